@@ -1,0 +1,5 @@
+//! Files, spans and macro origins.
+
+mod span;
+
+pub use span::{Origin, Span};

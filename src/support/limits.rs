@@ -1,0 +1,24 @@
+//! The limits that keep any input from exhausting time, memory or the stack.
+
+/// How deep any recursive form may nest.
+pub const NESTING: usize = 2048;
+
+/// How deep `#include` may nest.
+pub const INCLUDE_DEPTH: usize = 200;
+
+/// How many steps the expansion of one macro use may take.
+pub const MACRO_STEPS: usize = 10_000_000;
+
+/// How many elements a matrix may have.
+pub const MATRIX_ELEMENTS: u64 = 65_536;
+
+/// Runs one level of a recursion, on a new stack segment if the current one is nearly full.
+///
+/// Flat chains such as `a + b + c + ...` have no limit, yet their trees are as deep as they are
+/// long, so every walk over a tree recurses through this function.
+#[inline]
+pub fn recurse<R>(step: impl FnOnce() -> R) -> R {
+    const RED_ZONE: usize = 1 << 20;
+    const SEGMENT: usize = 32 << 20;
+    stacker::maybe_grow(RED_ZONE, SEGMENT, step)
+}

@@ -1,0 +1,5 @@
+//! Triples, CPUs, features, sizes and predefined macros, as data.
+
+mod arch;
+
+pub use arch::{Arch, FloatFormat};
