@@ -19,6 +19,50 @@ pub enum FloatFormat {
 }
 
 impl Arch {
+    pub const ALL: [Self; 3] = [Self::Aarch64, Self::Arm, Self::X86_64];
+
+    /// The architecture that mcc itself runs on.
+    pub fn host() -> Self {
+        match std::env::consts::ARCH {
+            "aarch64" => Self::Aarch64,
+            "arm" => Self::Arm,
+            _ => Self::X86_64,
+        }
+    }
+
+    /// Reads a triple such as `aarch64-linux-gnu` or `armv7-unknown-linux-gnueabihf`.
+    pub fn from_triple(triple: &str) -> Option<Self> {
+        let (processor, system) = triple.split_once('-')?;
+        let arch = match processor {
+            "aarch64" | "arm64" => Self::Aarch64,
+            "x86_64" | "amd64" => Self::X86_64,
+            "arm" => Self::Arm,
+            _ if processor.starts_with("armv") || processor.starts_with("thumbv") => Self::Arm,
+            _ => return None,
+        };
+        let mut vendors = ["unknown-", "pc-", "none-", ""].into_iter();
+        let system = vendors.find_map(|vendor| system.strip_prefix(vendor))?;
+        (arch.triple().split_once('-')?.1 == system).then_some(arch)
+    }
+
+    /// The triple as Debian spells it, in the names of folders and of cross tools.
+    pub fn triple(self) -> &'static str {
+        match self {
+            Self::Aarch64 => "aarch64-linux-gnu",
+            Self::Arm => "arm-linux-gnueabihf",
+            Self::X86_64 => "x86_64-linux-gnu",
+        }
+    }
+
+    /// The name to use in a sentence.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Aarch64 => "AArch64",
+            Self::Arm => "AArch32",
+            Self::X86_64 => "x86-64",
+        }
+    }
+
     /// The size of a pointer, and of `long`.
     pub fn pointer_bytes(self) -> u64 {
         if self == Self::Arm { 4 } else { 8 }

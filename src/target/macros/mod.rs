@@ -1,0 +1,150 @@
+//! The predefined macros: clang's for the same flags, without those of what mcc lacks.
+
+mod machine;
+mod numbers;
+
+use std::fmt::{Display, Write};
+
+use super::Target;
+use crate::dialect::{Dialect, Standard};
+
+/// `-fpic`, `-fPIE` and their relatives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PositionIndependence {
+    /// 1 for the lower-case flags and 2 for the upper-case ones.
+    pub level: u32,
+    /// The code will be part of an executable, so its own symbols cannot be preempted.
+    pub is_executable: bool,
+}
+
+/// The flags, besides the target and the dialect, that macros report.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MacroOptions {
+    pub optimize: bool,
+    pub optimize_size: bool,
+    pub no_inline: bool,
+    pub fast_math: bool,
+    pub finite_math: bool,
+    pub no_math_errno: bool,
+    pub freestanding: bool,
+    pub pthread: bool,
+    pub neon_portable: bool,
+    /// The input is assembly, to be preprocessed.
+    pub assembler: bool,
+    pub position_independence: Option<PositionIndependence>,
+    /// 0 for none, then `-fstack-protector`, `-strong` and `-all`.
+    pub stack_protector: u8,
+}
+
+/// The text of the `#define` lines that precede every file.
+pub fn predefined_macros(target: Target, dialect: &Dialect, options: &MacroOptions) -> String {
+    let mut macros = Macros(String::with_capacity(16 << 10));
+    macros.0.push_str(FIXED);
+    macros.define("__MCC_VERSION__", concat!('"', env!("CARGO_PKG_VERSION"), '"'));
+    macros.define("__VERSION__", concat!("\"mcc ", env!("CARGO_PKG_VERSION"), '"'));
+    language(&mut macros, dialect, options);
+    code_generation(&mut macros, options);
+    numbers::define(&mut macros, target.arch, dialect);
+    machine::define(&mut macros, target, dialect, options);
+    macros.0
+}
+
+/// mcc claims to be clang, because glibc and most libraries know only clang and GCC.
+const FIXED: &str = r#"#define __MCC__ 1
+#define __clang__ 1
+#define __clang_major__ 22
+#define __clang_minor__ 1
+#define __clang_patchlevel__ 0
+#define __clang_version__ "22.1.0 (mcc)"
+#define __clang_literal_encoding__ "UTF-8"
+#define __clang_wide_literal_encoding__ "UTF-32"
+#define __llvm__ 1
+#define __GNUC__ 4
+#define __GNUC_MINOR__ 2
+#define __GNUC_PATCHLEVEL__ 1
+#define __STDC__ 1
+#define __STDC_UTF_16__ 1
+#define __STDC_UTF_32__ 1
+#define __ELF__ 1
+#define __gnu_linux__ 1
+#define __linux 1
+#define __linux__ 1
+#define __unix 1
+#define __unix__ 1
+#define __USER_LABEL_PREFIX__
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __ORDER_PDP_ENDIAN__ 3412
+#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
+#define __LITTLE_ENDIAN__ 1
+#define __ATOMIC_RELAXED 0
+#define __ATOMIC_CONSUME 1
+#define __ATOMIC_ACQUIRE 2
+#define __ATOMIC_RELEASE 3
+#define __ATOMIC_ACQ_REL 4
+#define __ATOMIC_SEQ_CST 5
+#define __GCC_ATOMIC_TEST_AND_SET_TRUEVAL 1
+#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_1 1
+#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_2 1
+#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_4 1
+#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 1
+#define __GCC_CONSTRUCTIVE_SIZE 64
+"#;
+
+struct Macros(String);
+
+impl Macros {
+    fn define(&mut self, name: impl Display, value: impl Display) {
+        writeln!(self.0, "#define {name} {value}").expect("a string has room");
+    }
+
+    /// Defines each of the space-separated `names` as 1, if `condition` holds.
+    fn flag(&mut self, condition: bool, names: &str) {
+        if condition {
+            names.split_whitespace().for_each(|name| self.define(name, 1));
+        }
+    }
+}
+
+fn language(macros: &mut Macros, dialect: &Dialect, options: &MacroOptions) {
+    let version = match dialect.standard {
+        Standard::C89 => None,
+        Standard::C99 => Some("199901L"),
+        Standard::C11 => Some("201112L"),
+        Standard::C17 => Some("201710L"),
+        Standard::C23 => Some("202311L"),
+    };
+    if let Some(version) = version.filter(|_| !options.assembler) {
+        macros.define("__STDC_VERSION__", version);
+    }
+    macros.define("__STDC_HOSTED__", u8::from(!options.freestanding));
+    macros.flag(options.assembler, "__ASSEMBLER__");
+    macros.flag(dialect.gnu, "linux unix");
+    macros.flag(!dialect.gnu, "__STRICT_ANSI__");
+    macros.flag(dialect.gnu_inline, "__GNUC_GNU_INLINE__");
+    macros.flag(!dialect.gnu_inline, "__GNUC_STDC_INLINE__");
+    macros.flag(options.pthread, "_REENTRANT");
+    for ty in "BOOL CHAR CHAR16_T CHAR32_T WCHAR_T SHORT INT LONG LLONG POINTER".split(' ') {
+        macros.define(format_args!("__GCC_ATOMIC_{ty}_LOCK_FREE"), 2);
+        macros.define(format_args!("__CLANG_ATOMIC_{ty}_LOCK_FREE"), 2);
+    }
+}
+
+fn code_generation(macros: &mut Macros, options: &MacroOptions) {
+    macros.flag(options.optimize, "__OPTIMIZE__");
+    macros.flag(options.optimize_size, "__OPTIMIZE_SIZE__");
+    macros.flag(options.no_inline || !options.optimize, "__NO_INLINE__");
+    macros.flag(options.fast_math, "__FAST_MATH__");
+    macros.flag(options.no_math_errno, "__NO_MATH_ERRNO__");
+    macros.define("__FINITE_MATH_ONLY__", u8::from(options.finite_math));
+    if let Some(PositionIndependence { level, is_executable }) = options.position_independence {
+        let names = ["__PIC__", "__pic__", "__PIE__", "__pie__"];
+        names[..if is_executable { 4 } else { 2 }].iter().for_each(|it| macros.define(it, level));
+    }
+    match options.stack_protector {
+        0 => {}
+        1 => macros.define("__SSP__", 1),
+        2 => macros.define("__SSP_STRONG__", 2),
+        _ => macros.define("__SSP_ALL__", 3),
+    }
+}
