@@ -1,10 +1,20 @@
 //! Errors, warnings and remarks as data, and their rendering.
+//!
+//! A stage reports every [`Diagnostic`] that it finds. Only afterwards do flags, pragmas and
+//! system headers decide which of them become a [`Message`] for the user.
 
+mod excerpt;
+mod message;
+mod names;
+mod policy;
 mod warning;
 
+pub use message::{Message, Position, Severity};
+pub use names::is_warning_name;
+pub use policy::{Level, Policy};
 pub use warning::Warning;
 
-use crate::source::Span;
+use crate::source::{ReadingOrder, SourceMap, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -13,8 +23,6 @@ pub enum Kind {
     Error,
     /// Flags, pragmas and system headers decide whether it is shown, and as what.
     Warning(Warning),
-    /// An optimization remark, with the flag that asked for it.
-    Remark(&'static str),
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +54,31 @@ impl Diagnostic {
     }
 }
 
+/// A `#pragma clang diagnostic` or `#pragma GCC diagnostic`.
+#[derive(Clone, Copy, Debug)]
+pub enum Pragma<'a> {
+    Push,
+    Pop,
+    /// Names a warning or a group, without its `-W`.
+    Set(Level, &'a str),
+}
+
+/// The policy that a pragma brings in.
+#[derive(Debug)]
+struct Change {
+    span: Span,
+    is_pop: bool,
+    policy: Policy,
+}
+
+impl Change {
+    /// A macro that pushes and pops around its arguments covers them: its pop waits for its end.
+    fn start(&self, sources: &SourceMap) -> ReadingOrder {
+        let span = sources.user_span(self.span);
+        sources.reading_order(if self.is_pop { span.after() } else { span })
+    }
+}
+
 /// Collects what the stages report. Each method returns the new entry, to add labels and help to.
 #[derive(Debug, Default)]
 pub struct Diagnostics {
@@ -53,9 +86,18 @@ pub struct Diagnostics {
     errors: usize,
     /// Zero for no limit.
     error_limit: usize,
+    /// What the flags say.
+    initial: Policy,
+    /// In reading order.
+    changes: Vec<Change>,
+    pushed: Vec<Policy>,
 }
 
 impl Diagnostics {
+    pub fn new(policy: Policy, error_limit: usize) -> Self {
+        Self { initial: policy, error_limit, ..Self::default() }
+    }
+
     pub fn report(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
         self.errors += usize::from(matches!(diagnostic.kind, Kind::Fatal | Kind::Error));
         self.reported.push_mut(diagnostic)
@@ -86,5 +128,53 @@ impl Diagnostics {
     /// Whether more errors were reported than will be shown, so that a stage may stop.
     pub fn is_full(&self) -> bool {
         self.error_limit != 0 && self.errors > self.error_limit
+    }
+
+    /// Applies a pragma to all that follows `span`. An error is the text of a warning about it.
+    pub fn pragma(&mut self, span: Span, pragma: Pragma) -> Result<(), String> {
+        let mut policy = self.changes.last().map_or(&self.initial, |last| &last.policy).clone();
+        match pragma {
+            Pragma::Push => self.pushed.push(policy),
+            Pragma::Pop => {
+                let policy = self.pushed.pop().ok_or("this 'pop' has no matching 'push'")?;
+                self.changes.push(Change { span, is_pop: true, policy });
+            }
+            Pragma::Set(level, name) => {
+                policy.set(name, level)?;
+                self.changes.push(Change { span, is_pop: false, policy });
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes what was reported so far and returns what the user is to see, in reading order.
+    pub fn take_messages(&mut self, sources: &SourceMap) -> Vec<Message> {
+        let mut reported = std::mem::take(&mut self.reported);
+        if reported.is_empty() {
+            return Vec::new();
+        }
+        let order = |diagnostic: &Diagnostic| diagnostic.span.map(|it| sources.reading_order(it));
+        reported.sort_by_cached_key(order);
+
+        let mut changes = self.changes.iter().peekable();
+        let mut policy = &self.initial;
+        let mut messages = Vec::new();
+        let mut errors = 0;
+        for diagnostic in reported {
+            let here = order(&diagnostic);
+            while let Some(change) = changes.next_if(|change| Some(change.start(sources)) <= here) {
+                policy = &change.policy;
+            }
+            let Some((severity, flag)) = policy.judge(&diagnostic, sources) else { continue };
+            errors += usize::from(severity >= Severity::Error);
+            if self.error_limit != 0 && errors > self.error_limit {
+                let mut stop = Message::new(Severity::Fatal, "too many errors, stopping now");
+                stop.flag = Some("-ferror-limit=".to_owned());
+                messages.push(stop);
+                break;
+            }
+            messages.push(Message::resolve(diagnostic, severity, flag, sources));
+        }
+        messages
     }
 }

@@ -1,0 +1,107 @@
+//! Which warnings are shown, and which of them are errors.
+
+use super::{
+    Diagnostic, Kind, Severity, Warning,
+    names::{self, unknown_name},
+    warning::Enablement,
+};
+use crate::{source::SourceMap, support::HashMap};
+
+/// What a pragma makes of a warning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Ignored,
+    Warning,
+    Error,
+}
+
+/// What flags and pragmas have said of one warning.
+#[derive(Clone, Copy, Debug, Default)]
+struct Choice {
+    is_enabled: Option<bool>,
+    is_error: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    choices: HashMap<Warning, Choice>,
+    /// `-w`.
+    pub is_silent: bool,
+    /// `-Werror`.
+    all_are_errors: bool,
+    /// `-Wsystem-headers`.
+    covers_system_headers: bool,
+}
+
+impl Policy {
+    /// Applies a flag, given without its `-W`. An error is the text of a warning about it.
+    pub fn apply_flag(&mut self, flag: &str) -> Result<(), String> {
+        let (is_on, name) = flag.strip_prefix("no-").map_or((true, flag), |name| (false, name));
+        match name {
+            "error" => self.all_are_errors = is_on,
+            "system-headers" => self.covers_system_headers = is_on,
+            _ => {
+                // GCC's old spelling of `-Werror=implicit-function-declaration` has a dash.
+                let promoted = name.strip_prefix("error=").or_else(|| name.strip_prefix("error-"));
+                let name = promoted.unwrap_or(name);
+                let warnings = names::members(name).ok_or_else(|| unknown_name(flag, name))?;
+                self.choose(warnings, |choice| match promoted {
+                    Some(_) if !is_on => choice.is_error = Some(false),
+                    Some(_) => *choice = Choice { is_enabled: Some(true), is_error: Some(true) },
+                    None => choice.is_enabled = Some(is_on),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn set(&mut self, name: &str, level: Level) -> Result<(), String> {
+        let warnings = names::members(name).ok_or_else(|| unknown_name(name, name))?;
+        let (is_enabled, is_error) = (Some(level != Level::Ignored), Some(level == Level::Error));
+        self.choose(warnings, |choice| *choice = Choice { is_enabled, is_error });
+        Ok(())
+    }
+
+    fn choose(&mut self, warnings: Vec<Warning>, change: impl Fn(&mut Choice)) {
+        warnings.into_iter().for_each(|warning| change(self.choices.entry(warning).or_default()));
+    }
+
+    /// How severe `diagnostic` is and which flags made it so, unless it is to be dropped.
+    pub(super) fn judge(
+        &self,
+        diagnostic: &Diagnostic,
+        sources: &SourceMap,
+    ) -> Option<(Severity, Option<String>)> {
+        let warning = match diagnostic.kind {
+            Kind::Fatal => return Some((Severity::Fatal, None)),
+            Kind::Error => return Some((Severity::Error, None)),
+            Kind::Warning(warning) => warning,
+        };
+        let is_in_system_code = diagnostic.span.is_some_and(|span| match warning {
+            // A header addresses these to its user.
+            Warning::UserWarnings | Warning::PragmaMessages => false,
+            // These are matters of style, which a header's macro is free to differ on.
+            Warning::UnusedValue | Warning::UnusedVariable | Warning::Parentheses => {
+                sources.is_system(span) || sources.is_used_in_system_header(span)
+            }
+            _ => sources.is_used_in_system_header(span),
+        });
+        let choice = self.choices.get(&warning).copied().unwrap_or_default();
+        let is_violation = warning.enablement() == Enablement::Error;
+        let is_default = is_violation || warning.enablement() == Enablement::On;
+        if !choice.is_enabled.unwrap_or(is_default)
+            || is_in_system_code && !self.covers_system_headers
+        {
+            return None;
+        }
+        let is_promoted = self.all_are_errors && warning != Warning::PragmaMessages;
+        let is_error = choice.is_error.unwrap_or(is_violation || is_promoted);
+        let name = warning.name();
+        match is_error {
+            true if is_violation => Some((Severity::Error, Some(format!("-W{name}")))),
+            _ if self.is_silent => None,
+            true => Some((Severity::Error, Some(format!("-Werror,-W{name}")))),
+            false => Some((Severity::Warning, Some(format!("-W{name}")))),
+        }
+    }
+}
