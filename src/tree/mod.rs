@@ -1,1 +1,32 @@
-//! The `tree` stage.
+//! The typed tree: a checked program, with every conversion explicit and every name resolved.
+//!
+//! Nodes live in one arena and have no destructors. Sema has already reduced what C can say in
+//! several ways: there is one kind of loop, `case` is a label, and `a[i]` on a pointer is `*(a + i)`.
+
+mod builtin;
+mod constant;
+mod expression;
+mod object;
+mod statement;
+
+pub use builtin::{
+    AtomicUpdate, BitOperation, Builtin, FloatClasses, FloatFunction, IntegerFunction, Reduction,
+};
+pub use constant::{AddressBase, Constant, Initializer, Part};
+pub use expression::{
+    BinaryOperator, Call, Callee, Comparison, Expr, ExprKind, Place, PlaceKind, Slot, UnaryOperator,
+};
+pub use object::{
+    Body, Definition, Global, GlobalFlags, Linkage, Local, Properties, TlsModel, Visibility,
+};
+pub use statement::{
+    Asm, AsmArgument, AsmOperand, AsmPiece, Block, Case, Label, Loop, LoopHints, Stmt, StmtKind,
+    Switch,
+};
+
+pub struct Unit<'t> {
+    /// Every function and static object, in order of first declaration.
+    pub globals: Vec<&'t Global<'t>>,
+    /// The text of each file-scope `asm`.
+    pub assembly: Vec<&'t [u8]>,
+}

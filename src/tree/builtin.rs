@@ -1,0 +1,228 @@
+//! The operations behind builtins that are generic over types, and so cannot be table rows.
+//!
+//! Each variant lists its operands. Sema has converted them, and the result has the type of the
+//! expression that holds the builtin.
+
+use strum::{EnumString, IntoStaticStr};
+
+use super::BinaryOperator;
+use crate::dialect::MatrixLayout;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    /// `(list)`, where a list is the address of a `va_list` object.
+    VaStart,
+    /// `(list)`
+    VaEnd,
+    /// `(to, from)`
+    VaCopy,
+    /// `(list)`
+    VaArg,
+
+    /// `(value)`: an integer or a vector of integers; the result has its type.
+    Bits(BitOperation),
+    /// Integers or vectors or matrices of them, all of the result's type.
+    Integer(IntegerFunction),
+    /// Floats or vectors or matrices of them, all of the result's type.
+    Float(FloatFunction),
+    /// `(value)`: whether a float is in one of the classes, as a `_Bool`.
+    IsClass(FloatClasses),
+    /// `(value)`: the sign bit of a float, as a `_Bool`.
+    SignBit,
+    /// `(vector)`
+    Reduce(Reduction),
+    /// `(mask, then, otherwise)`: for each lane, `then` where the integer mask is negative.
+    Select,
+    /// `(a, b, result)`: adds, subtracts or multiplies integers of any types exactly, stores the
+    /// wrapped value through the pointer and yields a `_Bool` that says whether it differs.
+    Overflow(BinaryOperator),
+
+    /// `(to, from, size)`: yields `to`. What the pointers were converted from tells their alignment.
+    MemoryCopy,
+    /// `(to, from, size)`: yields `to`.
+    MemoryMove,
+    /// `(to, byte, size)`, where the byte is an `int`: yields `to`.
+    MemorySet,
+    /// `(size)`
+    Alloca {
+        align: u64,
+    },
+    /// `(pointer)`
+    Prefetch {
+        is_write: bool,
+        locality: u32,
+    },
+    /// `(pointer)`
+    NontemporalLoad,
+    /// `(value, pointer)`
+    NontemporalStore,
+    /// `(start, end)`
+    ClearCache,
+
+    /// `(value, expected)`: two `long`s; yields the first.
+    Expect,
+    /// `(condition)`: a `_Bool` without side effects.
+    Assume,
+    /// `(pointer, offset)`: yields the pointer, which less the `size_t` offset is so aligned.
+    AssumeAligned {
+        align: u64,
+    },
+    /// `(value)`: a scalar without side effects; a `_Bool` that the optimizer decides.
+    IsConstant,
+    /// `(pointer)`, which has no side effects.
+    ObjectSize {
+        is_minimum: bool,
+        is_dynamic: bool,
+    },
+    Unreachable,
+    Trap,
+    DebugTrap,
+    ReturnAddress {
+        level: u32,
+    },
+    FrameAddress {
+        level: u32,
+    },
+    /// The rounding mode, as `FLT_ROUNDS` numbers it.
+    RoundingMode,
+    CycleCounter,
+    ThreadPointer,
+
+    /// `(pointer, order)`. An order is an `int` in C11's numbering, perhaps not a constant.
+    /// The atomic operations take values of any type and size.
+    AtomicLoad,
+    /// `(pointer, value, order)`
+    AtomicStore,
+    /// `(pointer, operand, order)`: yields the old value. For a pointer, `Add` and `Subtract`
+    /// take a `ptrdiff_t` in bytes.
+    AtomicUpdate(AtomicUpdate),
+    /// `(pointer, expected, desired, success order, failure order)`: yields a `_Bool`, and on
+    /// failure stores the value that it found through the pointer `expected`.
+    AtomicCompareExchange {
+        is_weak: bool,
+    },
+    /// `(order)`
+    Fence {
+        is_signal_only: bool,
+    },
+
+    /// `(matrix)`
+    Transpose,
+    /// `(pointer, stride)`: the layout is the memory's, and the `size_t` stride counts elements.
+    /// The pointer's type says whether the access is volatile.
+    MatrixLoad(MatrixLayout),
+    /// `(matrix, pointer, stride)`
+    MatrixStore(MatrixLayout),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BitOperation {
+    /// Undefined for zero.
+    LeadingZeros,
+    /// Undefined for zero.
+    TrailingZeros,
+    CountOnes,
+    SwapBytes,
+    Reverse,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IntegerFunction {
+    /// `(a)`: wraps for the least value.
+    Abs,
+    /// `(a, b)`, as are the next three.
+    Min,
+    Max,
+    SaturatingAdd,
+    SaturatingSubtract,
+    /// `(high, low, count)`: shifts the pair, by the count modulo the width, and yields `high`.
+    FunnelLeft,
+    /// `(high, low, count)`: the same to the right, yielding `low`.
+    FunnelRight,
+}
+
+/// Each is spelled as in `<math.h>`, and sets no `errno`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum FloatFunction {
+    Fabs,
+    Sqrt,
+    Floor,
+    Ceil,
+    Trunc,
+    Round,
+    RoundEven,
+    Rint,
+    NearbyInt,
+    Sin,
+    Cos,
+    Tan,
+    Exp,
+    Exp2,
+    Log,
+    Log2,
+    Log10,
+    Pow,
+    CopySign,
+    Fmin,
+    Fmax,
+    Fminimum,
+    Fmaximum,
+    Fma,
+    /// `(float, int)`: the exponent is an `int`.
+    Powi,
+}
+
+impl FloatFunction {
+    pub fn arity(self) -> usize {
+        match self {
+            Self::Fma => 3,
+            Self::Pow | Self::Powi | Self::CopySign => 2,
+            Self::Fmin | Self::Fmax | Self::Fminimum | Self::Fmaximum => 2,
+            _ => 1,
+        }
+    }
+}
+
+bitflags::bitflags! {
+    /// Numbered as `__builtin_isfpclass` numbers them.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct FloatClasses: u32 {
+        const NAN = 0x003;
+        const SIGNALING = 0x001;
+        const INFINITE = 0x204;
+        const NORMAL = 0x108;
+        const SUBNORMAL = 0x090;
+        const ZERO = 0x060;
+        const FINITE = 0x1f8;
+        const NEGATIVE = 0x03c;
+    }
+}
+
+/// `Min` and `Max` also take floats, and then ignore NaNs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Reduction {
+    Add,
+    Mul,
+    And,
+    Or,
+    Xor,
+    Min,
+    Max,
+}
+
+/// `Add`, `Sub`, `Min` and `Max` also take floats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum AtomicUpdate {
+    Exchange,
+    Add,
+    Sub,
+    And,
+    Or,
+    Xor,
+    Nand,
+    Min,
+    Max,
+}

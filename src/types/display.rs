@@ -1,0 +1,137 @@
+//! Spells types as C does, with the typedef names that the user wrote.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::{Length, MatrixType, Qualifiers, Signature, Type, TypeKind, VectorFlavor, VectorType};
+
+/// Past this many pointers, arrays and functions, a spelling helps no reader.
+const MOST_DERIVATIONS: usize = 32;
+
+impl fmt::Display for Type<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.declare(""))
+    }
+}
+
+impl fmt::Display for Qualifiers {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let words = [
+            (Self::CONST, "const"),
+            (Self::VOLATILE, "volatile"),
+            (Self::RESTRICT, "restrict"),
+            (Self::ATOMIC, "_Atomic"),
+        ];
+        let present = words.iter().filter(|(qualifier, _)| self.contains(*qualifier));
+        write!(f, "{}", present.map(|(_, word)| word).format(" "))
+    }
+}
+
+impl Type<'_> {
+    /// A declaration of `name` with this type, such as `int (*name)[3]`.
+    pub fn declare(self, name: &str) -> String {
+        self.spell(name.to_owned(), &mut { MOST_DERIVATIONS })
+    }
+
+    /// The type in quotes for a message, with what a typedef stands for where that helps.
+    pub fn quoted(self) -> String {
+        let mut bare = self;
+        while let Some(alias) = bare.alias() {
+            bare = Type { qualifiers: bare.qualifiers, ..alias.target };
+        }
+        let explains_itself = match bare.kind() {
+            TypeKind::Vector(vector) => vector.is_neon(),
+            TypeKind::Record(record) => record.tag.is_none() || record.tag == self.alias_name(),
+            TypeKind::Enum(enumeration) => enumeration.tag.is_none(),
+            _ => false,
+        };
+        if self.alias().is_none() || explains_itself {
+            format!("'{self}'")
+        } else {
+            format!("'{self}' (aka '{bare}')")
+        }
+    }
+
+    fn alias_name(self) -> Option<crate::support::Symbol> {
+        self.alias().map(|alias| alias.name)
+    }
+
+    /// Wraps `inner`, the declarator so far, in this type.
+    fn spell(self, inner: String, budget: &mut usize) -> String {
+        if let Some(alias) = self.alias() {
+            let own = self.qualifiers - alias.target.qualifiers;
+            return join([&own.to_string(), &alias.name, &inner]);
+        }
+        let Some(remaining) = budget.checked_sub(1) else { return join(["...", &inner]) };
+        *budget = remaining;
+        let qualifiers = self.qualifiers.to_string();
+        let grouped = || if inner.starts_with('*') { format!("({inner})") } else { inner.clone() };
+        let unnamed = |tag: Option<_>| tag.map_or("(unnamed)", crate::support::Symbol::as_str);
+        let base = match self.kind() {
+            TypeKind::Pointer(pointee) => {
+                return pointee.spell(format!("*{}", join([&qualifiers, &inner])), budget);
+            }
+            TypeKind::Array(element, length) => {
+                return element.spell(format!("{}[{length}]", grouped()), budget);
+            }
+            TypeKind::Function(signature) => {
+                let parameters = signature.spell_parameters(budget);
+                return signature.result.spell(format!("{}({parameters})", grouped()), budget);
+            }
+            TypeKind::Error => "<error>".to_owned(),
+            TypeKind::Void => "void".to_owned(),
+            TypeKind::Int(int) => int.name().to_owned(),
+            TypeKind::Float(float) => float.name().to_owned(),
+            TypeKind::Mfp8 => "__mfp8".to_owned(),
+            TypeKind::Complex(element) => format!("_Complex {element}"),
+            TypeKind::Record(record) => format!("{} {}", record.keyword(), unnamed(record.tag)),
+            TypeKind::Enum(enumeration) => format!("enum {}", unnamed(enumeration.tag)),
+            TypeKind::Vector(VectorType { element, lanes, .. }) => {
+                format!("vector of {lanes} {element}")
+            }
+            TypeKind::Matrix(MatrixType { element, rows, columns }) => {
+                format!("{rows}x{columns} matrix of {element}")
+            }
+        };
+        join([&qualifiers, &base, &inner])
+    }
+}
+
+impl VectorType<'_> {
+    pub fn is_neon(self) -> bool {
+        matches!(self.flavor, VectorFlavor::Neon | VectorFlavor::NeonPolynomial)
+    }
+}
+
+impl Signature<'_> {
+    fn spell_parameters(&self, budget: &mut usize) -> String {
+        if self.has_prototype && self.parameters.is_empty() && !self.is_variadic {
+            return "void".to_owned();
+        }
+        let named = self.parameters.iter().map(|ty| ty.spell(String::new(), &mut (*budget / 2)));
+        named.chain(self.is_variadic.then(|| "...".to_owned())).join(", ")
+    }
+}
+
+impl fmt::Display for Length {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Fixed(length) => length.fmt(f),
+            Self::Unknown => Ok(()),
+            Self::Variable(_) => f.write_str("*"),
+        }
+    }
+}
+
+/// Joins the parts that are not empty, with a space except before a bracket.
+fn join<const N: usize>(parts: [&str; N]) -> String {
+    let mut text = String::new();
+    for part in parts.into_iter().filter(|part| !part.is_empty()) {
+        if !text.is_empty() && !part.starts_with('[') {
+            text.push(' ');
+        }
+        text.push_str(part);
+    }
+    text
+}
