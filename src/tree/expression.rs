@@ -6,7 +6,7 @@ use super::{Block, Builtin, Constant, Global, Initializer, Local};
 use crate::{
     source::Span,
     support::Symbol,
-    types::{Field, Signature, Type},
+    types::{BitField, Field, Signature, Type},
 };
 
 /// An lvalue or a function designator. Its type carries its qualifiers, `_Atomic` included.
@@ -53,8 +53,6 @@ pub struct Slot(pub u32);
 
 #[derive(Clone, Copy)]
 pub enum ExprKind<'t> {
-    /// Stands for an expression that had an error. It never reaches a valid tree.
-    Error,
     Constant(&'t Constant<'t>),
     Load(&'t Place<'t>),
     /// `&place`, and the decay of an array or a function.
@@ -189,6 +187,12 @@ pub enum Comparison {
     LessEqual,
     Greater,
     GreaterEqual,
+}
+
+impl Place<'_> {
+    pub fn bit_field(&self) -> Option<BitField> {
+        if let PlaceKind::Field(_, field) = self.kind { field.bit_field } else { None }
+    }
 }
 
 impl<'t> Expr<'t> {
