@@ -1,1 +1,38 @@
-fn main() {}
+//! The whole test suite. `tests/README.md` says how to run it and how to add to it.
+
+mod abi;
+mod debug_info;
+mod documentation;
+mod driver;
+mod harness;
+mod layers;
+mod matrix;
+mod neon;
+mod portable;
+mod preprocessor;
+mod projects;
+mod robustness;
+mod user_tables;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    // The slowest come first, so that no core idles at the end.
+    let suites = [
+        projects::tests,
+        neon::tests,
+        portable::tests,
+        matrix::tests,
+        abi::tests,
+        robustness::tests,
+        debug_info::tests,
+        preprocessor::tests,
+        user_tables::tests,
+        driver::tests,
+        documentation::tests,
+        layers::tests,
+        harness::file_tests,
+    ];
+    let trials = suites.into_iter().flat_map(|suite| suite()).collect();
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
+}

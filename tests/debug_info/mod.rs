@@ -1,0 +1,7 @@
+//! Debug information, as a debugger reads it.
+
+use crate::harness::Trial;
+
+pub fn tests() -> Vec<Trial> {
+    Vec::new()
+}

@@ -1,0 +1,7 @@
+//! The command line.
+
+use crate::harness::Trial;
+
+pub fn tests() -> Vec<Trial> {
+    Vec::new()
+}

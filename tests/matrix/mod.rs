@@ -1,0 +1,7 @@
+//! The matrix stage.
+
+use crate::harness::Trial;
+
+pub fn tests() -> Vec<Trial> {
+    Vec::new()
+}

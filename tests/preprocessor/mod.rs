@@ -1,0 +1,7 @@
+//! The preprocessor.
+
+use crate::harness::Trial;
+
+pub fn tests() -> Vec<Trial> {
+    Vec::new()
+}

@@ -1,0 +1,7 @@
+//! Real libraries and build systems.
+
+use crate::harness::Trial;
+
+pub fn tests() -> Vec<Trial> {
+    Vec::new()
+}

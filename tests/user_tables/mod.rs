@@ -1,0 +1,7 @@
+//! Tables that users load with `--builtins`.
+
+use crate::harness::Trial;
+
+pub fn tests() -> Vec<Trial> {
+    Vec::new()
+}
