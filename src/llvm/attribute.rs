@@ -1,0 +1,117 @@
+//! Attributes of functions, calls, parameters and results.
+
+use inkwell::llvm_sys::{
+    LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, core::*, prelude::*,
+};
+
+use super::{Context, Function, Type, Value, borrow_text, handle};
+
+handle!(Attribute(LLVMAttributeRef));
+
+/// What an attribute is attached to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    Function,
+    Result,
+    Parameter(u32),
+}
+
+impl Slot {
+    fn raw(self) -> u32 {
+        match self {
+            Self::Function => LLVMAttributeFunctionIndex,
+            Self::Result => LLVMAttributeReturnIndex,
+            Self::Parameter(index) => index + 1,
+        }
+    }
+}
+
+fn kind(name: &str) -> u32 {
+    let kind = unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) };
+    assert_ne!(kind, 0, "LLVM has no attribute `{name}`");
+    kind
+}
+
+impl Context {
+    /// One of LLVM's own attributes, such as `noalias`.
+    pub fn attribute(&self, name: &str) -> Attribute<'_> {
+        self.int_attribute(name, 0)
+    }
+
+    pub fn int_attribute(&self, name: &str, value: u64) -> Attribute<'_> {
+        Attribute::wrap(unsafe { LLVMCreateEnumAttribute(self.raw(), kind(name), value) })
+    }
+
+    pub fn type_attribute(&self, name: &str, ty: Type) -> Attribute<'_> {
+        Attribute::wrap(unsafe { LLVMCreateTypeAttribute(self.raw(), kind(name), ty.0) })
+    }
+
+    /// A quoted attribute, such as `"target-cpu"="generic"`.
+    pub fn string_attribute(&self, key: &str, value: &str) -> Attribute<'_> {
+        let (key_length, length) = (key.len() as u32, value.len() as u32);
+        let (key, value) = (key.as_ptr().cast(), value.as_ptr().cast());
+        Attribute::wrap(unsafe {
+            LLVMCreateStringAttribute(self.raw(), key, key_length, value, length)
+        })
+    }
+}
+
+impl<'c> Function<'c> {
+    pub fn add_attribute(self, slot: Slot, attribute: Attribute<'c>) {
+        unsafe { LLVMAddAttributeAtIndex(self.0, slot.raw(), attribute.0) }
+    }
+
+    pub fn remove_attribute(self, slot: Slot, name: &str) {
+        unsafe { LLVMRemoveEnumAttributeAtIndex(self.0, slot.raw(), kind(name)) }
+    }
+
+    pub fn has_attribute(self, slot: Slot, name: &str) -> bool {
+        !unsafe { LLVMGetEnumAttributeAtIndex(self.0, slot.raw(), kind(name)) }.is_null()
+    }
+
+    /// The number in an attribute such as `align` or `memory`.
+    pub fn int_attribute(self, slot: Slot, name: &str) -> Option<u64> {
+        int_value(unsafe { LLVMGetEnumAttributeAtIndex(self.0, slot.raw(), kind(name)) })
+    }
+
+    /// The value of one of the function's quoted attributes, such as `target-features`.
+    pub fn string_attribute(self, key: &str) -> Option<&'c str> {
+        let (slot, start) = (Slot::Function.raw(), key.as_ptr().cast());
+        let found = unsafe { LLVMGetStringAttributeAtIndex(self.0, slot, start, key.len() as u32) };
+        let mut length = 0;
+        let value =
+            unsafe { LLVMGetStringAttributeValue(Attribute::nullable(found)?.0, &mut length) };
+        Some(unsafe { borrow_text(value, length as usize) })
+    }
+}
+
+impl<'c> Value<'c> {
+    fn is_call_site(self) -> bool {
+        self.is(LLVMIsACallInst) || self.is(LLVMIsACallBrInst)
+    }
+
+    pub fn add_call_attribute(self, slot: Slot, attribute: Attribute<'c>) {
+        assert!(self.is_call_site());
+        unsafe { LLVMAddCallSiteAttribute(self.0, slot.raw(), attribute.0) }
+    }
+
+    /// The number in an attribute of this call, or 0 for one that has no number.
+    pub fn call_attribute(self, slot: Slot, name: &str) -> Option<u64> {
+        assert!(self.is_call_site());
+        int_value(unsafe { LLVMGetCallSiteEnumAttribute(self.0, slot.raw(), kind(name)) })
+    }
+
+    /// The function that this is an argument of, and the place of its attributes there.
+    pub fn as_parameter(self) -> Option<(Function<'c>, Slot)> {
+        let function = self.is_argument().then(|| unsafe { LLVMGetParamParent(self.0) })?;
+        let function = Function::wrap(function);
+        let index = function.parameters().position(|parameter| parameter == self)?;
+        Some((function, Slot::Parameter(index as u32)))
+    }
+}
+
+fn int_value(attribute: LLVMAttributeRef) -> Option<u64> {
+    let attribute = Attribute::nullable(attribute)?.0;
+    let is_typed = unsafe { LLVMIsTypeAttribute(attribute) != 0 };
+    Some(if is_typed { 0 } else { unsafe { LLVMGetEnumAttributeValue(attribute) } })
+}

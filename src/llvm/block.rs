@@ -1,0 +1,106 @@
+//! Basic blocks and the edges between them.
+
+use std::{fmt, iter};
+
+use inkwell::llvm_sys::{core::*, prelude::*};
+
+use super::{Builder, Function, Value, handle};
+
+handle!(Block(LLVMBasicBlockRef));
+
+impl<'c> Block<'c> {
+    fn as_value(self) -> Value<'c> {
+        Value::wrap(unsafe { LLVMBasicBlockAsValue(self.0) })
+    }
+
+    pub fn function(self) -> Function<'c> {
+        Function::wrap(unsafe { LLVMGetBasicBlockParent(self.0) })
+    }
+
+    pub fn first(self) -> Option<Value<'c>> {
+        Value::nullable(unsafe { LLVMGetFirstInstruction(self.0) })
+    }
+
+    pub fn terminator(self) -> Option<Value<'c>> {
+        Value::nullable(unsafe { LLVMGetBasicBlockTerminator(self.0) })
+    }
+
+    /// The current instruction may be erased along the way, but not the next.
+    pub fn instructions(self) -> impl Iterator<Item = Value<'c>> + use<'c> {
+        iter::successors(self.first(), |instruction| instruction.next())
+    }
+
+    pub fn successors(self) -> impl Iterator<Item = Self> + use<'c> {
+        self.terminator().into_iter().flat_map(|terminator| {
+            (0..unsafe { LLVMGetNumSuccessors(terminator.0) })
+                .map(move |index| Self::wrap(unsafe { LLVMGetSuccessor(terminator.0, index) }))
+        })
+    }
+
+    /// One item for each edge.
+    pub fn predecessors(self) -> impl Iterator<Item = Self> + use<'c> {
+        self.as_value().users().filter(|user| user.is_terminator()).map(Value::block)
+    }
+
+    /// The address that an indirect branch can jump to.
+    pub fn address(self) -> Value<'c> {
+        Value::wrap(unsafe { LLVMBlockAddress(self.function().0, self.0) })
+    }
+
+    pub fn move_after(self, other: Self) {
+        unsafe { LLVMMoveBasicBlockAfter(self.0, other.0) }
+    }
+
+    /// Adds an empty block just before this one in the function's order.
+    pub fn insert_before(self, name: &str) -> Self {
+        let context = self.as_value().ty().context();
+        Self::wrap(unsafe { LLVMInsertBasicBlockInContext(context, self.0, super::UNNAMED) })
+            .named(name)
+    }
+
+    pub(super) fn named(self, name: &str) -> Self {
+        self.as_value().named(name);
+        self
+    }
+
+    /// Deletes a block that nothing refers to.
+    pub fn erase(self) {
+        assert!(!self.as_value().is_used());
+        unsafe { LLVMDeleteBasicBlock(self.0) }
+    }
+}
+
+impl<'c> Builder<'c> {
+    /// Moves all that precedes `instruction` into a new block, which takes over the incoming
+    /// edges and the name. The old block is renamed `rest`, and its successors' phis stay valid.
+    ///
+    /// The builder is left at the end of the new block, which the caller must terminate.
+    pub fn split_before(&self, instruction: Value<'c>, rest: &str) -> Block<'c> {
+        let tail = instruction.block();
+        let name = tail.as_value().name().to_owned();
+        let head = tail.named(rest).insert_before(&name);
+        let location = self.location();
+        self.set_location(None);
+
+        // LLVM would redirect the phis of the successors too, if it could see them.
+        let terminator = tail.terminator().expect("only a finished block is split");
+        let earlier: Vec<_> = tail.instructions().take_while(|&each| each != instruction).collect();
+        unsafe { LLVMInstructionRemoveFromParent(terminator.0) };
+        tail.as_value().replace_all_uses_with(head.as_value());
+        self.position_at_end(tail);
+        self.insert(terminator);
+
+        self.position_at_end(head);
+        for moved in earlier {
+            self.move_here(moved);
+        }
+        self.set_location(location);
+        head
+    }
+}
+
+impl fmt::Debug for Block<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "%{}", self.as_value().name())
+    }
+}

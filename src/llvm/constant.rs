@@ -1,0 +1,144 @@
+//! Constants: making them and reading them back.
+
+use inkwell::llvm_sys::core::*;
+
+use super::{Context, Type, TypeKind, Value, array, count};
+
+impl<'c> Type<'c> {
+    pub fn zero(self) -> Value<'c> {
+        Value::wrap(unsafe { LLVMConstNull(self.0) })
+    }
+
+    pub fn all_ones(self) -> Value<'c> {
+        Value::wrap(unsafe { LLVMConstAllOnes(self.0) })
+    }
+
+    pub fn poison(self) -> Value<'c> {
+        Value::wrap(unsafe { LLVMGetPoison(self.0) })
+    }
+
+    pub fn undef(self) -> Value<'c> {
+        Value::wrap(unsafe { LLVMGetUndef(self.0) })
+    }
+
+    /// An integer cut to this type's width, in every lane of a vector.
+    pub fn const_int(self, value: impl Into<i128>) -> Value<'c> {
+        assert!(self.is_int());
+        let words = words(value.into() as u128);
+        self.splat(unsafe { LLVMConstIntOfArbitraryPrecision(self.scalar().0, 2, words.as_ptr()) })
+    }
+
+    /// A number rounded to this floating type, in every lane of a vector.
+    pub fn const_float(self, value: f64) -> Value<'c> {
+        assert!(self.is_float());
+        self.splat(unsafe { LLVMConstReal(self.scalar().0, value) })
+    }
+
+    /// The floating number that `bits` encode, in every lane of a vector.
+    pub fn const_float_bits(self, bits: u128) -> Value<'c> {
+        assert!(self.is_float());
+        self.splat(unsafe { LLVMConstFPFromBits(self.scalar().0, words(bits).as_ptr()) })
+    }
+
+    /// An array of `elements`, which have this type.
+    pub fn const_array(self, elements: &[Value<'c>]) -> Value<'c> {
+        Value::wrap(unsafe { LLVMConstArray2(self.0, array(elements), elements.len() as u64) })
+    }
+
+    fn splat(self, scalar: inkwell::llvm_sys::prelude::LLVMValueRef) -> Value<'c> {
+        let scalar = Value::wrap(scalar);
+        if !self.is_vector() {
+            return scalar;
+        }
+        Value::const_vector(&vec![scalar; self.lanes() as usize])
+    }
+}
+
+fn words(value: u128) -> [u64; 2] {
+    [value as u64, (value >> 64) as u64]
+}
+
+impl Context {
+    pub fn const_i32(&self, value: impl Into<i128>) -> Value<'_> {
+        self.int(32).const_int(value)
+    }
+
+    pub fn const_i64(&self, value: impl Into<i128>) -> Value<'_> {
+        self.int(64).const_int(value)
+    }
+
+    pub fn const_bool(&self, value: bool) -> Value<'_> {
+        self.int(1).const_int(value)
+    }
+
+    /// An array of exactly these bytes.
+    pub fn const_bytes(&self, bytes: &[u8]) -> Value<'_> {
+        let start = bytes.as_ptr().cast();
+        Value::wrap(unsafe { LLVMConstStringInContext2(self.raw(), start, bytes.len(), 1) })
+    }
+
+    pub fn const_struct(&self, fields: &[Value], packed: bool) -> Value<'_> {
+        let (start, length) = (array(fields), count(fields));
+        Value::wrap(unsafe { LLVMConstStructInContext(self.raw(), start, length, packed.into()) })
+    }
+}
+
+impl Value<'_> {
+    pub fn const_vector(lanes: &[Self]) -> Self {
+        assert!(!lanes.is_empty());
+        Self::wrap(unsafe { LLVMConstVector(array(lanes), count(lanes)) })
+    }
+
+    /// Globals' addresses count as constants.
+    pub fn is_constant(self) -> bool {
+        unsafe { LLVMIsConstant(self.0) != 0 }
+    }
+
+    /// Whether this is a constant whose bits are all zero.
+    pub fn is_zero(self) -> bool {
+        unsafe { LLVMIsNull(self.0) != 0 }
+    }
+
+    /// Whether this is `undef` or `poison`.
+    pub fn is_undefined(self) -> bool {
+        unsafe { LLVMIsUndef(self.0) != 0 }
+    }
+
+    fn is_small_int(self) -> bool {
+        self.is(LLVMIsAConstantInt) && matches!(self.ty().kind(), TypeKind::Int(..=64))
+    }
+
+    /// A constant integer of up to 64 bits, sign-extended.
+    pub fn as_int(self) -> Option<i64> {
+        self.is_small_int().then(|| unsafe { LLVMConstIntGetSExtValue(self.0) })
+    }
+
+    /// A constant integer of up to 64 bits, zero-extended.
+    pub fn as_unsigned(self) -> Option<u64> {
+        self.is_small_int().then(|| unsafe { LLVMConstIntGetZExtValue(self.0) })
+    }
+
+    /// A floating constant that a `double` holds exactly.
+    pub fn as_float(self) -> Option<f64> {
+        let mut inexact = 0;
+        let is_number = self.is(LLVMIsAConstantFP) && !self.ty().is_vector();
+        let value = is_number.then(|| unsafe { LLVMConstRealGetDouble(self.0, &mut inexact) });
+        value.filter(|_| inexact == 0)
+    }
+
+    /// One element of a constant vector, array or structure.
+    pub fn const_element(self, index: u32) -> Option<Self> {
+        let is_aggregate =
+            matches!(self.ty().kind(), TypeKind::Vector | TypeKind::Array | TypeKind::Struct);
+        if !(self.is_constant() && is_aggregate) {
+            return None;
+        }
+        Self::nullable(unsafe { LLVMGetAggregateElement(self.0, index) })
+    }
+
+    /// The element of a constant vector whose lanes are all the same.
+    pub fn const_splat(self) -> Option<Self> {
+        let first = self.const_element(0).filter(|_| self.ty().is_vector())?;
+        (1..self.ty().lanes()).all(|lane| self.const_element(lane) == Some(first)).then_some(first)
+    }
+}

@@ -1,0 +1,83 @@
+//! Functions: their parameters and blocks.
+
+use std::{fmt, iter};
+
+use inkwell::llvm_sys::{LLVMCallConv, core::*, prelude::*};
+
+use super::{Block, Global, Type, UNNAMED, Value, handle};
+
+handle!(Function(LLVMValueRef));
+
+impl<'c> Value<'c> {
+    pub fn as_function(self) -> Option<Function<'c>> {
+        Function::nullable(unsafe { LLVMIsAFunction(self.0) })
+    }
+
+    /// Makes this call follow the base AAPCS, which keeps arguments out of floating registers.
+    pub fn use_base_aapcs(self) {
+        assert!(self.is(LLVMIsACallInst));
+        unsafe { LLVMSetInstructionCallConv(self.0, LLVMCallConv::LLVMARMAAPCSCallConv as u32) }
+    }
+}
+
+impl<'c> Function<'c> {
+    pub fn as_value(self) -> Value<'c> {
+        Value::wrap(self.0)
+    }
+
+    pub fn as_global(self) -> Global<'c> {
+        Global::wrap(self.0)
+    }
+
+    pub fn name(self) -> &'c str {
+        self.as_value().name()
+    }
+
+    pub fn ty(self) -> Type<'c> {
+        self.as_global().value_type()
+    }
+
+    pub fn is_declaration(self) -> bool {
+        self.as_global().is_declaration()
+    }
+
+    /// Whether LLVM knows this function's name as an intrinsic's.
+    pub fn is_intrinsic(self) -> bool {
+        unsafe { LLVMGetIntrinsicID(self.0) != 0 }
+    }
+
+    pub fn parameters(self) -> impl ExactSizeIterator<Item = Value<'c>> + use<'c> {
+        (0..unsafe { LLVMCountParams(self.0) })
+            .map(move |index| Value::wrap(unsafe { LLVMGetParam(self.0, index) }))
+    }
+
+    pub fn blocks(self) -> impl Iterator<Item = Block<'c>> + use<'c> {
+        let first = Block::nullable(unsafe { LLVMGetFirstBasicBlock(self.0) });
+        iter::successors(first, |block| Block::nullable(unsafe { LLVMGetNextBasicBlock(block.0) }))
+    }
+
+    pub fn entry(self) -> Block<'c> {
+        self.blocks().next().expect("a declaration has no entry block")
+    }
+
+    pub fn instructions(self) -> impl Iterator<Item = Value<'c>> + use<'c> {
+        self.blocks().flat_map(Block::instructions)
+    }
+
+    pub fn append_block(self, name: &str) -> Block<'c> {
+        let context = self.ty().context();
+        Block::wrap(unsafe { LLVMAppendBasicBlockInContext(context, self.0, UNNAMED) }).named(name)
+    }
+
+    /// Deletes a function that nothing refers to.
+    pub fn erase(self) {
+        assert!(!self.as_value().is_used());
+        unsafe { LLVMDeleteFunction(self.0) }
+    }
+}
+
+impl fmt::Debug for Function<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "@{}", self.name())
+    }
+}

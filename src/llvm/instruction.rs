@@ -1,0 +1,218 @@
+//! Inspecting and editing instructions. A query on the wrong kind of value answers "none".
+
+use inkwell::llvm_sys::{LLVMOpcode, LLVMTailCallKind, core::*};
+
+use super::{
+    BinaryOp, Block, CastOp, FastMath, FloatPredicate, Function, IntPredicate, Predicate, Type,
+    Value,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Opcode {
+    Binary(BinaryOp),
+    Cast(CastOp),
+    Compare(Predicate),
+    FNeg,
+    Freeze,
+    Select,
+    Phi,
+    Call,
+    Alloca,
+    /// Operand 0 is the address.
+    Load,
+    /// Operand 0 is the value, and operand 1 the address.
+    Store,
+    Gep,
+    ExtractElement,
+    InsertElement,
+    Shuffle,
+    ExtractValue,
+    InsertValue,
+    Return,
+    Branch,
+    /// Any other instruction; it may touch memory.
+    Other,
+}
+
+impl<'c> Value<'c> {
+    pub fn is_instruction(self) -> bool {
+        self.is(LLVMIsAInstruction)
+    }
+
+    pub fn is_terminator(self) -> bool {
+        self.is(LLVMIsATerminatorInst)
+    }
+
+    pub fn opcode(self) -> Option<Opcode> {
+        use LLVMOpcode::*;
+        if !self.is_instruction() {
+            return None;
+        }
+        Some(match unsafe { LLVMGetInstructionOpcode(self.0) } {
+            LLVMICmp => Opcode::Compare(
+                IntPredicate::from_raw(unsafe { LLVMGetICmpPredicate(self.0) })?.into(),
+            ),
+            LLVMFCmp => Opcode::Compare(
+                FloatPredicate::from_raw(unsafe { LLVMGetFCmpPredicate(self.0) })?.into(),
+            ),
+            LLVMFNeg => Opcode::FNeg,
+            LLVMFreeze => Opcode::Freeze,
+            LLVMSelect => Opcode::Select,
+            LLVMPHI => Opcode::Phi,
+            LLVMCall => Opcode::Call,
+            LLVMAlloca => Opcode::Alloca,
+            LLVMLoad => Opcode::Load,
+            LLVMStore => Opcode::Store,
+            LLVMGetElementPtr => Opcode::Gep,
+            LLVMExtractElement => Opcode::ExtractElement,
+            LLVMInsertElement => Opcode::InsertElement,
+            LLVMShuffleVector => Opcode::Shuffle,
+            LLVMExtractValue => Opcode::ExtractValue,
+            LLVMInsertValue => Opcode::InsertValue,
+            LLVMRet => Opcode::Return,
+            LLVMBr => Opcode::Branch,
+            other => (BinaryOp::from_raw(other).map(Opcode::Binary))
+                .or_else(|| CastOp::from_raw(other).map(Opcode::Cast))
+                .unwrap_or(Opcode::Other),
+        })
+    }
+
+    /// The block that holds this instruction.
+    pub fn block(self) -> Block<'c> {
+        assert!(self.is_instruction());
+        Block::wrap(unsafe { LLVMGetInstructionParent(self.0) })
+    }
+
+    pub fn next(self) -> Option<Self> {
+        assert!(self.is_instruction());
+        Self::nullable(unsafe { LLVMGetNextInstruction(self.0) })
+    }
+
+    pub fn previous(self) -> Option<Self> {
+        assert!(self.is_instruction());
+        Self::nullable(unsafe { LLVMGetPreviousInstruction(self.0) })
+    }
+
+    /// Deletes this instruction. Any uses that remain become poison.
+    pub fn erase(self) {
+        assert!(self.is_instruction());
+        if self.is_used() {
+            self.replace_all_uses_with(self.ty().poison());
+        }
+        unsafe { LLVMInstructionEraseFromParent(self.0) }
+    }
+
+    /// The function that this instruction calls directly.
+    pub fn callee(self) -> Option<Function<'c>> {
+        let is_call = self.is(LLVMIsACallInst);
+        is_call.then(|| Self::wrap(unsafe { LLVMGetCalledValue(self.0) }))?.as_function()
+    }
+
+    pub fn arguments(self) -> impl ExactSizeIterator<Item = Self> + use<'c> {
+        let is_call = self.is(LLVMIsACallInst);
+        self.operands()
+            .take(if is_call { unsafe { LLVMGetNumArgOperands(self.0) } } else { 0 } as _)
+    }
+
+    /// Requires that this call reuse its caller's frame.
+    pub fn set_must_tail(self) {
+        assert!(self.is(LLVMIsACallInst));
+        unsafe { LLVMSetTailCallKind(self.0, LLVMTailCallKind::LLVMTailCallKindMustTail) }
+    }
+
+    /// A shuffle's source lanes, with -1 for poison.
+    pub fn shuffle_mask(self) -> Vec<i32> {
+        assert!(self.is(LLVMIsAShuffleVectorInst));
+        let length = unsafe { LLVMGetNumMaskElements(self.0) };
+        (0..length).map(|lane| unsafe { LLVMGetMaskValue(self.0, lane) }).collect()
+    }
+
+    /// The path of an `extractvalue` or `insertvalue`.
+    pub fn indices(self) -> Vec<u32> {
+        assert!(self.is(LLVMIsAExtractValueInst) || self.is(LLVMIsAInsertValueInst));
+        let length = unsafe { LLVMGetNumIndices(self.0) } as usize;
+        unsafe { std::slice::from_raw_parts(LLVMGetIndices(self.0), length) }.to_vec()
+    }
+
+    /// The type that an `alloca` reserves, or that a `getelementptr` steps through.
+    pub fn element_type(self) -> Option<Type<'c>> {
+        match self.opcode()? {
+            Opcode::Alloca => Some(Type::wrap(unsafe { LLVMGetAllocatedType(self.0) })),
+            Opcode::Gep => Some(Type::wrap(unsafe { LLVMGetGEPSourceElementType(self.0) })),
+            _ => None,
+        }
+    }
+
+    /// A phi's values, each with the block it comes from.
+    pub fn incoming(self) -> impl ExactSizeIterator<Item = (Self, Block<'c>)> + use<'c> {
+        assert!(self.is(LLVMIsAPHINode));
+        self.operands().enumerate().map(move |(index, value)| {
+            (value, Block::wrap(unsafe { LLVMGetIncomingBlock(self.0, index as u32) }))
+        })
+    }
+
+    pub fn add_incoming(self, mut value: Self, mut from: Block<'c>) {
+        assert!(self.is(LLVMIsAPHINode));
+        unsafe { LLVMAddIncoming(self.0, &mut value.0, &mut from.0, 1) }
+    }
+
+    pub fn add_case(self, value: Self, target: Block<'c>) {
+        assert!(self.is(LLVMIsASwitchInst));
+        unsafe { LLVMAddCase(self.0, value.0, target.0) }
+    }
+
+    pub fn add_destination(self, target: Block<'c>) {
+        assert!(self.is(LLVMIsAIndirectBrInst));
+        unsafe { LLVMAddDestination(self.0, target.0) }
+    }
+
+    fn takes_fast_math(self) -> bool {
+        self.is_instruction() && unsafe { LLVMCanValueUseFastMathFlags(self.0) != 0 }
+    }
+
+    pub fn fast_math(self) -> FastMath {
+        let bits = if self.takes_fast_math() { unsafe { LLVMGetFastMathFlags(self.0) } } else { 0 };
+        FastMath::from_bits_truncate(bits)
+    }
+
+    /// Adds `flags`, if this is a floating-point instruction.
+    pub fn with_fast_math(self, flags: FastMath) -> Self {
+        if !flags.is_empty() && self.takes_fast_math() {
+            unsafe { LLVMSetFastMathFlags(self.0, (self.fast_math() | flags).bits()) }
+        }
+        self
+    }
+
+    fn can_wrap(self) -> bool {
+        use BinaryOp::{Add, Mul, Shl, Sub};
+        matches!(self.opcode(), Some(Opcode::Binary(Add | Sub | Mul | Shl)))
+    }
+
+    pub fn has_nsw(self) -> bool {
+        self.can_wrap() && unsafe { LLVMGetNSW(self.0) != 0 }
+    }
+
+    /// Promises no signed overflow, if this instruction could overflow.
+    pub fn nsw(self) -> Self {
+        if self.can_wrap() {
+            unsafe { LLVMSetNSW(self.0, 1) }
+        }
+        self
+    }
+
+    /// Promises no unsigned overflow, if this instruction could overflow.
+    pub fn nuw(self) -> Self {
+        if self.can_wrap() {
+            unsafe { LLVMSetNUW(self.0, 1) }
+        }
+        self
+    }
+
+    /// Promises no remainder, if this is a signed division.
+    pub fn exact(self) -> Self {
+        if self.opcode() == Some(Opcode::Binary(BinaryOp::SDiv)) {
+            unsafe { LLVMSetExact(self.0, 1) }
+        }
+        self
+    }
+}

@@ -1,0 +1,127 @@
+//! Intrinsics, declared by their mangled names.
+//!
+//! LLVM's own way to declare one crashes when `Tys` is too short. A declaration by name gets the
+//! same attributes, and leaves any mistake for the verifier to describe.
+
+use std::fmt::Write;
+
+use inkwell::llvm_sys::core::*;
+
+use super::{
+    Builder, Context, Function, Module, Type, TypeKind, Value, borrow_text, c_string,
+    module::find_function,
+};
+use crate::target::FloatFormat;
+
+/// `llvm.fma` and `[<4 x float>]` give `llvm.fma.v4f32`.
+pub fn mangle(base: &str, overloads: &[Type]) -> String {
+    let mut name = base.to_owned();
+    for &overload in overloads {
+        name.push('.');
+        push_type(&mut name, overload);
+    }
+    name
+}
+
+fn push_type(name: &mut String, ty: Type) {
+    // Writing to a `String` cannot fail.
+    match ty.kind() {
+        TypeKind::Int(bits) => _ = write!(name, "i{bits}"),
+        TypeKind::Float(FloatFormat::BFloat) => name.push_str("bf16"),
+        TypeKind::Float(_) => _ = write!(name, "f{}", ty.bits()),
+        TypeKind::Pointer => _ = write!(name, "p{}", unsafe { LLVMGetPointerAddressSpace(ty.0) }),
+        TypeKind::Vector => {
+            _ = write!(name, "v{}", ty.lanes());
+            push_type(name, ty.scalar());
+        }
+        TypeKind::Struct => {
+            name.push_str("sl_");
+            ty.fields().for_each(|field| push_type(name, field));
+            name.push('s');
+        }
+        _ => _ = write!(name, "{ty}"),
+    }
+}
+
+fn base_name(id: u32) -> Option<&'static str> {
+    let mut length = 0;
+    let start = (id != 0).then(|| unsafe { LLVMIntrinsicGetName(id, &mut length) })?;
+    Some(unsafe { borrow_text(start, length) })
+}
+
+/// Whether `base`, which has no type suffixes, is exactly the name of an intrinsic.
+pub fn is_intrinsic(base: &str) -> bool {
+    base.starts_with("llvm.")
+        && base_name(unsafe { LLVMLookupIntrinsicID(base.as_ptr().cast(), base.len()) })
+            == Some(base)
+}
+
+impl Function<'_> {
+    /// The name of this intrinsic without its type suffixes, such as `llvm.matrix.multiply`.
+    pub fn intrinsic_name(self) -> Option<&'static str> {
+        base_name(unsafe { LLVMGetIntrinsicID(self.0) })
+    }
+}
+
+impl Value<'_> {
+    /// The name, without type suffixes, of the intrinsic that this instruction calls.
+    pub fn intrinsic_name(self) -> Option<&'static str> {
+        self.callee()?.intrinsic_name()
+    }
+}
+
+impl<'c> Builder<'c> {
+    /// Calls the intrinsic `base`, whose `Tys` are `overloads`, and declares it on first use.
+    pub fn intrinsic(
+        &self,
+        base: &str,
+        overloads: &[Type<'c>],
+        result: Type<'c>,
+        arguments: &[Value<'c>],
+    ) -> Value<'c> {
+        let name = mangle(base, overloads);
+        let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
+        let ty = result.function(&parameters, false);
+        let module = unsafe { LLVMGetGlobalParent(self.function().0) };
+        let callee = find_function(module, &name).unwrap_or_else(|| {
+            Function::wrap(unsafe { LLVMAddFunction(module, c_string(&name).as_ptr(), ty.0) })
+        });
+        self.call_indirect(ty, callee.as_value(), arguments)
+    }
+
+    /// Calls an intrinsic such as `llvm.fma`, whose first argument gives `Tys` and the result.
+    pub fn uniform_intrinsic(&self, base: &str, arguments: &[Value<'c>]) -> Value<'c> {
+        let ty = arguments[0].ty();
+        self.intrinsic(base, &[ty], ty, arguments)
+    }
+}
+
+impl Context {
+    /// Tries [`Builder::intrinsic`] in a scratch module, and gives the verifier's complaint.
+    pub fn check_intrinsic<'c>(
+        &'c self,
+        base: &str,
+        overloads: &[Type<'c>],
+        result: Type<'c>,
+        arguments: &[Value<'c>],
+    ) -> Result<(), String> {
+        if !is_intrinsic(base) {
+            return Err(format!("LLVM has no intrinsic named `{base}`"));
+        }
+        let module = Module::new(self, "check");
+        let types: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
+        let caller = module.add_function("check", self.void().function(&types, false));
+        let stand_ins: Vec<_> = (arguments.iter().zip(caller.parameters()))
+            .map(|(&argument, parameter)| {
+                let is_immediate =
+                    argument.is(LLVMIsAConstantInt) || argument.is(LLVMIsAConstantFP);
+                if is_immediate { argument } else { parameter }
+            })
+            .collect();
+        let builder = Builder::new(self);
+        builder.position_at_end(caller.append_block(""));
+        builder.intrinsic(base, overloads, result, &stand_ins);
+        builder.ret(None);
+        module.verify().map_err(|report| report.lines().next().unwrap_or_default().to_owned())
+    }
+}

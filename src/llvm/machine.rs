@@ -1,0 +1,150 @@
+//! Target machines: optimizing a module and turning it into assembly or an object.
+
+use std::{ptr, sync::Once};
+
+use inkwell::{
+    OptimizationLevel,
+    llvm_sys::{target::*, target_machine::*},
+    passes::PassBuilderOptions,
+    targets::{CodeModel, RelocMode, Target, TargetMachine, TargetTriple},
+};
+
+use super::{Module, module::take_buffer, take_text};
+use crate::target::Arch;
+
+#[derive(Clone, Copy, Debug)]
+pub struct MachineOptions<'a> {
+    pub arch: Arch,
+    pub triple: &'a str,
+    pub cpu: &'a str,
+    pub features: &'a str,
+    /// From 0 to 3.
+    pub level: u8,
+    pub position_independent: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PassOptions {
+    pub vectorize_loops: bool,
+    pub vectorize_straight_lines: bool,
+    /// Also lets the loop vectorizer interleave.
+    pub unroll_loops: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Assembly,
+    Object,
+}
+
+pub struct Machine(TargetMachine);
+
+impl Machine {
+    pub fn new(options: &MachineOptions) -> Result<Self, String> {
+        initialize(options.arch);
+        let triple = TargetTriple::create(options.triple);
+        let level = match options.level {
+            0 => OptimizationLevel::None,
+            1 => OptimizationLevel::Less,
+            2 => OptimizationLevel::Default,
+            _ => OptimizationLevel::Aggressive,
+        };
+        let relocation =
+            if options.position_independent { RelocMode::PIC } else { RelocMode::Static };
+        let MachineOptions { cpu, features, .. } = options;
+        let machine = Target::from_triple(&triple)
+            .map_err(|error| error.to_string())?
+            .create_target_machine(&triple, cpu, features, level, relocation, CodeModel::Default)
+            .ok_or_else(|| format!("LLVM cannot generate code for {}", options.triple))?;
+        machine.set_asm_verbosity(true);
+        if options.level == 0 {
+            // AArch64 would use GlobalISel here, which takes twice as long.
+            unsafe { LLVMSetTargetMachineGlobalISel(machine.as_mut_ptr(), 0) };
+            unsafe { LLVMSetTargetMachineFastISel(machine.as_mut_ptr(), 1) };
+        }
+        Ok(Self(machine))
+    }
+
+    /// Gives `module` this machine's triple and data layout.
+    pub fn configure(&self, module: &Module) {
+        module.owner.set_triple(&self.0.get_triple());
+        module.owner.set_data_layout(&self.0.get_target_data().get_data_layout());
+    }
+
+    /// Runs a pipeline in the syntax of `opt -passes=`.
+    pub fn run_passes(
+        &self,
+        module: &Module,
+        pipeline: &str,
+        options: PassOptions,
+    ) -> Result<(), String> {
+        let tuning = PassBuilderOptions::create();
+        tuning.set_loop_vectorization(options.vectorize_loops);
+        tuning.set_loop_slp_vectorization(options.vectorize_straight_lines);
+        tuning.set_loop_unrolling(options.unroll_loops);
+        tuning.set_loop_interleaving(options.unroll_loops);
+        // GNU as and ld have no use for the `.cg_profile` section.
+        tuning.set_call_graph_profile(false);
+        module.owner.run_passes(pipeline, &self.0, tuning).map_err(|error| error.to_string())
+    }
+
+    /// Errors in inline assembly do not fail this: see [`super::Context::take_messages`].
+    pub fn emit(&self, module: &Module, kind: FileKind) -> Result<Vec<u8>, String> {
+        let kind = match kind {
+            FileKind::Assembly => LLVMCodeGenFileType::LLVMAssemblyFile,
+            FileKind::Object => LLVMCodeGenFileType::LLVMObjectFile,
+        };
+        let (machine, mut error, mut output) =
+            (self.0.as_mut_ptr(), ptr::null_mut(), ptr::null_mut());
+        unsafe {
+            match LLVMTargetMachineEmitToMemoryBuffer(
+                machine,
+                module.raw(),
+                kind,
+                &mut error,
+                &mut output,
+            ) {
+                0 => Ok(take_buffer(output)),
+                _ => Err(take_text(error)),
+            }
+        }
+    }
+}
+
+/// Registers one back end, once.
+pub(super) fn initialize(arch: Arch) {
+    static REGISTERED: [Once; 3] = [const { Once::new() }; 3];
+    let steps: [unsafe extern "C" fn(); 5] = match arch {
+        Arch::Aarch64 => [
+            LLVMInitializeAArch64TargetInfo,
+            LLVMInitializeAArch64Target,
+            LLVMInitializeAArch64TargetMC,
+            LLVMInitializeAArch64AsmPrinter,
+            LLVMInitializeAArch64AsmParser,
+        ],
+        Arch::Arm => [
+            LLVMInitializeARMTargetInfo,
+            LLVMInitializeARMTarget,
+            LLVMInitializeARMTargetMC,
+            LLVMInitializeARMAsmPrinter,
+            LLVMInitializeARMAsmParser,
+        ],
+        Arch::X86_64 => [
+            LLVMInitializeX86TargetInfo,
+            LLVMInitializeX86Target,
+            LLVMInitializeX86TargetMC,
+            LLVMInitializeX86AsmPrinter,
+            LLVMInitializeX86AsmParser,
+        ],
+    };
+    REGISTERED[arch as usize].call_once(|| steps.into_iter().for_each(|step| unsafe { step() }));
+}
+
+pub fn host_cpu() -> String {
+    TargetMachine::get_host_cpu_name().to_string()
+}
+
+/// Such as `+sse2,-avx512f`.
+pub fn host_features() -> String {
+    TargetMachine::get_host_cpu_features().to_string()
+}

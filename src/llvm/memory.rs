@@ -1,0 +1,268 @@
+//! Instructions that reserve, address, read and write memory. Alignments are in bytes.
+
+use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp, core::*};
+
+use super::{Builder, Type, UNNAMED, Value, array, count};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ordering {
+    Relaxed,
+    Acquire,
+    Release,
+    AcquireRelease,
+    Sequential,
+}
+
+impl Ordering {
+    fn raw(self) -> LLVMAtomicOrdering {
+        use LLVMAtomicOrdering::*;
+        match self {
+            Self::Relaxed => LLVMAtomicOrderingMonotonic,
+            Self::Acquire => LLVMAtomicOrderingAcquire,
+            Self::Release => LLVMAtomicOrderingRelease,
+            Self::AcquireRelease => LLVMAtomicOrderingAcquireRelease,
+            Self::Sequential => LLVMAtomicOrderingSequentiallyConsistent,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AtomicOp {
+    Exchange,
+    Add,
+    Sub,
+    And,
+    Nand,
+    Or,
+    Xor,
+    Max,
+    Min,
+    UMax,
+    UMin,
+    FAdd,
+    FSub,
+    FMax,
+    FMin,
+}
+
+impl AtomicOp {
+    fn raw(self) -> LLVMAtomicRMWBinOp {
+        use LLVMAtomicRMWBinOp::*;
+        match self {
+            Self::Exchange => LLVMAtomicRMWBinOpXchg,
+            Self::Add => LLVMAtomicRMWBinOpAdd,
+            Self::Sub => LLVMAtomicRMWBinOpSub,
+            Self::And => LLVMAtomicRMWBinOpAnd,
+            Self::Nand => LLVMAtomicRMWBinOpNand,
+            Self::Or => LLVMAtomicRMWBinOpOr,
+            Self::Xor => LLVMAtomicRMWBinOpXor,
+            Self::Max => LLVMAtomicRMWBinOpMax,
+            Self::Min => LLVMAtomicRMWBinOpMin,
+            Self::UMax => LLVMAtomicRMWBinOpUMax,
+            Self::UMin => LLVMAtomicRMWBinOpUMin,
+            Self::FAdd => LLVMAtomicRMWBinOpFAdd,
+            Self::FSub => LLVMAtomicRMWBinOpFSub,
+            Self::FMax => LLVMAtomicRMWBinOpFMax,
+            Self::FMin => LLVMAtomicRMWBinOpFMin,
+        }
+    }
+}
+
+impl<'c> Builder<'c> {
+    /// A stack slot for the whole of the current function, at the start of its entry block.
+    pub fn entry_alloca(&self, ty: Type<'c>, alignment: u64) -> Value<'c> {
+        let (builder, entry) = (Self::new(self.context()), self.function().entry());
+        match entry.first() {
+            Some(first) => builder.position_before(first),
+            None => builder.position_at_end(entry),
+        }
+        builder.set_location(None);
+        builder.alloca(ty, None, alignment)
+    }
+
+    /// Reserves one `ty`, or `length` of them, at the current position.
+    pub fn alloca(&self, ty: Type<'c>, length: Option<Value<'c>>, alignment: u64) -> Value<'c> {
+        let length = length.map_or(std::ptr::null_mut(), |length| length.0);
+        let slot = Value::wrap(unsafe { LLVMBuildArrayAlloca(self.raw(), ty.0, length, UNNAMED) });
+        slot.set_alignment(alignment)
+    }
+
+    pub fn load(&self, ty: Type<'c>, address: Value<'c>, alignment: u64) -> Value<'c> {
+        Value::wrap(unsafe { LLVMBuildLoad2(self.raw(), ty.0, address.0, UNNAMED) })
+            .set_alignment(alignment)
+    }
+
+    pub fn store(&self, value: Value<'c>, address: Value<'c>, alignment: u64) -> Value<'c> {
+        Value::wrap(unsafe { LLVMBuildStore(self.raw(), value.0, address.0) })
+            .set_alignment(alignment)
+    }
+
+    /// `getelementptr inbounds`.
+    pub fn gep(&self, element: Type<'c>, base: Value<'c>, indices: &[Value<'c>]) -> Value<'c> {
+        self.flagged_gep(element, base, indices, inkwell::llvm_sys::LLVMGEPFlagInBounds)
+    }
+
+    /// `getelementptr inbounds nuw`, for indices that are never negative.
+    pub fn forward_gep(
+        &self,
+        element: Type<'c>,
+        base: Value<'c>,
+        indices: &[Value<'c>],
+    ) -> Value<'c> {
+        use inkwell::llvm_sys::{LLVMGEPFlagInBounds, LLVMGEPFlagNUW};
+        self.flagged_gep(element, base, indices, LLVMGEPFlagInBounds | LLVMGEPFlagNUW)
+    }
+
+    /// A `getelementptr` that may leave its object.
+    pub fn wrapping_gep(
+        &self,
+        element: Type<'c>,
+        base: Value<'c>,
+        indices: &[Value<'c>],
+    ) -> Value<'c> {
+        self.flagged_gep(element, base, indices, 0)
+    }
+
+    fn flagged_gep(
+        &self,
+        ty: Type<'c>,
+        base: Value<'c>,
+        indices: &[Value<'c>],
+        flags: u32,
+    ) -> Value<'c> {
+        let (start, length) = (array(indices), count(indices));
+        Value::wrap(unsafe {
+            LLVMBuildGEPWithNoWrapFlags(self.raw(), ty.0, base.0, start, length, UNNAMED, flags)
+        })
+    }
+
+    /// The address `bytes` further on in the same object.
+    pub fn offset(&self, base: Value<'c>, bytes: u64) -> Value<'c> {
+        let context = self.context();
+        if bytes == 0 {
+            return base;
+        }
+        self.forward_gep(context.int(8), base, &[context.const_i64(bytes)])
+    }
+
+    /// Each address comes with its alignment.
+    pub fn memcpy(
+        &self,
+        to: (Value<'c>, u64),
+        from: (Value<'c>, u64),
+        bytes: Value<'c>,
+    ) -> Value<'c> {
+        Value::wrap(unsafe {
+            LLVMBuildMemCpy(self.raw(), to.0.0, to.1 as u32, from.0.0, from.1 as u32, bytes.0)
+        })
+    }
+
+    pub fn memmove(
+        &self,
+        to: (Value<'c>, u64),
+        from: (Value<'c>, u64),
+        bytes: Value<'c>,
+    ) -> Value<'c> {
+        Value::wrap(unsafe {
+            LLVMBuildMemMove(self.raw(), to.0.0, to.1 as u32, from.0.0, from.1 as u32, bytes.0)
+        })
+    }
+
+    pub fn memset(&self, to: (Value<'c>, u64), byte: Value<'c>, bytes: Value<'c>) -> Value<'c> {
+        Value::wrap(unsafe { LLVMBuildMemSet(self.raw(), to.0.0, byte.0, bytes.0, to.1 as u32) })
+    }
+
+    /// Gives the old value.
+    pub fn atomic_update(
+        &self,
+        op: AtomicOp,
+        address: Value<'c>,
+        operand: Value<'c>,
+        ordering: Ordering,
+    ) -> Value<'c> {
+        let op = op.raw();
+        Value::wrap(unsafe {
+            LLVMBuildAtomicRMW(self.raw(), op, address.0, operand.0, ordering.raw(), 0)
+        })
+    }
+
+    /// Gives the old value and whether it was replaced. `orderings` are for success and failure.
+    pub fn compare_exchange(
+        &self,
+        address: Value<'c>,
+        expected: Value<'c>,
+        desired: Value<'c>,
+        orderings: [Ordering; 2],
+        weak: bool,
+    ) -> Value<'c> {
+        let [success, failure] = orderings.map(Ordering::raw);
+        let exchange = unsafe {
+            LLVMBuildAtomicCmpXchg(
+                self.raw(),
+                address.0,
+                expected.0,
+                desired.0,
+                success,
+                failure,
+                0,
+            )
+        };
+        unsafe { LLVMSetWeak(exchange, weak.into()) };
+        Value::wrap(exchange)
+    }
+
+    pub fn fence(&self, ordering: Ordering, single_thread: bool) {
+        unsafe { LLVMBuildFence(self.raw(), ordering.raw(), single_thread.into(), UNNAMED) };
+    }
+}
+
+impl Value<'_> {
+    fn is_access(self) -> bool {
+        [LLVMIsALoadInst, LLVMIsAStoreInst, LLVMIsAAtomicRMWInst, LLVMIsAAtomicCmpXchgInst]
+            .into_iter()
+            .any(|test| self.is(test))
+    }
+
+    fn has_alignment(self) -> bool {
+        self.is_access() || self.is(LLVMIsAAllocaInst) || self.is(LLVMIsAGlobalObject)
+    }
+
+    /// The stated alignment of an access, an `alloca` or a global.
+    pub fn alignment(self) -> Option<u64> {
+        let bytes = self.has_alignment().then(|| unsafe { LLVMGetAlignment(self.0) })?;
+        (bytes != 0).then_some(bytes.into())
+    }
+
+    pub fn set_alignment(self, bytes: u64) -> Self {
+        debug_assert!(self.has_alignment() && bytes.is_power_of_two());
+        unsafe { LLVMSetAlignment(self.0, bytes as u32) };
+        self
+    }
+
+    pub fn is_volatile(self) -> bool {
+        self.is_access() && unsafe { LLVMGetVolatile(self.0) != 0 }
+    }
+
+    /// Makes this access, `memcpy`, `memmove` or `memset` volatile, if `volatile` is set.
+    pub fn volatile(self, volatile: bool) -> Self {
+        const VOLATILE_ARGUMENT: u32 = 3;
+        if volatile && self.is(LLVMIsAMemIntrinsic) {
+            self.set_operand(VOLATILE_ARGUMENT, self.operand(VOLATILE_ARGUMENT).ty().all_ones());
+        } else if volatile {
+            assert!(self.is_access());
+            unsafe { LLVMSetVolatile(self.0, 1) }
+        }
+        self
+    }
+
+    pub fn is_atomic(self) -> bool {
+        self.is_instruction() && unsafe { LLVMIsAtomic(self.0) != 0 }
+    }
+
+    /// Makes this load or store atomic.
+    pub fn atomic(self, ordering: Ordering) -> Self {
+        assert!(self.is_access());
+        unsafe { LLVMSetOrdering(self.0, ordering.raw()) };
+        self
+    }
+}
