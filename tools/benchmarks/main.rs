@@ -1,0 +1,38 @@
+//! Measures mcc against its peers: `cargo bench -- NAME [ARGUMENTS]`.
+//!
+//! Every figure is a ratio to a peer in the same run. `docs/performance.md` explains them.
+
+mod compile_time;
+mod matrix;
+mod portable;
+mod support;
+
+use std::{env, process::ExitCode};
+
+use support::Outcome;
+
+type Benchmark = fn(arguments: &[String]) -> Outcome;
+
+const BENCHMARKS: [(&str, Benchmark); 3] =
+    [("compile-time", compile_time::run), ("matrix", matrix::run), ("portable", portable::run)];
+
+fn main() -> ExitCode {
+    // cargo adds `--bench` to whatever the user wrote.
+    let arguments: Vec<String> = env::args().skip(1).filter(|word| word != "--bench").collect();
+    match run(&arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &[String]) -> Outcome {
+    let Some((wanted, arguments)) = arguments.split_first() else {
+        return BENCHMARKS.iter().try_for_each(|(_, benchmark)| benchmark(&[]));
+    };
+    let names = BENCHMARKS.map(|(name, _)| name).join(", ");
+    let found = BENCHMARKS.iter().find(|(name, _)| name == wanted);
+    found.ok_or(format!("the benchmarks are {names}"))?.1(arguments)
+}

@@ -1,0 +1,7 @@
+//! The benchmark.
+
+use crate::support::Outcome;
+
+pub fn run(_arguments: &[String]) -> Outcome {
+    Ok(())
+}
