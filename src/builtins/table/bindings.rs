@@ -1,0 +1,236 @@
+//! Evaluates paths and fills in placeholders, for one member of a row's family.
+
+use std::fmt::Write as _;
+
+use super::{
+    Isa, Place, Result,
+    syntax::{Callee, Name, Path, Piece, TypeName},
+    types::{Element, Kind, Shape, Type},
+};
+
+/// What a variable or a path stands for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    Type(Type),
+    Number(i128),
+    /// Text for placeholders, such as the `a` of `M = a m n p`.
+    Word(Name),
+}
+
+#[derive(Clone, Debug)]
+pub struct Bindings {
+    /// Decides the size of `long` and the meaning of `neon.`.
+    pub isa: Isa,
+    /// Which alternative of each `{x,y}` list applies.
+    pub choice: usize,
+    variables: Vec<(Name, Term)>,
+}
+
+impl Bindings {
+    pub fn new(isa: Isa, choice: usize) -> Self {
+        Self { isa, choice, variables: Vec::new() }
+    }
+
+    pub fn bind(&mut self, name: Name, term: Term) {
+        self.variables.push((name, term));
+    }
+
+    fn variable(&self, name: &str) -> Option<&Term> {
+        self.variables.iter().rev().find(|(bound, _)| **bound == *name).map(|(_, term)| term)
+    }
+
+    /// The path's text, with its placeholders filled in.
+    pub fn spell(&self, path: &Path) -> Result<String> {
+        let mut text = String::new();
+        for (index, segment) in path.segments.iter().enumerate() {
+            text.push_str(if index == 0 { "" } else { "." });
+            self.spell_word(&segment.word, path.place, &mut text)?;
+        }
+        Ok(text)
+    }
+
+    /// The callee's name: for an LLVM intrinsic, in full and with its overloaded types.
+    pub fn mangle(&self, callee: &Callee) -> Result<String> {
+        let mut name = self.spell(&callee.path)?;
+        if name.starts_with("neon.") {
+            name.insert_str(0, if self.isa == Isa::A32 { "llvm.arm." } else { "llvm.aarch64." });
+        }
+        for ty in &callee.types {
+            name = name + "." + &self.ty(ty)?.mangled();
+        }
+        Ok(name)
+    }
+
+    fn spell_word(&self, word: &[Piece], place: Place, text: &mut String) -> Result<()> {
+        for piece in word {
+            match piece {
+                Piece::Text(letters) => text.push_str(letters),
+                Piece::Choice(alternatives) => text.push_str(&alternatives[self.choice]),
+                Piece::ByKind(alternatives, subject) => {
+                    let (own, fallback) = match self.subject(subject, place)?.element.kind {
+                        Kind::Signed => (0, 0),
+                        Kind::Float | Kind::BFloat => (2, 0),
+                        Kind::Poly => (3, 1),
+                        _ => (1, 1),
+                    };
+                    text.push_str(alternatives.get(own).unwrap_or(&alternatives[fallback]));
+                }
+                Piece::Quad(subject) => {
+                    text.push_str(if self.subject(subject, place)?.bits() == 128 { "q" } else { "" })
+                }
+                Piece::SizeLetter(subject) => {
+                    text.push(match self.subject(subject, place)?.element.bits {
+                        8 => 'b',
+                        16 => 'h',
+                        32 => 's',
+                        64 => 'd',
+                        _ => 'q',
+                    })
+                }
+                Piece::Value(path) => {
+                    let written = match self.term(path)? {
+                        Term::Type(Type::Value(shape)) => write!(text, "{}", shape.element),
+                        Term::Type(other) => write!(text, "{other}"),
+                        Term::Number(number) => write!(text, "{number}"),
+                        Term::Word(word) if self.variable(&self.spell(path)?).is_some() => {
+                            write!(text, "{word}")
+                        }
+                        Term::Word(word) => return path.place.unknown("variable", &word),
+                    };
+                    written.expect("a string takes any text");
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The type that a placeholder asks about, which is `T` unless it names another.
+    fn subject(&self, named: &Option<Path>, place: Place) -> Result<Shape> {
+        match (named, self.variable("T")) {
+            (Some(path), _) => self.shape(path),
+            (None, Some(Term::Type(Type::Value(shape)))) => Ok(*shape),
+            (None, _) => place.error("this placeholder needs 'T', which the types column gives"),
+        }
+    }
+
+    pub fn term(&self, path: &Path) -> Result<Term> {
+        let mut term = None;
+        for segment in &path.segments {
+            let mut word = String::new();
+            self.spell_word(&segment.word, path.place, &mut word)?;
+            term = Some(match term {
+                None => self.root(&word),
+                Some(Term::Type(Type::Value(shape))) => {
+                    let argument = segment.argument.as_ref().map(|a| self.term(a)).transpose()?;
+                    match transform(shape, &word, argument) {
+                        Some(term) => term,
+                        None => return path.place.error(format!("{shape} has no '.{word}'")),
+                    }
+                }
+                Some(Term::Word(word)) => return path.place.unknown("type", &word),
+                Some(_) => {
+                    return path.place.error(format!("'.{word}' needs a scalar or a vector type"));
+                }
+            });
+        }
+        Ok(term.expect("a path has a segment"))
+    }
+
+    fn root(&self, word: &str) -> Term {
+        let number = match word.strip_prefix("0x") {
+            Some(digits) => u128::from_str_radix(digits, 16).map(u128::cast_signed),
+            None => word.parse(),
+        };
+        let ty = || match word {
+            "void" => Some(Type::Void),
+            "ptr" => Some(Type::POINTER),
+            _ => Shape::named(word, self.isa).map(Type::Value),
+        };
+        (self.variable(word).cloned())
+            .or_else(|| number.ok().map(Term::Number))
+            .or_else(|| ty().map(Term::Type))
+            .unwrap_or_else(|| Term::Word(word.into()))
+    }
+
+    pub fn ty(&self, path: &Path) -> Result<Type> {
+        match self.term(path)? {
+            Term::Type(ty) => Ok(ty),
+            Term::Word(word) => path.place.unknown("type", &word),
+            Term::Number(number) => path.place.error(format!("expected a type, not {number}")),
+        }
+    }
+
+    pub fn shape(&self, path: &Path) -> Result<Shape> {
+        match self.ty(path)? {
+            Type::Value(shape) => Ok(shape),
+            other => path.place.error(format!("expected a scalar or a vector type, not {other}")),
+        }
+    }
+
+    pub fn type_name(&self, name: &TypeName) -> Result<Type> {
+        Ok(match name {
+            TypeName::Plain(path) => self.ty(path)?,
+            TypeName::Pair(first, second) => Type::Pair(self.shape(first)?, self.shape(second)?),
+            TypeName::Tuple(shape, count) => match self.term(count)? {
+                Term::Number(count @ 1..=16) => Type::Tuple(self.shape(shape)?, count as u32),
+                _ => return count.place.error("a tuple has 1 to 16 parts"),
+            },
+            TypeName::Pointer { to, is_const } => {
+                let to = if self.ty(to)? == Type::Void { None } else { Some(self.shape(to)?) };
+                Type::Pointer { to, is_const: *is_const }
+            }
+        })
+    }
+}
+
+/// Applies `.name` or `.name(argument)`, if `shape` has it.
+fn transform(shape: Shape, name: &str, argument: Option<Term>) -> Option<Term> {
+    let Element { kind, bits } = shape.element;
+    let element = || match argument.as_ref()? {
+        Term::Type(Type::Value(other)) => Some(other.element),
+        Term::Number(bits) => Element::new(kind, u32::try_from(*bits).ok()?),
+        _ => None,
+    };
+    let widened_kind = if kind == Kind::BFloat { Kind::Float } else { kind };
+    let shape = match name {
+        "scalar" => Shape::scalar(shape.element),
+        "d" => Shape::filling(shape.element, 64)?,
+        "q" => Shape::filling(shape.element, 128)?,
+        "half" => Shape::vector(shape.element, shape.lanes? / 2)?,
+        "twice" => Shape::vector(shape.element, shape.lane_count() * 2)?,
+        "wide" => shape.with(Element::new(widened_kind, bits * 2)?),
+        "narrow" => shape.with(Element::new(kind, bits / 2)?),
+        "signed" => shape.with(Element::new(Kind::Signed, bits)?),
+        "unsigned" => shape.with(Element::new(Kind::Unsigned, bits)?),
+        "float" => shape.with(Element::new(Kind::Float, bits)?),
+        "of" => Shape::filling(element()?, shape.bits())?,
+        "with" => shape.with(element()?),
+        "by" => match argument? {
+            Term::Number(lanes) => Shape::vector(shape.element, u32::try_from(lanes).ok()?)?,
+            _ => return None,
+        },
+        _ => return property(shape, name).map(Term::Number),
+    };
+    Some(Term::Type(Type::Value(shape)))
+}
+
+fn property(shape: Shape, name: &str) -> Option<i128> {
+    let element = shape.element;
+    let value_bits = element.bits - u32::from(element.is_signed());
+    let has_limits = !element.is_float() && (1..128).contains(&value_bits);
+    Some(match name {
+        "lanes" => shape.lane_count().into(),
+        "bits" => element.bits.into(),
+        "bytes" => (element.bits / 8).into(),
+        "max" if has_limits => i128::MAX >> (127 - value_bits),
+        "min" if has_limits => -i128::from(element.is_signed()) << value_bits,
+        "fraction" => match (element.kind, element.bits) {
+            (Kind::BFloat, _) => 7,
+            (Kind::Float, 16) => 10,
+            (Kind::Float, 32) => 23,
+            (Kind::Float, _) => 52,
+            _ => return None,
+        },
+        _ => return None,
+    })
+}

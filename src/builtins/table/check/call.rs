@@ -1,0 +1,192 @@
+//! Checks calls: of LLVM intrinsics, conversions, definitions and other builtins.
+
+use super::{
+    super::{
+        Isa, NESTING_LIMIT, Place, Result,
+        bindings::{Bindings, Term},
+        body::{Argument, Intrinsic, Operation},
+        family::Entry,
+        library::Scope,
+        syntax::{Call, Definition},
+        types::{Element, Shape, Type},
+    },
+    Checker, Frame, Located, Operand,
+};
+
+/// A call with its operands evaluated.
+pub(super) struct Use {
+    pub name: String,
+    pub types: Vec<Type>,
+    pub values: Vec<Located>,
+    pub place: Place,
+}
+
+impl Use {
+    pub fn expect(&self, types: usize, values: usize) -> Result<()> {
+        let (name, plural) = (&self.name, |count| if count == 1 { "" } else { "s" });
+        let (wanted, found, noun) = match self.types.len() == types {
+            true => (values, self.values.len(), "argument"),
+            false => (types, self.types.len(), "type"),
+        };
+        if wanted == found {
+            return Ok(());
+        }
+        self.place.error(format!("'{name}' takes {wanted} {noun}{}, not {found}", plural(wanted)))
+    }
+}
+
+impl<'s> Checker<'s> {
+    pub(super) fn call(&mut self, call: &Call, place: Place, expected: Option<Type>) -> Result<Operand> {
+        let (bindings, scope) = (&self.frame.bindings, self.frame.scope);
+        let path = &call.callee.path;
+        let name = bindings.spell(path)?;
+        let types = call.callee.types.iter().map(|ty| bindings.ty(ty)).collect::<Result<_>>()?;
+        let used = Use { name, types, values: self.arguments(call)?, place };
+
+        if used.name.starts_with("llvm.") || used.name.starts_with("neon.") {
+            return self.intrinsic(call, used, expected);
+        }
+        if call.result.is_some() {
+            return place.error("only a call of an LLVM intrinsic takes '-> type'");
+        }
+        if let Some((definition, home)) = scope.definition(&used.name) {
+            return self.expand(definition, home, used, expected);
+        }
+        if let Some(entry) = scope.entry(&used.name) {
+            return self.builtin(entry, &used);
+        }
+        if let Some(value) = self.primitive(&used)? {
+            return Ok(value);
+        }
+        match self.frame.bindings.term(path)? {
+            Term::Type(Type::Value(shape)) => self.convert(shape, &used),
+            _ => path.place.unknown("builtin", &used.name),
+        }
+    }
+
+    fn arguments(&mut self, call: &Call) -> Result<Vec<Located>> {
+        let mut values = Vec::new();
+        for argument in &call.arguments {
+            let value = self.expression(&argument.value, None)?;
+            if !argument.spread {
+                values.push(value);
+                continue;
+            }
+            let (tuple, ty) = self.typed(&value)?;
+            let Some(fields) = ty.fields() else {
+                return value.place.error(format!("'...' needs a tuple, not {ty}"));
+            };
+            for (position, shape) in (0..).zip(fields) {
+                let operand = self.push(Type::Value(shape), Operation::Field(tuple, position));
+                values.push(Located { operand, place: value.place });
+            }
+        }
+        Ok(values)
+    }
+
+    fn intrinsic(&mut self, call: &Call, mut used: Use, expected: Option<Type>) -> Result<Operand> {
+        let bindings = &self.frame.bindings;
+        used.name = bindings.mangle(&call.callee)?;
+        // One replacement of an intrinsic uses another directly, which also reveals any cycle.
+        if self.callers.last().is_some_and(|caller| caller.starts_with("llvm."))
+            && let Some(entry) = self.frame.scope.entry(&used.name)
+        {
+            used.types.clear();
+            return self.builtin(entry, &used);
+        }
+        let owner = match used.name.split('.').nth(1) {
+            Some("aarch64") => Isa::A64,
+            Some("arm") => Isa::A32,
+            Some("x86") => Isa::X86,
+            _ => bindings.isa,
+        };
+        self.is_absent |= !bindings.isa.runs(owner);
+        let declared = call.result.as_ref().map(|ty| bindings.type_name(ty)).transpose()?;
+        let Some(result) = declared.or(expected).or(used.types.first().copied()) else {
+            return used.place.error("say what this intrinsic yields, with '-> type' after the call");
+        };
+        let int = Type::Value(Shape::scalar(Element::INT));
+        let argument = |value: &Located| match value.operand {
+            Operand::Integer(_) => self.exactly(value, int),
+            _ => Ok(self.typed(value)?.0),
+        };
+        let arguments = used.values.iter().map(argument).collect::<Result<_>>()?;
+        let place = self.frame.used_at.unwrap_or(used.place);
+        let intrinsic = Intrinsic { name: used.name, overloads: used.types, arguments, place };
+        Ok(self.push(result, Operation::Intrinsic(intrinsic)))
+    }
+
+    fn convert(&mut self, to: Shape, used: &Use) -> Result<Operand> {
+        used.expect(0, 1)?;
+        let value = &used.values[0];
+        if !matches!(value.operand, Operand::Typed(_)) {
+            return Ok(Operand::Typed(self.exactly(value, Type::Value(to))?));
+        }
+        let (step, from) = self.shaped(value)?;
+        if from.lanes != to.lanes {
+            return used.place.error(format!("{from} does not convert to {to}: the lanes differ"));
+        }
+        if to.element == Element::BOOL && from.element != Element::BOOL {
+            return used.place.error("compare with zero to make a bool");
+        }
+        if from.element.is_float() && to.element.is_float() && from != to && from.bits() == to.bits() {
+            return used.place.error(format!("{from} converts to {to} only by way of f32"));
+        }
+        Ok(self.push(Type::Value(to), Operation::Convert(step)))
+    }
+
+    fn expand(
+        &mut self,
+        definition: &Definition,
+        home: &'s dyn Scope,
+        used: Use,
+        expected: Option<Type>,
+    ) -> Result<Operand> {
+        used.expect(definition.types.len(), definition.values.len())?;
+        let mut bindings = Bindings::new(self.frame.bindings.isa, 0);
+        for (name, ty) in definition.types.iter().zip(used.types) {
+            bindings.bind(name.clone(), Term::Type(ty));
+        }
+        let used_at = self.frame.used_at.or(Some(used.place));
+        let inner = Frame { scope: home, bindings, values: Vec::new(), used_at };
+        let outer = std::mem::replace(&mut self.frame, inner);
+        for (name, value) in definition.values.iter().zip(used.values) {
+            self.name(name, value.operand);
+        }
+        let value = self.block(&definition.block, expected);
+        self.frame = outer;
+        Ok(value.map_err(|error| error.inside(&used.name, used.place))?.operand)
+    }
+
+    fn builtin(&mut self, entry: Entry, used: &Use) -> Result<Operand> {
+        if let Some(start) = self.callers.iter().position(|caller| *caller == used.name) {
+            let cycle = self.callers[start..].join(" -> ");
+            return used.place.error(format!("a cycle of calls: {cycle} -> {}", used.name));
+        }
+        // Each level may itself nest deeply, so builtins get fewer levels than expressions do.
+        if self.callers.len() > NESTING_LIMIT / 4 {
+            let limit = NESTING_LIMIT / 4;
+            return used.place.error(format!("builtins call each other more than {limit} deep"));
+        }
+        let callee = entry.builtin(self.frame.bindings.isa, self.callers)?;
+        used.expect(0, callee.parameters.len())?;
+        self.is_absent |= !callee.is_available();
+        let work = callee.bodies.iter().map(|body| body.size).max();
+        self.spend(work.unwrap_or(0), used.place)?;
+        let mut arguments = Vec::new();
+        for (parameter, value) in callee.parameters.iter().zip(&used.values) {
+            let Some(range) = &parameter.immediate else {
+                arguments.push(Argument::Value(self.exactly(value, parameter.ty)?));
+                continue;
+            };
+            let constant = self.integer(value)?;
+            let fits = |known| i64::try_from(known).is_ok_and(|known| range.contains(&known));
+            if !constant.uses_immediates() && !constant.known().is_some_and(fits) {
+                let (low, high) = (range.start(), range.end());
+                return value.place.error(format!("expected a constant from {low} to {high}"));
+            }
+            arguments.push(Argument::Immediate(constant));
+        }
+        Ok(self.push(callee.result, Operation::Call(callee.clone(), arguments)))
+    }
+}

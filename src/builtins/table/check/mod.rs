@@ -1,0 +1,324 @@
+//! Checks one member of a family for one architecture, and turns its bodies into typed steps.
+//!
+//! Definitions are expanded here and every type is made concrete, so that evaluating a body later
+//! cannot fail. Only LLVM can tell whether an intrinsic exists and takes the types it is given.
+
+mod call;
+mod expression;
+mod primitive;
+
+use std::ops::RangeInclusive;
+
+use super::{
+    Isa, Place, Result, SIZE_LIMIT,
+    bindings::{Bindings, Term},
+    body::{Body, Operation, Step, StepId},
+    builtin::{Builtin, Parameter},
+    constant::Constant,
+    family::Entry,
+    library::{Scope, is_identifier},
+    syntax::{self, Expression, Name, ParameterType, Statement, Tag},
+    types::{Element, Kind, Shape, Type},
+};
+
+/// The value of an expression. Constants take their type from where they are used.
+#[derive(Clone)]
+enum Operand {
+    Typed(StepId),
+    Integer(Constant),
+    Real(f64),
+    /// A type, which can only be compared with another.
+    Type(Type),
+}
+
+/// An operand with the text that it came from.
+#[derive(Clone)]
+struct Located {
+    operand: Operand,
+    place: Place,
+}
+
+/// The names of a row, or of one use of a definition.
+struct Frame<'s> {
+    scope: &'s dyn Scope,
+    bindings: Bindings,
+    values: Vec<(Name, Operand)>,
+    /// The call in the row's own text that led to this definition.
+    used_at: Option<Place>,
+}
+
+struct Checker<'s> {
+    frame: Frame<'s>,
+    /// The builtin in hand, after those whose check led to it.
+    callers: &'s [&'s str],
+    steps: Vec<Step>,
+    /// The work so far, with the steps of called builtins.
+    size: usize,
+    /// How many expressions are open.
+    depth: usize,
+    /// Whether the body uses something that the architecture lacks.
+    is_absent: bool,
+}
+
+pub fn builtin(entry: Entry, isa: Isa, callers: &[&str]) -> Result<Builtin> {
+    let (row, member) = (&entry.family.row, &entry.family.members[entry.member]);
+    let name = entry.family.name(entry.member)?;
+    let mut bindings = member.bindings.clone();
+    bindings.isa = isa;
+    let result = row.result.as_ref().map_or(Ok(Type::Void), |ty| bindings.type_name(ty))?;
+    bindings.bind("R".into(), Term::Type(result));
+    let parameter = |(ty, name): &(_, Name)| parameter(ty, name.clone(), &bindings, entry.scope);
+    let parameters = row.parameters.iter().map(parameter).collect::<Result<Vec<_>>>()?;
+
+    let mut tags: Vec<&Tag> = row.needs.iter().chain(&member.tags).collect();
+    let mut is_absent = tags.iter().any(|tag| matches!(tag, Tag::Only(only) if !isa.runs(*only)));
+    if is_identifier(&name) {
+        for ty in parameters.iter().map(|parameter| parameter.ty).chain([result]) {
+            is_absent |= !exists_in_c(ty, isa, row.name.path.place)?;
+        }
+    } else {
+        // Only x86-64 replaces intrinsics.
+        is_absent |= isa != Isa::X86;
+    }
+
+    let header = row.header.clone();
+    let mut builtin =
+        Builtin { name, header, parameters, result, bodies: Vec::new(), unsupported: None };
+    let (mut bodies, mut unsupported) = (Vec::new(), None);
+    let callers = [callers, &[&builtin.name]].concat();
+    for body in preferred(&row.bodies, isa).filter(|_| !is_absent) {
+        let block = match &body.block {
+            Ok(block) => block,
+            Err(reason) => {
+                unsupported = Some(reason.clone());
+                break;
+            }
+        };
+        let shared = tags.len();
+        tags.extend(&body.tags);
+        let checker = Checker::new(entry.scope, bindings.clone(), &callers);
+        let checked = checker.body(&builtin, block, features(&tags, isa));
+        let checked = checked.map_err(|mut error| {
+            if entry.family.members.len() > 1 && !error.message.contains(" (for ") {
+                error.message += &format!(" (for {})", builtin.name);
+            }
+            error
+        })?;
+        tags.truncate(shared);
+        let is_final = checked.is_some() && body.tags.is_empty();
+        bodies.extend(checked);
+        if is_final {
+            break;
+        }
+    }
+    (builtin.bodies, builtin.unsupported) = (bodies, unsupported);
+    Ok(builtin)
+}
+
+/// The bodies that serve `isa`: its own, the unmarked one, and on x86-64 those of AArch64.
+fn preferred(bodies: &[syntax::Body], isa: Isa) -> impl Iterator<Item = &syntax::Body> {
+    let order = [Some(isa), None].into_iter().chain((isa == Isa::X86).then_some(Some(Isa::A64)));
+    order.flat_map(|mark| bodies.iter().filter(move |body| body.isa == mark))
+}
+
+fn features(tags: &[&Tag], isa: Isa) -> Vec<Name> {
+    let mut names = Vec::new();
+    for tag in tags {
+        if let Tag::Feature(owner, name, _) = tag
+            && owner.map_or(isa != Isa::X86, |owner| owner == isa)
+            && !names.contains(name)
+        {
+            names.push(name.clone());
+        }
+    }
+    names
+}
+
+fn parameter(
+    ty: &ParameterType,
+    name: Name,
+    bindings: &Bindings,
+    scope: &dyn Scope,
+) -> Result<Parameter> {
+    let immediate = |range: RangeInclusive<i64>| (Type::Value(Shape::scalar(Element::INT)), Some(range));
+    let bound = |expression: &Expression| match i32::try_from(number(expression, bindings, scope)?) {
+        Ok(bound) => Ok(i64::from(bound)),
+        Err(_) => expression.place.error("an immediate must fit an int"),
+    };
+    let (ty, immediate) = match ty {
+        ParameterType::Value(ty) => match (bindings.type_name(ty)?, ty) {
+            (Type::Void, syntax::TypeName::Plain(path)) => {
+                return path.place.error("a parameter cannot be void");
+            }
+            (ty, _) => (ty, None),
+        },
+        ParameterType::Lane(of) => immediate(0..=i64::from(bindings.shape(of)?.lane_count()) - 1),
+        ParameterType::Range(low, high) => match bound(low)?..=bound(high)? {
+            range if range.is_empty() => return high.place.error("this range is empty"),
+            range => immediate(range),
+        },
+    };
+    Ok(Parameter { name, ty, immediate })
+}
+
+/// Whether C has the type on `isa`. It is an error if C has it nowhere.
+fn exists_in_c(ty: Type, isa: Isa, place: Place) -> Result<bool> {
+    let shape = match ty {
+        Type::Void | Type::Pointer { to: None, .. } => return Ok(true),
+        Type::Value(shape) | Type::Pointer { to: Some(shape), .. } => shape,
+        Type::Tuple(shape, 2..=4) if shape.lanes.is_some() && matches!(shape.bits(), 64 | 128) => {
+            shape
+        }
+        _ => return place.error(format!("C has no type for {ty}")),
+    };
+    let Element { kind, bits } = shape.element;
+    let is_element = matches!(bits, 8 | 16 | 32 | 64) && (kind, bits) != (Kind::Poly, 32);
+    let exists = match shape.lanes {
+        Some(lanes) => is_element && lanes.is_power_of_two(),
+        None => is_element || bits == 128 || kind == Kind::Bool,
+    };
+    if !exists {
+        return place.error(format!("C has no type for {ty}"));
+    }
+    Ok(isa != Isa::A32 || kind != Kind::MFloat && (bits < 128 || kind == Kind::Poly))
+}
+
+/// Evaluates a condition or a bound, which may depend on nothing but the row's variables.
+pub fn number(expression: &Expression, bindings: &Bindings, scope: &dyn Scope) -> Result<i128> {
+    let value = Checker::new(scope, bindings.clone(), &[]).expression(expression, None)?;
+    match value.operand {
+        Operand::Integer(constant) if let Some(number) = constant.known() => Ok(number),
+        _ => expression.place.error("expected an integer constant"),
+    }
+}
+
+impl<'s> Checker<'s> {
+    fn new(scope: &'s dyn Scope, bindings: Bindings, callers: &'s [&'s str]) -> Self {
+        let frame = Frame { scope, bindings, values: Vec::new(), used_at: None };
+        Self { frame, callers, steps: Vec::new(), size: 0, depth: 0, is_absent: false }
+    }
+
+    /// The checked body, unless it uses something that the architecture lacks.
+    fn body(
+        mut self,
+        builtin: &Builtin,
+        block: &[Statement],
+        features: Vec<Name>,
+    ) -> Result<Option<Body>> {
+        for (position, parameter) in builtin.parameters.iter().enumerate() {
+            let value = match parameter.immediate {
+                Some(_) => Operand::Integer(Constant::immediate(position)),
+                None => self.push(parameter.ty, Operation::Parameter(position)),
+            };
+            self.name(&parameter.name, value);
+        }
+        let value = self.block(block, Some(builtin.result))?;
+        let result = match value.operand {
+            Operand::Typed(step) if builtin.result == Type::Void => step,
+            _ => self.exactly(&value, builtin.result)?,
+        };
+        Ok((!self.is_absent).then_some(Body { features, steps: self.steps, result, size: self.size }))
+    }
+
+    fn block(&mut self, block: &[Statement], expected: Option<Type>) -> Result<Located> {
+        let (last, earlier) = block.split_last().expect("a block has a statement");
+        for Statement { name, value } in earlier {
+            let value = self.expression(value, name.is_none().then_some(Type::Void))?;
+            if let Some(name) = name {
+                if let Operand::Typed(step) = value.operand {
+                    self.steps[step].name.get_or_insert_with(|| name.clone());
+                }
+                self.name(name, value.operand);
+            }
+        }
+        self.expression(&last.value, expected)
+    }
+
+    /// Names a value. In a path the name stands for its type, as in `x.wide` or `x.bits`.
+    fn name(&mut self, name: &Name, value: Operand) {
+        let term = match &value {
+            Operand::Typed(step) => Some(Term::Type(self.steps[*step].ty)),
+            Operand::Type(ty) => Some(Term::Type(*ty)),
+            Operand::Integer(constant) => constant.known().map(Term::Number),
+            Operand::Real(_) => None,
+        };
+        if let Some(term) = term {
+            self.frame.bindings.bind(name.clone(), term);
+        }
+        self.frame.values.push((name.clone(), value));
+    }
+
+    fn push(&mut self, ty: Type, operation: Operation) -> Operand {
+        Operand::Typed(self.step(ty, operation))
+    }
+
+    fn step(&mut self, ty: Type, operation: Operation) -> StepId {
+        self.steps.push(Step { ty, operation, name: None });
+        self.steps.len() - 1
+    }
+
+    fn spend(&mut self, work: usize, place: Place) -> Result<()> {
+        self.size += work;
+        if self.size > SIZE_LIMIT {
+            return place.error(format!("this builtin takes more than {SIZE_LIMIT} steps"));
+        }
+        Ok(())
+    }
+
+    /// A value that already has a type.
+    fn typed(&self, value: &Located) -> Result<(StepId, Type)> {
+        match value.operand {
+            Operand::Typed(step) if self.steps[step].ty == Type::Void => {
+                value.place.error("this has no value")
+            }
+            Operand::Typed(step) => Ok((step, self.steps[step].ty)),
+            Operand::Type(ty) => value.place.error(format!("expected a value, not the type {ty}")),
+            _ => value.place.error("this constant needs a type, as in 's32(1)'"),
+        }
+    }
+
+    /// A scalar or a vector that already has a type.
+    fn shaped(&self, value: &Located) -> Result<(StepId, Shape)> {
+        match self.typed(value)? {
+            (step, Type::Value(shape)) => Ok((step, shape)),
+            (_, ty) => value.place.error(format!("expected a scalar or a vector, not {ty}")),
+        }
+    }
+
+    /// Gives a constant the type `ty`, or checks that a value has it, whatever its sign.
+    fn exactly(&mut self, value: &Located, ty: Type) -> Result<StepId> {
+        let operation = match (&value.operand, ty) {
+            (Operand::Integer(constant), Type::Value(shape)) => {
+                check_lanes(constant, shape, value.place)?;
+                Operation::Integer(constant.clone())
+            }
+            (Operand::Real(real), Type::Value(shape)) if shape.element.is_float() => {
+                Operation::Real(*real)
+            }
+            (Operand::Integer(_) | Operand::Real(_), _) => {
+                return value.place.error(format!("expected {ty}, not this constant"));
+            }
+            _ => {
+                return match self.typed(value)? {
+                    (step, found) if found.erased() == ty.erased() => Ok(step),
+                    (_, found) => value.place.error(format!("expected {ty}, not {found}")),
+                };
+            }
+        };
+        Ok(self.step(ty, operation))
+    }
+}
+
+/// Checks that `constant` has a value in each lane of `shape`.
+fn check_lanes(constant: &Constant, shape: Shape, place: Place) -> Result<()> {
+    let lanes = match (constant.varies_by_lane(), shape.lanes) {
+        (true, None) => return place.error(format!("{shape} has no lanes for this constant")),
+        (true, Some(lanes)) => lanes,
+        (false, _) => 1,
+    };
+    let is_missing = |lane: &u32| constant.evaluate(&[], *lane).is_none();
+    match (0..lanes).filter(|_| !constant.uses_immediates()).find(is_missing) {
+        Some(lane) => place.error(format!("this constant has no value for lane {lane} of {shape}")),
+        None => Ok(()),
+    }
+}
