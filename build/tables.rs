@@ -130,9 +130,11 @@ impl Tables {
             writeln!(code, "const {name}_COUNT: usize = {};", list.len())?;
             writeln!(code, "static {name}S: [Excerpt; {name}_COUNT] = [{}];", list.concat())?;
         }
-        for (name, value, map) in
-            [("SETS", "usize", sets), ("DEFINITIONS", "usize", definitions), ("BUILTINS", "(u16, u16)", builtins)]
-        {
+        for (name, value, map) in [
+            ("SETS", "usize", sets),
+            ("DEFINITIONS", "usize", definitions),
+            ("BUILTINS", "(u16, u16)", builtins),
+        ] {
             writeln!(code, "static {name}: phf::Map<&str, {value}> = {};", map.build())?;
         }
         Ok(code)
@@ -145,13 +147,20 @@ impl Tables {
             Tag::Feature(.., place) => self.text(*place).to_owned(),
         };
         let header = row.header.as_ref().map(|name| format!("header {name}\n"));
-        format!("{}needs {}\n", header.unwrap_or_default(), row.needs.iter().map(tag).collect::<String>())
+        format!(
+            "{}needs {}\n",
+            header.unwrap_or_default(),
+            row.needs.iter().map(tag).collect::<String>()
+        )
     }
 
     fn excerpt(&self, place: Place, lines_before: String) -> String {
         let (file, before) = self.locate(place);
         let (line, start) = (before.split('\n').count(), lines_before.len());
         let text = lines_before + &self.text(place).replace("\r\n", "\n");
-        format!("Excerpt {{ file: {:?}, line: {line}, text: {text:?}, start: {start} }},\n", file.path)
+        format!(
+            "Excerpt {{ file: {:?}, line: {line}, text: {text:?}, start: {start} }},\n",
+            file.path
+        )
     }
 }

@@ -105,7 +105,7 @@ impl Catalog {
         let span = span(self.scope().entry(name)?.family.row.place);
         let location = sources.location(span);
         let text = String::from_utf8_lossy(sources.text(span)).lines().join("\n");
-        Some(RowSource { file: location.file.to_string(), line: location.line, text })
+        Some(RowSource { file: location.path.display().to_string(), line: location.line, text })
     }
 }
 

@@ -75,9 +75,8 @@ impl Bindings {
                     };
                     text.push_str(alternatives.get(own).unwrap_or(&alternatives[fallback]));
                 }
-                Piece::Quad(subject) => {
-                    text.push_str(if self.subject(subject, place)?.bits() == 128 { "q" } else { "" })
-                }
+                Piece::Quad(subject) => text
+                    .push_str(if self.subject(subject, place)?.bits() == 128 { "q" } else { "" }),
                 Piece::SizeLetter(subject) => {
                     text.push(match self.subject(subject, place)?.element.bits {
                         8 => 'b',

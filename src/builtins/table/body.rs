@@ -50,15 +50,36 @@ pub enum Operation {
     Bitcast(StepId),
     /// A lane whose source is out of range is poison.
     Shuffle(StepId, Option<StepId>, Constant),
-    Extract { vector: StepId, lane: StepId },
-    Insert { vector: StepId, element: StepId, lane: StepId },
+    Extract {
+        vector: StepId,
+        lane: StepId,
+    },
+    Insert {
+        vector: StepId,
+        element: StepId,
+        lane: StepId,
+    },
     Field(StepId, u32),
     Tuple(Vec<StepId>),
     /// Reads each lane from a table in read-only memory, which has a power of two entries.
-    Lookup { entries: Constant, length: u32, index: StepId },
-    Offset { pointer: StepId, elements: StepId },
-    Load { pointer: StepId, acquire: bool },
-    Store { pointer: StepId, value: StepId, release: bool },
+    Lookup {
+        entries: Constant,
+        length: u32,
+        index: StepId,
+    },
+    Offset {
+        pointer: StepId,
+        elements: StepId,
+    },
+    Load {
+        pointer: StepId,
+        acquire: bool,
+    },
+    Store {
+        pointer: StepId,
+        value: StepId,
+        release: bool,
+    },
     Intrinsic(Intrinsic),
     Call(Arc<Builtin>, Vec<Argument>),
 }

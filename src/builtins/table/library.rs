@@ -41,9 +41,11 @@ impl Library {
                     rows.push(row);
                     continue;
                 }
-                Item::Set(set) => {
-                    (set.name.clone(), set.place, library.sets.insert(set.name.clone(), set).is_some())
-                }
+                Item::Set(set) => (
+                    set.name.clone(),
+                    set.place,
+                    library.sets.insert(set.name.clone(), set).is_some(),
+                ),
                 Item::Definition(new) => {
                     let name = new.name.clone();
                     (name.clone(), new.place, library.definitions.insert(name, new).is_some())

@@ -199,7 +199,10 @@ pub enum Type {
     /// The two results of an intrinsic such as `llvm.sadd.with.overflow`. C never sees one.
     Pair(Shape, Shape),
     /// `to` is `None` for `void`.
-    Pointer { to: Option<Shape>, is_const: bool },
+    Pointer {
+        to: Option<Shape>,
+        is_const: bool,
+    },
 }
 
 impl Type {

@@ -36,7 +36,12 @@ impl Use {
 }
 
 impl<'s> Checker<'s> {
-    pub(super) fn call(&mut self, call: &Call, place: Place, expected: Option<Type>) -> Result<Operand> {
+    pub(super) fn call(
+        &mut self,
+        call: &Call,
+        place: Place,
+        expected: Option<Type>,
+    ) -> Result<Operand> {
         let (bindings, scope) = (&self.frame.bindings, self.frame.scope);
         let path = &call.callee.path;
         let name = bindings.spell(path)?;
@@ -103,7 +108,9 @@ impl<'s> Checker<'s> {
         self.is_absent |= !bindings.isa.runs(owner);
         let declared = call.result.as_ref().map(|ty| bindings.type_name(ty)).transpose()?;
         let Some(result) = declared.or(expected).or(used.types.first().copied()) else {
-            return used.place.error("say what this intrinsic yields, with '-> type' after the call");
+            return used
+                .place
+                .error("say what this intrinsic yields, with '-> type' after the call");
         };
         let int = Type::Value(Shape::scalar(Element::INT));
         let argument = |value: &Located| match value.operand {
@@ -129,7 +136,11 @@ impl<'s> Checker<'s> {
         if to.element == Element::BOOL && from.element != Element::BOOL {
             return used.place.error("compare with zero to make a bool");
         }
-        if from.element.is_float() && to.element.is_float() && from != to && from.bits() == to.bits() {
+        if from.element.is_float()
+            && to.element.is_float()
+            && from != to
+            && from.bits() == to.bits()
+        {
             return used.place.error(format!("{from} converts to {to} only by way of f32"));
         }
         Ok(self.push(Type::Value(to), Operation::Convert(step)))

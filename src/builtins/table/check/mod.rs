@@ -140,8 +140,10 @@ fn parameter(
     bindings: &Bindings,
     scope: &dyn Scope,
 ) -> Result<Parameter> {
-    let immediate = |range: RangeInclusive<i64>| (Type::Value(Shape::scalar(Element::INT)), Some(range));
-    let bound = |expression: &Expression| match i32::try_from(number(expression, bindings, scope)?) {
+    let immediate =
+        |range: RangeInclusive<i64>| (Type::Value(Shape::scalar(Element::INT)), Some(range));
+    let bound = |expression: &Expression| match i32::try_from(number(expression, bindings, scope)?)
+    {
         Ok(bound) => Ok(i64::from(bound)),
         Err(_) => expression.place.error("an immediate must fit an int"),
     };
@@ -217,7 +219,12 @@ impl<'s> Checker<'s> {
             Operand::Typed(step) if builtin.result == Type::Void => step,
             _ => self.exactly(&value, builtin.result)?,
         };
-        Ok((!self.is_absent).then_some(Body { features, steps: self.steps, result, size: self.size }))
+        Ok((!self.is_absent).then_some(Body {
+            features,
+            steps: self.steps,
+            result,
+            size: self.size,
+        }))
     }
 
     fn block(&mut self, block: &[Statement], expected: Option<Type>) -> Result<Located> {
