@@ -1,5 +1,18 @@
-//! Generated input of the library.
+//! Lists the files in `include/`, for the preprocessor to embed.
 
-pub fn generate(_out_dir: &std::path::Path) -> crate::Outcome {
-    Ok(())
+use std::{fmt::Write, fs, path::Path};
+
+pub fn generate(out_dir: &Path) -> crate::Outcome {
+    println!("cargo::rerun-if-changed=include");
+    let mut names = Vec::new();
+    for entry in fs::read_dir("include")? {
+        names.extend(entry?.file_name().into_string().ok().filter(|name| name.ends_with(".h")));
+    }
+    names.sort();
+    let mut list = String::new();
+    for name in names {
+        let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/include/", {name:?})"#);
+        writeln!(list, "({name:?}, include_bytes!({path})),")?;
+    }
+    Ok(fs::write(out_dir.join("headers.rs"), format!("&[\n{list}]"))?)
 }

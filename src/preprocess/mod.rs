@@ -1,6 +1,28 @@
 //! Tokens, macros, conditionals and includes.
+//!
+//! Tokens are pulled through three layers: `lexer` reads one file, `files` obeys directives and
+//! moves between files, and `expand` replaces macros. Text is interned as it is read, so that a
+//! token is small and finding its macro is an index into a vector.
 
+mod builtin;
+mod calendar;
+mod conditional;
+mod definition;
+mod directive;
+mod embed;
+mod expand;
+mod expression;
+mod files;
+mod headers;
+mod include;
+mod lexer;
 mod options;
+mod pragma;
+mod print;
+mod scan;
+mod splice;
+mod state;
+mod substitute;
 mod token;
 
 use std::path::{Path, PathBuf};
@@ -9,6 +31,9 @@ pub use options::{
     Capabilities, Definitions, Language, MacroFlag, Options, SearchPath, TextOptions,
 };
 pub use token::{Spelling, Spellings, Token, TokenFlags, TokenKind};
+
+use print::Printer;
+use state::{Interrupt, Preprocessor, Step};
 
 use crate::{diagnostics::Diagnostics, source::SourceMap};
 
@@ -45,19 +70,28 @@ pub struct Preprocessed<T> {
 
 /// Preprocesses a file for the parser. There is no result after a fatal error.
 pub fn preprocess(
-    _input: Input,
-    _sources: &mut SourceMap,
-    _diagnostics: &mut Diagnostics,
+    input: Input,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
 ) -> Option<Preprocessed<Tokens>> {
-    None
+    let done = Preprocessor::run(input, None, sources, diagnostics)?;
+    let output = Tokens { list: done.output, spellings: done.spellings };
+    Some(Preprocessed { output, dependencies: done.headers.dependencies })
 }
 
 /// Preprocesses a file into the text that `-E` prints. There is no result after a fatal error.
 pub fn preprocess_to_text(
-    _input: Input,
-    _text_options: TextOptions,
-    _sources: &mut SourceMap,
-    _diagnostics: &mut Diagnostics,
+    input: Input,
+    text_options: TextOptions,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
 ) -> Option<Preprocessed<Vec<u8>>> {
-    None
+    let done = Preprocessor::run(input, Some(text_options), sources, diagnostics)?;
+    let output = if text_options.definitions == Definitions::Only {
+        done.macros.describe(&done.spellings)
+    } else {
+        Printer::new(done.sources, &done.spellings, &done.files_read, done.rules, text_options)
+            .print(done.file.id, &done.output)
+    };
+    Some(Preprocessed { output, dependencies: done.headers.dependencies })
 }

@@ -36,9 +36,14 @@ pub struct Text(Arc<[u8]>);
 impl Text {
     pub fn new(bytes: &[u8]) -> Result<Self, Error> {
         match Encoding::for_bom(bytes).unwrap_or((UTF_8, 0)) {
-            (encoding, mark) if encoding == UTF_8 => Ok(Self(bytes[mark..].into())),
+            (encoding, mark) if encoding == UTF_8 => Ok(Self::verbatim(&bytes[mark..])),
             (encoding, _) => Err(Error::Encoding(encoding.name())),
         }
+    }
+
+    /// For text that no editor saved.
+    pub fn verbatim(bytes: &[u8]) -> Self {
+        Self(bytes.into())
     }
 }
 
@@ -136,7 +141,9 @@ impl File {
     }
 
     pub(super) fn mark_line(&mut self, mark: LineMark) {
-        self.marks.push(mark);
+        if self.marks.last().is_none_or(|last| last.offset <= mark.offset) {
+            self.marks.push(mark);
+        }
     }
 
     pub(super) fn is_system_at(&self, offset: u32) -> bool {

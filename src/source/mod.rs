@@ -16,8 +16,8 @@ pub use expansion::Expansion;
 pub use file::{Error, File, LineMark, Location, Text};
 pub use span::{Origin, Span};
 
-/// One reading of a file: a header that is included twice has two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// One reading of a file: a header that is included twice has two. Later readings are greater.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(u32);
 
 /// Sorts places in the order in which the compiler reads them, across `#include`s.

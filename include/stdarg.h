@@ -1,0 +1,30 @@
+/* Variable arguments (C17 7.16). With __need___va_list, only the type that the C library uses. */
+
+#ifndef __GNUC_VA_LIST
+#define __GNUC_VA_LIST 1
+typedef __builtin_va_list __gnuc_va_list;
+#endif
+
+#ifdef __need___va_list
+#undef __need___va_list
+#elif !defined __MCC_STDARG_H
+#define __MCC_STDARG_H
+
+#ifndef _VA_LIST_DEFINED
+#define _VA_LIST_DEFINED
+typedef __builtin_va_list va_list;
+#endif
+
+#if __STDC_VERSION__ >= 202311L
+#define va_start(list, ...) __builtin_va_start(list, 0)
+#else
+#define va_start(list, last) __builtin_va_start(list, last)
+#endif
+#define va_arg(list, type) __builtin_va_arg(list, type)
+#define va_end(list) __builtin_va_end(list)
+#define __va_copy(to, from) __builtin_va_copy(to, from)
+#if __STDC_VERSION__ >= 199901L || !defined __STRICT_ANSI__
+#define va_copy(to, from) __builtin_va_copy(to, from)
+#endif
+
+#endif

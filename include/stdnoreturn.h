@@ -1,0 +1,8 @@
+/* _Noreturn (C17 7.23). */
+
+#ifndef __MCC_STDNORETURN_H
+#define __MCC_STDNORETURN_H
+
+#define noreturn _Noreturn
+
+#endif
