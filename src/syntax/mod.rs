@@ -1,18 +1,65 @@
-//! Tokens become a syntax tree.
+//! Tokens become a syntax tree, one declaration or function at a time.
+//!
+//! 1. `input` gives each token a one-byte code, so that pest matches tokens instead of characters.
+//! 2. `outline` finds where the item ends and which of its names are types. A pest grammar cannot
+//!    consult a symbol table, so this is settled before it runs.
+//! 3. `grammar` matches the item against `grammar/c.pest`.
+//! 4. If it does not match, `recovery` reports and discards the statements or members at fault.
+//! 5. `build` turns the match into the nodes of [`ast`].
 
 pub mod ast;
+mod build;
+mod grammar;
+mod input;
+mod message;
+mod outline;
+mod recovery;
+mod terminal;
 
 use bumpalo::Bump;
 
-use crate::{diagnostics::Diagnostics, dialect::Dialect, preprocess::Tokens, source::SourceMap};
+use self::{build::Builder, input::Input, outline::Outliner, recovery::Recovery};
+use crate::{
+    diagnostics::Diagnostics, dialect::Dialect, preprocess::Tokens, source::SourceMap,
+    support::limits,
+};
+
+/// pest cannot grow the stack as it goes, so it gets enough for every form to nest to the limit at
+/// once. Only the pages that it touches cost anything.
+const STACK_BYTES: usize = 256 << 20;
 
 /// Parses a translation unit. What has a syntax error is reported and becomes an `Invalid` item.
 pub fn parse<'a>(
-    _tokens: &Tokens,
-    _dialect: &Dialect,
-    _sources: &SourceMap,
-    _bump: &'a Bump,
-    _diagnostics: &mut Diagnostics,
+    tokens: &Tokens,
+    dialect: &Dialect,
+    sources: &SourceMap,
+    bump: &'a Bump,
+    diagnostics: &mut Diagnostics,
 ) -> ast::TranslationUnit<'a> {
-    ast::TranslationUnit { items: &[] }
+    let mut outliner = Outliner::new(Input::new(tokens, dialect));
+    let mut recovery = Recovery::default();
+    let mut items = Vec::new();
+    stacker::grow(STACK_BYTES, || {
+        while !outliner.is_finished() && !diagnostics.is_full() {
+            let (input, outline) = match outliner.next_external_item() {
+                Ok(outlined) => outlined,
+                Err(too_deep) => {
+                    let (form, limit) = (too_deep.form, limits::NESTING);
+                    diagnostics
+                        .fatal(too_deep.span, format!("{form} exceed the nesting limit of {limit}"))
+                        .help("move the inner part into a variable, a typedef or a function");
+                    return items.clear();
+                }
+            };
+            let nodes = recovery.parse(input, outline, diagnostics);
+            let mut builder = Builder { input, sources, bump, diagnostics };
+            items.extend(builder.external_item(&nodes, outline[0].positions()));
+        }
+    });
+    ast::TranslationUnit { items: bump.alloc_slice_copy(&items) }
+}
+
+/// Whether `word` is a keyword in `dialect`. The builtins that take a type are keywords.
+pub fn is_keyword(word: &str, dialect: &Dialect) -> bool {
+    terminal::Terminal::of_keyword(word, dialect).is_some()
 }

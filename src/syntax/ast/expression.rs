@@ -72,8 +72,6 @@ pub enum ExprKind<'a> {
     MatrixRows(TypeOrExpr<'a>),
     /// `__builtin_matrix_columns(...)`
     MatrixColumns(TypeOrExpr<'a>),
-    /// Stands for an expression whose error is already reported.
-    Invalid,
 }
 
 #[derive(Clone, Copy, Debug)]
