@@ -49,12 +49,18 @@ impl Bindings {
         Ok(text)
     }
 
-    /// The callee's name: for an LLVM intrinsic, in full and with its overloaded types.
-    pub fn mangle(&self, callee: &Callee) -> Result<String> {
-        let mut name = self.spell(&callee.path)?;
+    /// The callee's name, with `neon.` written out.
+    pub fn full_name(&self, path: &Path) -> Result<String> {
+        let mut name = self.spell(path)?;
         if name.starts_with("neon.") {
             name.insert_str(0, if self.isa == Isa::A32 { "llvm.arm." } else { "llvm.aarch64." });
         }
+        Ok(name)
+    }
+
+    /// The callee's full name, followed by its overloaded types as LLVM spells them.
+    pub fn mangle(&self, callee: &Callee) -> Result<String> {
+        let mut name = self.full_name(&callee.path)?;
         for ty in &callee.types {
             name = name + "." + &self.ty(ty)?.mangled();
         }

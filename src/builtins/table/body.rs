@@ -43,8 +43,11 @@ pub enum Operation {
     /// `a * b + c`, fused where the compilation allows contraction.
     MultiplyAdd([StepId; 3]),
     Select([StepId; 3]),
-    /// Keeps the value, as a cast in C does; out of an integer's range it saturates.
-    Convert(StepId),
+    /// As a cast in C. A float out of an integer's range saturates, or else gives poison.
+    Convert {
+        value: StepId,
+        saturate: bool,
+    },
     /// All ones where a `bool` is true.
     Mask(StepId),
     Bitcast(StepId),
@@ -86,8 +89,8 @@ pub enum Operation {
 
 #[derive(Debug)]
 pub struct Intrinsic {
-    /// The mangled name.
-    pub name: String,
+    /// The name without its overloaded types.
+    pub base: String,
     /// The overloaded types, which LLVM calls `Tys`.
     pub overloads: Vec<Type>,
     pub arguments: Vec<StepId>,

@@ -44,11 +44,11 @@ impl<'s> Checker<'s> {
     ) -> Result<Operand> {
         let (bindings, scope) = (&self.frame.bindings, self.frame.scope);
         let path = &call.callee.path;
-        let name = bindings.spell(path)?;
+        let name = bindings.full_name(path)?;
         let types = call.callee.types.iter().map(|ty| bindings.ty(ty)).collect::<Result<_>>()?;
         let used = Use { name, types, values: self.arguments(call)?, place };
 
-        if used.name.starts_with("llvm.") || used.name.starts_with("neon.") {
+        if used.name.starts_with("llvm.") {
             return self.intrinsic(call, used, expected);
         }
         if call.result.is_some() {
@@ -89,15 +89,14 @@ impl<'s> Checker<'s> {
         Ok(values)
     }
 
-    fn intrinsic(&mut self, call: &Call, mut used: Use, expected: Option<Type>) -> Result<Operand> {
+    fn intrinsic(&mut self, call: &Call, used: Use, expected: Option<Type>) -> Result<Operand> {
         let bindings = &self.frame.bindings;
-        used.name = bindings.mangle(&call.callee)?;
         // One replacement of an intrinsic uses another directly, which also reveals any cycle.
         if self.callers.last().is_some_and(|caller| caller.starts_with("llvm."))
-            && let Some(entry) = self.frame.scope.entry(&used.name)
+            && let name = bindings.mangle(&call.callee)?
+            && let Some(entry) = self.frame.scope.entry(&name)
         {
-            used.types.clear();
-            return self.builtin(entry, &used);
+            return self.builtin(entry, &Use { name, types: Vec::new(), ..used });
         }
         let owner = match used.name.split('.').nth(1) {
             Some("aarch64") => Isa::A64,
@@ -119,7 +118,7 @@ impl<'s> Checker<'s> {
         };
         let arguments = used.values.iter().map(argument).collect::<Result<_>>()?;
         let place = self.frame.used_at.unwrap_or(used.place);
-        let intrinsic = Intrinsic { name: used.name, overloads: used.types, arguments, place };
+        let intrinsic = Intrinsic { base: used.name, overloads: used.types, arguments, place };
         Ok(self.push(result, Operation::Intrinsic(intrinsic)))
     }
 
@@ -143,7 +142,7 @@ impl<'s> Checker<'s> {
         {
             return used.place.error(format!("{from} converts to {to} only by way of f32"));
         }
-        Ok(self.push(Type::Value(to), Operation::Convert(step)))
+        Ok(self.push(Type::Value(to), Operation::Convert { value: step, saturate: true }))
     }
 
     fn expand(

@@ -17,6 +17,7 @@ impl Checker<'_> {
         let (ty, operation) = match used.name.as_str() {
             "poison" => (Type::Value(result_shape(used, 0)?), Operation::Poison),
             "bitcast" => self.bitcast(used)?,
+            "convert_in_range" => self.convert_in_range(used)?,
             "mask" => self.mask(used)?,
             "shuffle" => self.shuffle(used)?,
             "insert" => self.insert(used)?,
@@ -30,13 +31,31 @@ impl Checker<'_> {
         Ok(Some(self.push(ty, operation)))
     }
 
+    /// On a tuple, it applies to each part.
     fn bitcast(&mut self, used: &Use) -> Result<(Type, Operation)> {
         let to = result_shape(used, 1)?;
-        let (value, from) = self.shaped(&used.values[0])?;
-        if from.bits() != to.bits() {
-            return used.place.error(format!("{from} and {to} differ in size"));
+        match self.typed(&used.values[0])? {
+            (value, Type::Value(from)) if from.bits() == to.bits() => {
+                Ok((Type::Value(to), Operation::Bitcast(value)))
+            }
+            (tuple, Type::Tuple(from, count)) if from.bits() == to.bits() => {
+                let part = |position| {
+                    let part = self.step(Type::Value(from), Operation::Field(tuple, position));
+                    self.step(Type::Value(to), Operation::Bitcast(part))
+                };
+                Ok((Type::Tuple(to, count), Operation::Tuple((0..count).map(part).collect())))
+            }
+            (_, from) => used.place.error(format!("{from} and {to} differ in size")),
         }
-        Ok((Type::Value(to), Operation::Bitcast(value)))
+    }
+
+    fn convert_in_range(&mut self, used: &Use) -> Result<(Type, Operation)> {
+        let to = result_shape(used, 1)?;
+        let (value, from) = self.shaped(&used.values[0])?;
+        if !from.element.is_float() || to.element.is_float() || from.lanes != to.lanes {
+            return used.place.error(format!("expected floats with the lanes of {to}, not {from}"));
+        }
+        Ok((Type::Value(to), Operation::Convert { value, saturate: false }))
     }
 
     fn mask(&mut self, used: &Use) -> Result<(Type, Operation)> {

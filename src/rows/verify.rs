@@ -1,0 +1,72 @@
+//! Asks LLVM whether each intrinsic in users' tables exists and takes the types that it is given.
+
+use itertools::Itertools;
+
+use super::{constant_value, llvm_type};
+use crate::{
+    builtins::{self, Body, Builtin, Catalog, Intrinsic, Operation, StepId},
+    diagnostics::Diagnostics,
+    llvm::{self, Context, Type},
+    support::HashSet,
+    target::Arch,
+};
+
+/// Reports each faulty call once, whichever architecture its body is for.
+pub fn verify(catalog: &Catalog, diagnostics: &mut Diagnostics) {
+    let context = Context::default();
+    let mut reported = HashSet::default();
+    for builtin in Arch::ALL.into_iter().flat_map(|arch| catalog.user_builtins(arch)) {
+        for body in &builtin.bodies {
+            for step in &body.steps {
+                let Operation::Intrinsic(intrinsic) = &step.operation else { continue };
+                let (span, result) =
+                    (builtins::span(intrinsic.place), llvm_type(&context, step.ty));
+                if !reported.contains(&span)
+                    && let Err((message, help)) = check(&context, builtin, body, intrinsic, result)
+                {
+                    reported.insert(span);
+                    diagnostics.error(span, message).help(help);
+                }
+            }
+        }
+    }
+}
+
+/// The error is a message and its help.
+fn check<'c>(
+    context: &'c Context,
+    builtin: &Builtin,
+    body: &Body,
+    intrinsic: &Intrinsic,
+    result: Type<'c>,
+) -> Result<(), (String, String)> {
+    let base = &intrinsic.base;
+    if !llvm::is_intrinsic(base) {
+        let mut prefixes = base.match_indices('.').rev().map(|(dot, _)| &base[..dot]);
+        let help = match prefixes.find(|prefix| llvm::is_intrinsic(prefix)) {
+            Some(known) => format!("overloaded types go in angle brackets, as in '{known}<T>'"),
+            None => "LLVM lists its intrinsics in the headers 'llvm/IR/Intrinsic*'".to_owned(),
+        };
+        return Err((format!("LLVM has no intrinsic named '{base}'"), help));
+    }
+    let lowest = |parameter: &builtins::Parameter| {
+        parameter.immediate.as_ref().map_or(0, |range| i128::from(*range.start()))
+    };
+    let immediates: Vec<_> = builtin.parameters.iter().map(lowest).collect();
+    let stand_in = |&step: &StepId| {
+        let ty = llvm_type(context, body.steps[step].ty);
+        match &body.steps[step].operation {
+            Operation::Integer(constant) => constant_value(constant, &immediates, ty),
+            Operation::Real(real) => ty.const_float(*real),
+            _ => ty.poison(),
+        }
+    };
+    let arguments: Vec<_> = intrinsic.arguments.iter().map(stand_in).collect();
+    let overloads: Vec<_> = intrinsic.overloads.iter().map(|&ty| llvm_type(context, ty)).collect();
+    context.check_intrinsic(base, &overloads, result, &arguments).map_err(|complaint| {
+        let name = llvm::mangle(base, &overloads);
+        let types = arguments.iter().map(|argument| argument.ty()).join(", ");
+        let message = format!("LLVM rejects this use of '{base}': {complaint}");
+        (message, format!("for {}, the row declares {result} @{name}({types})", builtin.name))
+    })
+}
