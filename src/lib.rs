@@ -1,4 +1,5 @@
-//! A C compiler for Arm NEON kernels and small-matrix code.
+#![doc = include_str!("../docs/library.md")]
+#![deny(missing_docs)]
 
 mod abi;
 mod builtins;
@@ -20,3 +21,8 @@ mod syntax;
 mod target;
 mod tree;
 mod types;
+
+pub use diagnostics::{Message, Position, Severity};
+#[doc(hidden)]
+pub use driver::main;
+pub use driver::{Compilation, Compiler};

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `mcc` command.
+
+fn main() {
+    mcc::main()
+}

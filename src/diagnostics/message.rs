@@ -88,6 +88,11 @@ impl Message {
         self
     }
 
+    /// Shortens a text that may quote any amount of input.
+    pub(crate) fn abridged(self) -> Self {
+        Self { text: shortened(self.text), ..self }
+    }
+
     /// Whether it makes the compilation fail.
     pub fn is_error(&self) -> bool {
         self.severity >= Severity::Error
@@ -232,6 +237,8 @@ impl fmt::Display for Message {
         f.write_str(String::from_utf8_lossy(&self.render(false)).trim_end())
     }
 }
+
+impl std::error::Error for Message {}
 
 impl Position {
     pub(crate) fn new(path: impl Into<PathBuf>, line: u32, column: u32) -> Self {

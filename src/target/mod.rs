@@ -15,7 +15,7 @@ mod x86;
 pub use arch::{Arch, FloatFormat};
 use family::{Family, FeatureSet};
 use itertools::Itertools;
-pub use macros::{MacroOptions, PositionIndependence, predefined_macros};
+pub use macros::{CLANG_VERSION, MacroOptions, PositionIndependence, predefined_macros};
 pub use select::{Host, Selection};
 
 use crate::support::Symbol;

@@ -192,7 +192,11 @@ impl Target {
 
     fn with_switch(self, switch: &str) -> Result<Self, String> {
         let extension = match (self.arch, switch) {
-            (Arch::X86_64, "64") => return Ok(self),
+            (Arch::X86_64 | Arch::Aarch64, "64")
+            | (Arch::Aarch64, "abi=lp64")
+            | (Arch::Arm, "32" | "float-abi=hard" | "hard-float" | "abi=aapcs-linux") => {
+                return Ok(self);
+            }
             (Arch::X86_64, _) => switch,
             (Arch::Arm, "arm") => "no-thumb",
             (Arch::Arm, "thumb" | "no-thumb") => switch,

@@ -49,7 +49,9 @@ pub fn predefined_macros(target: Target, dialect: &Dialect, options: &MacroOptio
     macros.0
 }
 
-/// mcc claims to be clang, because glibc and most libraries know only clang and GCC.
+/// mcc claims to be this clang, because glibc and most libraries know only clang and GCC.
+pub const CLANG_VERSION: &str = "22.1.0";
+
 const FIXED: &str = r#"#define __MCC__ 1
 #define __clang__ 1
 #define __clang_major__ 22

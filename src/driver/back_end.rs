@@ -1,0 +1,163 @@
+//! From IR to the product: mcc's own two stages, LLVM's passes, and emission.
+
+use std::{iter, process};
+
+use super::{
+    Outcome, console,
+    input::Language,
+    options::IrStage,
+    session::{Product, Session},
+    unit::Unit,
+};
+use crate::{
+    builtins::Catalog,
+    diagnostics::{Diagnostic, Kind, Message, Position, Severity},
+    dialect::MatrixLayout,
+    driver::pending::codegen::Goal,
+    driver::pending::matrix::{self, RemarkKind},
+    driver::pending::portable,
+    llvm::{self, FileKind, Machine, MachineOptions, Module, PassOptions},
+    target::Arch,
+};
+
+impl Session<'_> {
+    /// Makes the target's machine, and gives `module` its triple and layout.
+    pub fn machine_for(&mut self, module: &Module) -> Outcome<Machine> {
+        let machine = Machine::new(&MachineOptions {
+            arch: self.target.arch,
+            triple: self.target.triple(),
+            cpu: self.target.llvm_cpu(),
+            features: &self.target.llvm_features(),
+            level: self.options.level(),
+            position_independent: self.options.code.position_independence.is_some(),
+        });
+        let machine = self.require(machine.map_err(Message::error))?;
+        machine.configure(module);
+        Ok(machine)
+    }
+
+    pub fn finish(&mut self, unit: &Unit, catalog: &Catalog, product: Product) -> Outcome<Vec<u8>> {
+        let Unit { module, machine, .. } = unit;
+        if product == Product::Nothing {
+            return Ok(Vec::new());
+        }
+        let is_wanted = |stage| self.options.dumped_stage == Some(stage);
+        let stops_before_matrix = is_wanted(IrStage::BeforeMatrix);
+        let stops_after_matrix =
+            is_wanted(IrStage::AfterMatrix) || is_wanted(IrStage::BeforePortable);
+        if !stops_before_matrix && !self.options.keeps_matrices {
+            self.lower_matrices(unit)?;
+        }
+        if !stops_before_matrix && !stops_after_matrix && self.target.arch == Arch::X86_64 {
+            self.lower_neon(unit, catalog)?;
+        }
+        let verdict = module.verify().map_err(|fault| console::internal_error(&fault));
+        self.require(verdict)?;
+        self.stopwatch.lap("verify");
+        if self.options.dumped_stage.is_none() {
+            self.optimize(unit)?;
+        }
+        let emitted = match product {
+            Product::Ir => Ok(module.to_string().into_bytes()),
+            Product::Bitcode => Ok(module.bitcode()),
+            Product::Assembly => machine.emit(module, FileKind::Assembly),
+            Product::Execution => return self.execute(unit),
+            _ => machine.emit(module, FileKind::Object),
+        };
+        self.stopwatch.lap("emit");
+        self.relay_llvm_messages(unit)?;
+        self.require(emitted.map_err(Message::error))
+    }
+
+    pub fn matrix_options(&self, language: Language) -> matrix::Options {
+        // Codegen has already turned row-major C into column-major IR.
+        let is_row_major = self.options.dialect.matrix_layout == MatrixLayout::RowMajor;
+        matrix::Options {
+            row_major: is_row_major && language == Language::Ir,
+            ..self.options.matrix
+        }
+    }
+
+    fn lower_matrices(&mut self, unit: &Unit) -> Outcome {
+        let lowered = matrix::lower(&unit.module, self.target, &self.matrix_options(unit.language));
+        let remarks = self.require(lowered.map_err(|reason| unit.error(&reason)))?;
+        let wishes = &self.options.remarks;
+        for remark in &remarks {
+            let (flag, pattern) = match remark.kind {
+                RemarkKind::Passed => ("-Rpass", &wishes.passed),
+                RemarkKind::Missed => ("-Rpass-missed", &wishes.missed),
+                RemarkKind::Analysis => ("-Rpass-analysis", &wishes.analysis),
+            };
+            if pattern.as_ref().is_some_and(|pattern| pattern.is_match(matrix::PASS_NAME)) {
+                let mut message = Message::new(Severity::Remark, remark.message());
+                message.flag = Some(format!("{flag}={}", matrix::PASS_NAME));
+                let location = remark.location.as_ref();
+                message.position = location.map(|it| Position::new(&it.file, it.line, it.column));
+                self.tell(message);
+            }
+        }
+        self.remarks = remarks;
+        self.stopwatch.lap("matrix");
+        Ok(())
+    }
+
+    fn lower_neon(&mut self, unit: &Unit, catalog: &Catalog) -> Outcome {
+        let lowered = portable::lower(&unit.module, self.target, catalog);
+        self.stopwatch.lap("portable");
+        self.require(lowered.map_err(|reason| unit.error(&reason)))
+    }
+
+    fn optimize(&mut self, unit: &Unit) -> Outcome {
+        let options = self.options;
+        let puts_locals_in_registers =
+            options.level.is_none() && options.is_inspection() && unit.language != Language::Ir;
+        let pipeline = match options.code.goal {
+            Goal::Size => "default<Os>",
+            Goal::LeastSize => "default<Oz>",
+            Goal::Speed => &format!("default<O{}>", options.level()),
+            Goal::Unoptimized if puts_locals_in_registers => "default<O0>,function(sroa)",
+            Goal::Unoptimized => "default<O0>",
+        };
+        let is_thorough = options.level() >= 2;
+        let may_grow = is_thorough && options.code.goal != Goal::LeastSize;
+        let tuning = PassOptions {
+            vectorize_loops: options.vectorizes_loops.unwrap_or(may_grow),
+            vectorize_straight_lines: options.vectorizes_straight_lines.unwrap_or(is_thorough),
+            unroll_loops: options.unrolls_loops.unwrap_or(is_thorough),
+        };
+        let outcome = unit.machine.run_passes(&unit.module, pipeline, tuning);
+        self.stopwatch.lap("optimize");
+        self.require(outcome.map_err(|reason| console::internal_error(&reason)))
+    }
+
+    /// Runs the program, and ends the process as returning from `main` would.
+    fn execute<T>(&mut self, unit: &Unit) -> Outcome<T> {
+        let name = iter::once(unit.path.clone().into_os_string());
+        let arguments: Vec<_> = name.chain(self.options.program_arguments.clone()).collect();
+        let program = llvm::Program::load(&unit.module, self.options.level() > 0);
+        self.stopwatch.lap("load");
+        self.relay_llvm_messages(unit)?;
+        let program = self.require(program.map_err(|reason| unit.error(&reason)))?;
+        if self.options.reports_time {
+            console::log(self.stopwatch.report(&unit.path));
+        }
+        process::exit(program.run(&arguments))
+    }
+
+    fn relay_llvm_messages(&mut self, unit: &Unit) -> Outcome {
+        let mut outcome = Ok(());
+        for llvm::Message { severity, text } in unit.module.context().take_messages() {
+            let is_error = severity == llvm::Severity::Error;
+            if let (Some(span), text) = self.assembly_sites.explain(&text)
+                && is_error
+            {
+                self.diagnostics.report(Diagnostic::new(Kind::Error, span, text));
+            } else if is_error {
+                outcome = self.fail(unit.located(Severity::Error, &text));
+            } else if self.options.shows_warnings() {
+                self.tell(unit.located(Severity::Warning, &text));
+            }
+        }
+        self.checkpoint().and(outcome)
+    }
+}

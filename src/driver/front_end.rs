@@ -1,0 +1,199 @@
+//! From C to IR. Each stage's input is dropped as soon as the next stage is done with it.
+
+use std::{env, path::PathBuf, time::SystemTime};
+
+use bumpalo::Bump;
+
+use super::{
+    Outcome, Reported,
+    abilities::Abilities,
+    console,
+    input::{Source, read_file},
+    session::Session,
+    unit::Unit,
+};
+use crate::{
+    builtins::Catalog,
+    diagnostics::Message,
+    driver::pending::codegen::{self, Goal, StackProtector},
+    driver::pending::sema,
+    driver::pending::tree,
+    llvm::{self, FastMath},
+    preprocess::{self, Dependency, Preprocessed, SearchPath},
+    source::Text,
+    syntax,
+    target::{MacroOptions, predefined_macros},
+};
+
+impl Session<'_> {
+    pub fn preprocess_to_text(&mut self, source: &Source, catalog: &Catalog) -> Outcome<Vec<u8>> {
+        let text = self.options.text;
+        let output = self.preprocess(source, catalog, |input, session| {
+            preprocess::preprocess_to_text(
+                input,
+                text,
+                &mut session.sources,
+                &mut session.diagnostics,
+            )
+        })?;
+        self.checkpoint().map(|()| output)
+    }
+
+    pub fn translate<'c>(
+        &mut self,
+        context: &'c llvm::Context,
+        source: Source,
+        catalog: &Catalog,
+        names_values: bool,
+    ) -> Outcome<Unit<'c>> {
+        let (arena, path, language) = (Bump::new(), source.path.clone(), source.language);
+        let module = llvm::Module::new(context, &path.to_string_lossy());
+        let unit = self.analyze(source, catalog, &arena)?;
+        let machine = self.machine_for(&module)?;
+        context.discard_value_names(!names_values);
+        let (target, dialect) = (self.target, self.options.dialect);
+        let input =
+            codegen::Input { unit: &unit, sources: &self.sources, catalog, target, dialect };
+        let options = codegen::Options { names_values, ..self.options.code.clone() };
+        self.assembly_sites = codegen::generate(&module, &input, &options, &mut self.diagnostics);
+        self.stopwatch.lap("codegen");
+        self.checkpoint().map(|()| Unit { module, machine, path, language })
+    }
+
+    /// The built-in tables, and those of `--builtins`.
+    pub fn load_tables(&mut self) -> Outcome<Catalog> {
+        let mut catalog = Catalog::default();
+        for path in &self.options.tables {
+            let bytes = self.require(read_file(path))?;
+            let added = Text::new(&bytes).and_then(|text| self.sources.add(path, text));
+            let unusable =
+                |error| Message::error(format!("cannot read '{}': {error}", path.display()));
+            let file = self.require(added.map_err(unusable))?;
+            catalog.load(&self.sources, file, &mut self.diagnostics);
+            self.dependencies.push(Dependency { path: path.clone(), is_system: false });
+            self.checkpoint()?;
+            self.stopwatch.lap("tables");
+        }
+        Ok(catalog)
+    }
+
+    pub fn analyze<'t>(
+        &mut self,
+        source: Source,
+        catalog: &Catalog,
+        arena: &'t Bump,
+    ) -> Outcome<tree::Unit<'t>> {
+        let tokens = self.preprocess(&source, catalog, |input, session| {
+            preprocess::preprocess(input, &mut session.sources, &mut session.diagnostics)
+        })?;
+        drop(source);
+        let (dialect, syntax_arena) = (self.options.dialect, Bump::new());
+        let ast =
+            syntax::parse(&tokens, &dialect, &self.sources, &syntax_arena, &mut self.diagnostics);
+        drop(tokens);
+        self.stopwatch.lap("parse");
+        let infers_features = self.options.infers_features();
+        let options = sema::Options { target: self.target, dialect, catalog, infers_features };
+        let unit = sema::analyze(&ast, options, &self.sources, arena, &mut self.diagnostics);
+        self.stopwatch.lap("sema");
+        self.checkpoint().map(|()| unit)
+    }
+
+    fn preprocess<T>(
+        &mut self,
+        source: &Source,
+        catalog: &Catalog,
+        stage: impl FnOnce(preprocess::Input, &mut Self) -> Option<Preprocessed<T>>,
+    ) -> Outcome<T> {
+        let options =
+            self.preprocessor_options(source.language.for_preprocessor().unwrap_or_default());
+        if self.options.is_verbose {
+            console::log(describe(&options.search_path));
+        }
+        let capabilities = &Abilities { target: self.target, dialect: options.dialect, catalog };
+        let Source { path, bytes, .. } = source;
+        let result =
+            stage(preprocess::Input { path, bytes, options: &options, capabilities }, self);
+        self.stopwatch.lap("preprocess");
+        let Some(Preprocessed { output, dependencies }) = result else {
+            return self.checkpoint().and(Err(Reported));
+        };
+        self.dependencies.extend(dependencies);
+        Ok(output)
+    }
+
+    fn preprocessor_options(&self, language: preprocess::Language) -> preprocess::Options {
+        let options = self.options;
+        let macros = self.macro_options(language);
+        let now = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        preprocess::Options {
+            dialect: options.dialect,
+            arch: self.target.arch,
+            language,
+            search_path: self.search_path(),
+            predefined: predefined_macros(self.target, &options.dialect, &macros),
+            macro_flags: options.macro_flags.clone(),
+            macro_includes: options.macro_includes.clone(),
+            forced_includes: options.forced_includes.clone(),
+            trigraphs: options.has_trigraphs(),
+            time: env::var("SOURCE_DATE_EPOCH")
+                .ok()
+                .and_then(|it| it.parse().ok())
+                .unwrap_or_else(now),
+            prefix_map: options.macro_prefix_map.clone(),
+            tolerates_missing_headers: options.depfile.tolerates_missing_headers,
+        }
+    }
+
+    fn search_path(&self) -> SearchPath {
+        let listed = |name| -> Vec<PathBuf> {
+            let list = env::var_os(name).filter(|list| !list.is_empty());
+            list.iter().flat_map(env::split_paths).collect()
+        };
+        let mut path = self.options.search_path.clone();
+        path.user.extend(listed("CPATH"));
+        path.system.extend(listed("C_INCLUDE_PATH"));
+        if !self.options.omits_libc_headers {
+            let (arch, sysroot) = (self.target.arch, self.options.sysroot.as_deref());
+            path.standard.splice(..0, arch.system_include_folders(sysroot));
+            path.libc_package = Some(arch.libc_package());
+        }
+        path
+    }
+
+    fn macro_options(&self, language: preprocess::Language) -> MacroOptions {
+        let (options, code) = (self.options, &self.options.code);
+        let liberties = code.fast_math | FastMath::CONTRACT;
+        MacroOptions {
+            optimize: code.goal != Goal::Unoptimized,
+            optimize_size: matches!(code.goal, Goal::Size | Goal::LeastSize),
+            no_inline: code.no_inline,
+            fast_math: liberties.is_all() && code.ignores_errno,
+            finite_math: liberties.contains(FastMath::NO_NANS | FastMath::NO_INFINITIES),
+            no_math_errno: code.ignores_errno || options.freestanding,
+            freestanding: options.freestanding,
+            pthread: options.pthread,
+            neon_portable: options.neon_portable,
+            assembler: language == preprocess::Language::Assembly,
+            position_independence: code.position_independence,
+            stack_protector: code.stack_protector.map_or(0, |kind| match kind {
+                StackProtector::Basic => 1,
+                StackProtector::Strong => 2,
+                StackProtector::All => 3,
+            }),
+        }
+    }
+}
+
+/// The search path in the words that CMake and other tools look for.
+fn describe(path: &SearchPath) -> String {
+    let lines = |folders: &[PathBuf]| -> String {
+        folders.iter().map(|folder| format!(" {}\n", folder.display())).collect()
+    };
+    let angled = [&path.user, &path.system, &path.standard].map(|it| lines(it)).concat();
+    format!(
+        "#include \"...\" search starts here:\n{}\
+         #include <...> search starts here:\n{angled}End of search list.\n",
+        lines(&path.quoted)
+    )
+}

@@ -1,0 +1,99 @@
+//! Linking, through the system's `cc` or a cross `gcc`.
+
+use std::{
+    env,
+    ffi::{OsStr, OsString},
+    fs, io,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use super::{
+    console,
+    input::{cannot, read_file},
+    options::Options,
+    output::{self, Artifact},
+};
+use crate::{diagnostics::Message, target::Arch};
+
+/// One item of the linker's command line.
+pub enum Item {
+    /// An object that mcc has compiled, with the name that the linker's messages should use.
+    Object(PathBuf, Vec<u8>),
+    Argument(OsString),
+}
+
+pub fn link(items: &[Item], arch: Arch, options: &Options) -> Result<Artifact, Message> {
+    let path = options.output.clone().unwrap_or_else(|| "a.out".into());
+    let bytes = output::deferring_interrupts(|| {
+        let folder = tempfile::Builder::new().prefix("mcc-").tempdir();
+        let folder =
+            folder.map_err(|error| cannot("create a folder in", &env::temp_dir(), &error))?;
+        // The name stays, because a shared library may record it.
+        let product = folder.path().join(path.file_name().unwrap_or("a.out".as_ref()));
+        let mut linker = driver(arch, options);
+        for (index, item) in items.iter().enumerate() {
+            match item {
+                Item::Argument(argument) => linker.arg(argument),
+                Item::Object(name, bytes) => {
+                    let mut unique = OsString::from(format!("{index}-"));
+                    unique.push(name);
+                    let object = folder.path().join(unique);
+                    fs::write(&object, bytes).map_err(|error| cannot("write", &object, &error))?;
+                    linker.arg(object)
+                }
+            };
+        }
+        linker.args(options.pthread.then_some("-pthread"));
+        linker.args(options.is_verbose.then_some("-v"));
+        run(linker.arg("-o").arg(&product), arch, options)?;
+        // Some flags, such as `-Wl,--version`, make the linker stop without a product.
+        product.exists().then(|| read_file(&product)).transpose()
+    })?;
+    Ok(match bytes {
+        Some(bytes) => Artifact { path, bytes, is_executable: true },
+        None => Artifact::new("-", []),
+    })
+}
+
+/// Lets the linker's driver answer a question such as `-print-file-name=libc.a`.
+pub fn ask(question: &OsStr, arch: Arch, options: &Options) -> Result<(), Message> {
+    run(driver(arch, options).arg(question), arch, options)
+}
+
+fn driver(arch: Arch, options: &Options) -> Command {
+    let mut command = Command::new(arch.linker());
+    if let Some(sysroot) = &options.sysroot {
+        command.arg("--sysroot").arg(sysroot);
+    }
+    command
+}
+
+fn run(command: &mut Command, arch: Arch, options: &Options) -> Result<(), Message> {
+    if options.is_verbose {
+        let words = [command.get_program()].into_iter().chain(command.get_args());
+        console::log(words.map(|word| format!(" {word:?}")).collect::<String>() + "\n");
+    }
+    let linker = arch.linker();
+    match command.status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => {
+            let failure = Message::error(format!("linking with '{linker}' failed ({status})"));
+            let advice = format!("install the C library: Debian's package {}", arch.libc_package());
+            Err(if lacks_libc(arch, options) { failure.with_help(advice) } else { failure })
+        }
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            let text = format!("cannot find '{linker}', which links for {}", arch.triple());
+            let (tool, libc) = (arch.linker_package(), arch.libc_package());
+            Err(Message::error(text)
+                .with_help(format!("install Debian's packages {tool} and {libc}")))
+        }
+        Err(error) => Err(cannot("run", Path::new(&linker), &error)),
+    }
+}
+
+/// The driver echoes the bare name of a file that it cannot find.
+fn lacks_libc(arch: Arch, options: &Options) -> bool {
+    let answer = driver(arch, options).arg("-print-file-name=crt1.o").output();
+    answer.is_ok_and(|answer| answer.stdout.trim_ascii() == b"crt1.o")
+}

@@ -1,0 +1,254 @@
+//! What the command line says. `table.rs` lists the flags, and `flag.rs` matches and explains them.
+
+mod flag;
+mod table;
+mod values;
+mod words;
+
+use std::{
+    ffi::{OsStr, OsString},
+    path::PathBuf,
+};
+
+use crate::driver::pending::Regex;
+pub use flag::help;
+use strum::EnumString;
+
+use super::{
+    depfile::DepfileOptions,
+    input::{Input, Language},
+};
+use crate::{
+    diagnostics::{Diagnostic, Diagnostics, Kind, Message, Policy, Warning},
+    dialect::{Dialect, Standard},
+    driver::pending::codegen::{self, DebugLevel, FramePointer},
+    driver::pending::matrix,
+    llvm,
+    preprocess::{MacroFlag, SearchPath, TextOptions},
+    source::SourceMap,
+    target::{Arch, Host, PositionIndependence, Selection, Target},
+};
+
+/// Where to stop. Of several, the earliest wins, whatever the order of the flags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stop {
+    Preprocess,
+    DumpAst,
+    Check,
+    Assembly,
+    Object,
+    Run,
+    #[default]
+    Link,
+}
+
+/// The moments at which `--dump-ir` can show the IR.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub enum IrStage {
+    BeforeMatrix,
+    AfterMatrix,
+    BeforePortable,
+    AfterPortable,
+}
+
+/// A request that is answered without compiling any input.
+#[derive(Clone, Debug)]
+pub enum Query {
+    Help,
+    Version,
+    VersionNumber,
+    Triple,
+    Explain(String),
+    ListBuiltins(String),
+    /// A flag that the linker's driver answers.
+    Toolchain(OsString),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct RemarkOptions {
+    pub passed: Option<Regex>,
+    pub missed: Option<Regex>,
+    pub analysis: Option<Regex>,
+    pub saves_record: bool,
+    pub record_path: Option<PathBuf>,
+}
+
+/// A field that is an `Option` has a default that depends on other flags.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub inputs: Vec<Input>,
+    /// The last `-x`.
+    language: Option<Language>,
+    pub output: Option<PathBuf>,
+    pub query: Option<Query>,
+    pub stop: Stop,
+    pub emits_llvm: bool,
+    pub dumped_stage: Option<IrStage>,
+    pub prints_json: bool,
+    /// What follows `--` under `--run`.
+    pub program_arguments: Vec<OsString>,
+
+    pub arch: Option<Arch>,
+    selection: Selection,
+    pub sysroot: Option<PathBuf>,
+    pub neon_portable: bool,
+
+    pub dialect: Dialect,
+    gnu_inline: Option<bool>,
+    trigraphs: Option<bool>,
+    pub freestanding: bool,
+    pub pthread: bool,
+    pub tables: Vec<PathBuf>,
+
+    /// Only the folders that flags name.
+    pub search_path: SearchPath,
+    pub omits_libc_headers: bool,
+    pub macro_flags: Vec<MacroFlag>,
+    pub macro_includes: Vec<PathBuf>,
+    pub forced_includes: Vec<PathBuf>,
+    pub macro_prefix_map: Vec<(PathBuf, PathBuf)>,
+    pub text: TextOptions,
+    pub depfile: DepfileOptions,
+
+    pub level: Option<u8>,
+    is_fast_level: bool,
+    omits_leaf_frame_pointer: bool,
+    pub code: codegen::Options,
+    pub vectorizes_loops: Option<bool>,
+    pub vectorizes_straight_lines: Option<bool>,
+    pub unrolls_loops: Option<bool>,
+    pub keeps_matrices: bool,
+    pub matrix: matrix::Options,
+    pub remarks: RemarkOptions,
+
+    policy: Policy,
+    error_limit: usize,
+    /// Warnings about the command line itself.
+    complaints: Vec<(Warning, String)>,
+    pub colour: Option<bool>,
+    pub is_verbose: bool,
+    pub reports_time: bool,
+}
+
+impl Options {
+    /// Reads a command line, without the program's name.
+    pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, Message> {
+        let mut options = Self { error_limit: 20, ..Self::default() };
+        options.code.position_independence =
+            Some(PositionIndependence { level: 2, is_executable: true });
+        let (words, after_dashes) = words::expand(arguments)?;
+        flag::apply_all(&mut options, words).map_err(Message::error)?;
+        if options.stop == Stop::Run {
+            options.program_arguments = after_dashes;
+        } else {
+            after_dashes
+                .iter()
+                .try_for_each(|path| options.add_file(path))
+                .map_err(Message::error)?;
+        }
+        options.settle();
+        Ok(options)
+    }
+
+    /// Fills in what follows from several flags together.
+    fn settle(&mut self) {
+        self.dialect.gnu_inline = self.gnu_inline.unwrap_or(self.dialect.standard == Standard::C89);
+        self.dialect.knows_library &= !self.freestanding;
+        if self.omits_leaf_frame_pointer && self.code.frame_pointer == Some(FramePointer::All) {
+            self.code.frame_pointer = Some(FramePointer::NonLeaf);
+        }
+        self.matrix.optimize = self.level() > 0;
+        let RemarkOptions { passed, missed, analysis, saves_record, .. } = &self.remarks;
+        self.matrix.remarks =
+            *saves_record || passed.is_some() || missed.is_some() || analysis.is_some();
+        if self.matrix.remarks && self.code.debug.level == DebugLevel::None {
+            self.code.debug.level = DebugLevel::Locations;
+        }
+        let needs_directory = self.code.debug.level != DebugLevel::None;
+        if needs_directory && self.code.debug.directory.as_os_str().is_empty() {
+            self.code.debug.directory = std::env::current_dir().unwrap_or_default();
+        }
+    }
+
+    /// Whether the output is for a person to read, and so the same on every host.
+    pub fn is_inspection(&self) -> bool {
+        let asks_about_builtins =
+            matches!(self.query, Some(Query::Explain(_) | Query::ListBuiltins(_)));
+        asks_about_builtins
+            || self.stop == Stop::DumpAst
+            || self.emits_llvm && self.stop == Stop::Link
+    }
+
+    /// Whether each function gets the features that its builtins need.
+    pub fn infers_features(&self) -> bool {
+        self.is_inspection() && self.selection.march.is_none() && self.selection.mcpu.is_none()
+    }
+
+    pub fn default_arch(&self) -> Arch {
+        self.arch.unwrap_or(if self.is_inspection() { Arch::Aarch64 } else { Arch::host() })
+    }
+
+    pub fn target(&self, arch: Arch) -> Result<Target, Message> {
+        let host = || Host { cpu: llvm::host_cpu(), features: llvm::host_features() };
+        self.selection.target(arch, host).map_err(Message::error)
+    }
+
+    /// Whether a module of IR may bring its own architecture.
+    pub fn may_change_arch(&self) -> bool {
+        self.arch.is_none() && self.stop != Stop::Run
+    }
+
+    pub fn links(&self) -> bool {
+        self.stop == Stop::Link && !self.emits_llvm
+    }
+
+    pub fn shows_warnings(&self) -> bool {
+        !self.policy.is_silent
+    }
+
+    pub fn level(&self) -> u8 {
+        self.level.unwrap_or(0)
+    }
+
+    /// These options at `-O2`, unless they give a level.
+    pub fn optimized(&self) -> Self {
+        let mut options = self.clone();
+        if options.level.is_none() {
+            (options.level, options.code.goal) = (Some(2), codegen::Goal::Speed);
+            options.settle();
+        }
+        options
+    }
+
+    pub fn has_trigraphs(&self) -> bool {
+        self.trigraphs.unwrap_or(!self.dialect.gnu && self.dialect.standard < Standard::C23)
+    }
+
+    /// An empty collector that obeys the `-W` flags.
+    pub fn diagnostics(&self) -> Diagnostics {
+        Diagnostics::new(self.policy.clone(), self.error_limit)
+    }
+
+    pub fn complain(&mut self, warning: Warning, text: String) {
+        self.complaints.push((warning, text));
+    }
+
+    /// What the user is to see of the warnings about the command line.
+    pub fn complaints(&self) -> Vec<Message> {
+        let mut diagnostics = self.diagnostics();
+        for (warning, text) in &self.complaints {
+            diagnostics.report(Diagnostic::new(Kind::Warning(*warning), None, text));
+        }
+        diagnostics.take_messages(&SourceMap::default())
+    }
+
+    fn stop_at(&mut self, stop: Stop) {
+        self.stop = self.stop.min(stop);
+    }
+
+    fn add_file(&mut self, path: &OsStr) -> Result<(), String> {
+        self.inputs.push(Input::file(path.into(), self.language)?);
+        Ok(())
+    }
+}

@@ -1,0 +1,336 @@
+//! Every flag, in the order of `--help`. `flag.rs` explains the notation.
+
+use std::os::unix::ffi::OsStrExt;
+
+use super::{
+    Query, Stop,
+    flag::{Effect::*, Flag, Section},
+    values::{self as read, choose},
+};
+use crate::{
+    dialect::MatrixLayout,
+    driver::pending::codegen::{Contraction, DebugLevel, FramePointer, StackProtector},
+    driver::pending::matrix::Loops,
+    driver::{depfile::quote, input::Language},
+    llvm::FastMath,
+    preprocess::{Definitions, MacroFlag},
+};
+
+pub const SECTIONS: &[Section] = &[
+    Section { title: "What to do (without any of these, mcc links a program)", flags: ACTIONS },
+    Section { title: "Builtins", flags: BUILTINS },
+    Section { title: "Target", flags: TARGET },
+    Section { title: "Language", flags: LANGUAGE },
+    Section { title: "Preprocessor", flags: PREPROCESSOR },
+    Section { title: "Depfiles", flags: DEPFILES },
+    Section { title: "Optimization", flags: OPTIMIZATION },
+    Section { title: "Matrices", flags: MATRICES },
+    Section { title: "Generated code", flags: CODE },
+    Section { title: "Debug information", flags: DEBUG },
+    Section { title: "Messages", flags: MESSAGES },
+    Section { title: "Linking", flags: LINKING },
+    Section { title: "About mcc", flags: ABOUT },
+    Section { title: "Accepted and ignored", flags: IGNORED },
+];
+
+#[rustfmt::skip]
+const ACTIONS: &[Flag] = &[
+    Flag("-emit-llvm", "Print LLVM IR; with -S or -c, write a .ll or .bc file",
+        Set(|o| o.emits_llvm = true)),
+    Flag("--run", "Compile in memory and run; the program's arguments follow --",
+        Set(|o| o.stop_at(Stop::Run))),
+    Flag("-c", "Write an object file", Set(|o| o.stop_at(Stop::Object))),
+    Flag("-S", "Write assembly", Set(|o| o.stop_at(Stop::Assembly))),
+    Flag("-E", "Print the preprocessed source", Set(|o| o.stop_at(Stop::Preprocess))),
+    Flag("-fsyntax-only", "Only check the source", Set(|o| o.stop_at(Stop::Check))),
+    Flag("--dump-ast", "Print the typed tree", Set(|o| o.stop_at(Stop::DumpAst))),
+    Flag("--dump-ir <stage>", "Print the IR: {before,after}-matrix, {before,after}-portable",
+        Text(read::dumped_stage)),
+    Flag("-o <file>", "Name the output; - is standard output",
+        Path(|o, path| o.output = Some(path.into()))),
+    Flag("-x <language>", "Say what the inputs that follow are, whatever their names",
+        Text(|o, name| Language::named(name).map(|language| o.language = language))),
+];
+
+#[rustfmt::skip]
+const BUILTINS: &[Flag] = &[
+    Flag("--builtins <file>", "Load a table that adds or overrides builtins",
+        Path(|o, path| o.tables.push(path.into()))),
+    Flag("--explain <name>", "Show a builtin's signature, row, IR and instructions",
+        Path(|o, name| o.query = Some(Query::Explain(name.display().to_string())))),
+    Flag("--list-builtins [<pattern>]", "List the signatures of the builtins that match a glob",
+        Path(|o, glob| o.query = Some(Query::ListBuiltins(glob.display().to_string())))),
+    Flag("--json", "Print either of those as JSON", Set(|o| o.prints_json = true)),
+];
+
+#[rustfmt::skip]
+const TARGET: &[Flag] = &[
+    Flag("--target <triple>, -target <triple>",
+        "aarch64-linux-gnu, arm-linux-gnueabihf or x86_64-linux-gnu", Text(read::triple)),
+    Flag("-march=<arch>", "Such as armv8.2-a+dotprod+nocrc, x86-64-v3 or native",
+        Path(|o, name| o.selection.march = Some(read::lowercase(name)))),
+    Flag("-mcpu=<cpu>", "Such as cortex-a76, neoverse-v2 or apple-m2",
+        Path(|o, name| o.selection.mcpu = Some(read::lowercase(name)))),
+    Flag("-mtune=<cpu>", "Schedule for a CPU without needing its features",
+        Path(|o, name| o.selection.mtune = Some(read::lowercase(name)))),
+    Flag("-mfpu=<unit>", "On AArch32: neon, neon-vfpv4, neon-fp-armv8, ...",
+        Path(|o, name| o.selection.mfpu = Some(read::lowercase(name)))),
+    Flag("-m<feature>", "Such as -mavx2, -mno-fma, -mthumb or -mno-unaligned-access",
+        Path(|o, name| o.selection.switches.push(read::lowercase(name)))),
+    Flag("-m[no-]neon-portable", "On x86-64, predefine the macros that announce NEON",
+        Toggle(|o, on| o.neon_portable = on)),
+    Flag("--sysroot <folder>", "Look for the C library under this folder",
+        Path(|o, path| o.sysroot = Some(path.into()))),
+];
+
+#[rustfmt::skip]
+const LANGUAGE: &[Flag] = &[
+    Flag("-std=<name>, --std <name>", "c89, c99, c11, c17 or c23, or their gnu forms (gnu17)",
+        Text(read::standard)),
+    Flag("-ansi", "The same as -std=c89", Text(|o, _| read::standard(o, "c89"))),
+    Flag("-f[no-]signed-char", "Make plain char signed",
+        Toggle(|o, on| o.dialect.char_is_signed = Some(on))),
+    Flag("-f[no-]unsigned-char", "Make plain char unsigned",
+        Toggle(|o, on| o.dialect.char_is_signed = Some(!on))),
+    Flag("-f[no-]short-enums", "Give an enum the smallest type that fits",
+        Toggle(|o, on| o.dialect.short_enums = on)),
+    Flag("-f[no-]gnu89-inline", "Give inline its meaning from before C99",
+        Toggle(|o, on| o.gnu_inline = Some(on))),
+    Flag("-f[no-]lax-vector-conversions", "Convert silently between vectors of one size",
+        Toggle(|o, on| o.dialect.lax_vector_conversions = on)),
+    Flag("-flax-vector-conversions=<kind>", "The same, unless the kind is none",
+        Text(|o, kind| choose(kind, &[("none", false), ("integer", true), ("all", true)])
+            .map(|on| o.dialect.lax_vector_conversions = on))),
+    Flag("-f[no-]builtin", "Know what the C library's functions do (on)",
+        Toggle(|o, on| o.dialect.knows_library = on)),
+    Flag("-fno-builtin-<name>", "The same as -fno-builtin",
+        Set(|o| o.dialect.knows_library = false)),
+    Flag("-ffreestanding", "Assume no C library", Set(|o| o.freestanding = true)),
+    Flag("-pthread", "Compile and link for POSIX threads", Set(|o| o.pthread = true)),
+];
+
+#[rustfmt::skip]
+const PREPROCESSOR: &[Flag] = &[
+    Flag("-D <name[=body]>", "Define a macro",
+        Path(|o, text| o.macro_flags.push(MacroFlag::Define(text.as_bytes().into())))),
+    Flag("-U <name>", "Undefine a macro",
+        Path(|o, text| o.macro_flags.push(MacroFlag::Undefine(text.as_bytes().into())))),
+    Flag("-I <folder>", "Search a folder for headers",
+        Path(|o, path| o.search_path.user.push(path.into()))),
+    Flag("-iquote <folder>", "The same, for #include \"...\" only",
+        Path(|o, path| o.search_path.quoted.push(path.into()))),
+    Flag("-isystem <folder>", "The same, with no warnings from its headers",
+        Path(|o, path| o.search_path.system.push(path.into()))),
+    Flag("-idirafter <folder>", "The same, after the C library's folders",
+        Path(|o, path| o.search_path.standard.push(path.into()))),
+    Flag("-nostdinc", "Search neither mcc's headers nor the C library's",
+        Set(|o| (o.search_path.omits_embedded, o.omits_libc_headers) = (true, true))),
+    Flag("-nostdlibinc", "Do not search the C library's", Set(|o| o.omits_libc_headers = true)),
+    Flag("-nobuiltininc", "Do not search mcc's", Set(|o| o.search_path.omits_embedded = true)),
+    Flag("-include <file>", "Include a file before the source",
+        Path(|o, path| o.forced_includes.push(path.into()))),
+    Flag("-imacros <file>", "The same, keeping only its macros",
+        Path(|o, path| o.macro_includes.push(path.into()))),
+    Flag("-trigraphs, -f[no-]trigraphs", "Replace trigraphs", Toggle(|o, on| o.trigraphs = Some(on))),
+    Flag("-P", "With -E, print no line markers", Set(|o| o.text.omits_line_markers = true)),
+    Flag("-C", "With -E, keep comments", Set(|o| o.text.keeps_comments = true)),
+    Flag("-dD", "With -E, keep #define lines", Set(|o| o.text.definitions = Definitions::InPlace)),
+    Flag("-dM", "With -E, print only the macros", Set(|o| o.text.definitions = Definitions::Only)),
+    Flag("-fmacro-prefix-map=<old=new>", "Replace the start of __FILE__",
+        Text(|o, text| read::renaming(text).map(|pair| o.macro_prefix_map.push(pair)))),
+];
+
+#[rustfmt::skip]
+const DEPFILES: &[Flag] = &[
+    Flag("-MD", "Also write a make rule that lists the headers and tables",
+        Set(|o| read::depfile(o, false))),
+    Flag("-MMD", "The same, without system headers", Set(|o| read::depfile(o, true))),
+    Flag("-M", "Print only the rule", Set(|o| read::only_depfile(o, false))),
+    Flag("-MM", "The same, without system headers", Set(|o| read::only_depfile(o, true))),
+    Flag("-MF <file>", "Name the depfile", Path(|o, path| o.depfile.path = Some(path.into()))),
+    Flag("-MT <target>", "Name the rule's target",
+        Path(|o, name| o.depfile.targets.push(name.as_bytes().into()))),
+    Flag("-MQ <target>", "The same, quoted for make",
+        Path(|o, name| o.depfile.targets.push(quote(name.as_ref())))),
+    Flag("-MP", "Add an empty rule for each header", Set(|o| o.depfile.has_phony_targets = true)),
+    Flag("-MG", "With -M, list missing headers instead of failing",
+        Set(|o| o.depfile.tolerates_missing_headers = true)),
+];
+
+#[rustfmt::skip]
+const OPTIMIZATION: &[Flag] = &[
+    Flag("-O<level>", "0 to 3, s or z for size, g, or fast", Text(read::level)),
+    Flag("-ffp-contract=<mode>", "Fuse multiplication and addition: off, on or fast (on)",
+        Text(|o, mode| choose(mode, &[
+            ("off", Contraction::Off), ("on", Contraction::On), ("fast", Contraction::Fast),
+        ]).map(|mode| o.code.contraction = mode))),
+    Flag("-f[no-]fast-math", "All of the next five, without errno, and -ffp-contract=fast",
+        Toggle(read::fast_math)),
+    Flag("-f[no-]finite-math-only", "Assume that there are no NaNs and no infinities",
+        Toggle(|o, on| o.code.fast_math.set(FastMath::NO_NANS | FastMath::NO_INFINITIES, on))),
+    Flag("-f[no-]unsafe-math-optimizations", "The next three, and approximate functions",
+        Toggle(read::unsafe_math)),
+    Flag("-f[no-]associative-math", "Reorder sums and products",
+        Toggle(|o, on| o.code.fast_math.set(FastMath::REASSOCIATE, on))),
+    Flag("-f[no-]reciprocal-math", "Multiply by a reciprocal instead of dividing",
+        Toggle(|o, on| o.code.fast_math.set(FastMath::RECIPROCAL, on))),
+    Flag("-f[no-]signed-zeros", "Tell -0 from 0 (on)",
+        Toggle(|o, on| o.code.fast_math.set(FastMath::NO_SIGNED_ZEROS, !on))),
+    Flag("-f[no-]math-errno", "Let math functions set errno (on)",
+        Toggle(|o, on| o.code.ignores_errno = !on)),
+    Flag("-f[no-]strict-aliasing", "Assume that objects of different types are distinct (on)",
+        Toggle(|o, on| o.code.lax_aliasing = !on)),
+    Flag("-f[no-]wrapv", "Make signed overflow wrap",
+        Toggle(|o, on| o.code.signed_overflow_wraps = on)),
+    Flag("-f[no-]wrapv-pointer", "Make pointer overflow wrap",
+        Toggle(|o, on| o.code.pointer_overflow_wraps = on)),
+    Flag("-f[no-]strict-overflow", "Assume that neither overflows (on)",
+        Toggle(|o, on| (o.code.signed_overflow_wraps, o.code.pointer_overflow_wraps) = (!on, !on))),
+    Flag("-f[no-]delete-null-pointer-checks", "Assume that no object is at address 0 (on)",
+        Toggle(|o, on| o.code.null_is_valid = !on)),
+    Flag("-f[no-]inline, -f[no-]inline-functions", "Inline functions (on from -O1)",
+        Toggle(|o, on| o.code.no_inline = !on)),
+    Flag("-f[no-]vectorize, -f[no-]tree-vectorize", "Vectorize loops (on from -O2)",
+        Toggle(|o, on| o.vectorizes_loops = Some(on))),
+    Flag("-f[no-]slp-vectorize, -f[no-]tree-slp-vectorize", "Vectorize other code (on from -O2)",
+        Toggle(|o, on| o.vectorizes_straight_lines = Some(on))),
+    Flag("-f[no-]unroll-loops", "Unroll loops (on from -O2)",
+        Toggle(|o, on| o.unrolls_loops = Some(on))),
+];
+
+#[rustfmt::skip]
+const MATRICES: &[Flag] = &[
+    Flag("-fmatrix-memory-layout=<order>", "column-major (the default) or row-major",
+        Text(|o, order| choose(order, &[
+            ("column-major", MatrixLayout::ColumnMajor), ("row-major", MatrixLayout::RowMajor),
+        ]).map(|layout| o.dialect.matrix_layout = layout))),
+    Flag("-f[no-]lower-matrix", "Lower the llvm.matrix.* calls (on)",
+        Toggle(|o, on| o.keeps_matrices = !on)),
+    Flag("-f[no-]matrix-fusion", "Fuse a product with its loads, sums and store (on)",
+        Toggle(|o, on| o.matrix.fuse = on)),
+    Flag("-fmatrix-tile=<rows>x<columns>", "Override the cost model's tile", Text(read::tile)),
+    Flag("-fmatrix-loops=<when>", "Loop over tiles, or unroll: auto, always or never",
+        Text(|o, when| choose(when, &[
+            ("auto", Loops::Auto), ("always", Loops::Always), ("never", Loops::Never),
+        ]).map(|loops| o.matrix.loops = loops))),
+    Flag("-Rpass=<regex>", "Report what lower-matrix-intrinsics did",
+        Text(|o, text| read::pattern(text).map(|regex| o.remarks.passed = Some(regex)))),
+    Flag("-Rpass-missed=<regex>", "Report why it did not fuse a product",
+        Text(|o, text| read::pattern(text).map(|regex| o.remarks.missed = Some(regex)))),
+    Flag("-Rpass-analysis=<regex>", "Report what led to its choices",
+        Text(|o, text| read::pattern(text).map(|regex| o.remarks.analysis = Some(regex)))),
+    Flag("-f[no-]save-optimization-record, -fsave-optimization-record=yaml",
+        "Write the remarks to a .opt.yaml file", Toggle(|o, on| o.remarks.saves_record = on)),
+    Flag("-foptimization-record-file=<file>", "Write them to this file", Path(|o, path| {
+        (o.remarks.saves_record, o.remarks.record_path) = (true, Some(path.into()));
+    })),
+];
+
+#[rustfmt::skip]
+const CODE: &[Flag] = &[
+    Flag("-f[no-]PIC", "Make code fit for a shared library",
+        Toggle(|o, on| read::position_independence(o, on, 2, false))),
+    Flag("-f[no-]pic", "The same", Toggle(|o, on| read::position_independence(o, on, 1, false))),
+    Flag("-f[no-]PIE", "Make code fit for a position-independent executable (on)",
+        Toggle(|o, on| read::position_independence(o, on, 2, true))),
+    Flag("-f[no-]pie", "The same", Toggle(|o, on| read::position_independence(o, on, 1, true))),
+    Flag("-fvisibility=<kind>", "default, protected or hidden",
+        Text(|o, kind| read::keyword(kind).map(|kind| o.code.visibility = Some(kind)))),
+    Flag("-ftls-model=<model>", "global-dynamic, local-dynamic, initial-exec or local-exec",
+        Text(|o, model| read::keyword(model).map(|model| o.code.tls_model = Some(model)))),
+    Flag("-f[no-]common", "Let files share a variable that has no initializer",
+        Toggle(|o, on| o.code.common = on)),
+    Flag("-f[no-]function-sections", "Give each function a section",
+        Toggle(|o, on| o.code.function_sections = on)),
+    Flag("-f[no-]data-sections", "Give each variable a section",
+        Toggle(|o, on| o.code.data_sections = on)),
+    Flag("-f[no-]omit-frame-pointer", "Use the frame pointer as an ordinary register",
+        Toggle(|o, on| o.code.frame_pointer =
+            Some(if on { FramePointer::Omitted } else { FramePointer::All }))),
+    Flag("-m[no-]omit-leaf-frame-pointer", "The same, in functions that call no other",
+        Toggle(|o, on| o.omits_leaf_frame_pointer = on)),
+    Flag("-f[no-]unwind-tables, -f[no-]asynchronous-unwind-tables", "Describe how to unwind",
+        Toggle(|o, on| o.code.unwind_tables = Some(on))),
+    Flag("-f[no-]stack-protector", "Guard the functions that have character arrays",
+        Toggle(|o, on| o.code.stack_protector = on.then_some(StackProtector::Basic))),
+    Flag("-fstack-protector-strong", "Guard those that have any array or take a local's address",
+        Set(|o| o.code.stack_protector = Some(StackProtector::Strong))),
+    Flag("-fstack-protector-all", "Guard them all",
+        Set(|o| o.code.stack_protector = Some(StackProtector::All))),
+];
+
+#[rustfmt::skip]
+const DEBUG: &[Flag] = &[
+    Flag("-g, -g2, -g3, -ggdb, -ggdb2, -ggdb3, -gdwarf", "Describe lines, variables and types",
+        Set(|o| o.code.debug.level = DebugLevel::Full)),
+    Flag("-g1, -ggdb1, -gline-tables-only", "Describe lines only",
+        Set(|o| o.code.debug.level = DebugLevel::LineTables)),
+    Flag("-g0, -ggdb0", "Describe nothing", Set(|o| o.code.debug.level = DebugLevel::None)),
+    Flag("-gdwarf-<version>", "-g, in DWARF 2 to 5 (5)", Text(read::dwarf_version)),
+    Flag("-fdebug-prefix-map=<old=new>", "Replace the start of paths",
+        Text(|o, text| read::renaming(text).map(|pair| o.code.debug.prefix_map.push(pair)))),
+    Flag("-ffile-prefix-map=<old=new>", "The same, and in __FILE__ too", Text(read::file_prefix)),
+    Flag("-fdebug-compilation-dir=<folder>", "Record this as the working folder",
+        Path(|o, path| o.code.debug.directory = path.into())),
+];
+
+#[rustfmt::skip]
+const MESSAGES: &[Flag] = &[
+    Flag("-W<name>", "-Wall, -Wextra, -Wno-<name>, -Werror, -Werror=<name>, ...",
+        Path(read::warning)),
+    Flag("-w", "Show no warnings", Set(|o| o.policy.is_silent = true)),
+    Flag("-Qunused-arguments", "Do not warn of inputs that go unused",
+        Set(|o| read::warning(o, "no-unused-command-line-argument".as_ref()))),
+    Flag("-ferror-limit=<count>, -fmax-errors=<count>", "Stop after so many errors; 0 for never (20)",
+        Text(|o, count| read::count(count).map(|count| o.error_limit = count))),
+    Flag("-f[no-]color-diagnostics, -f[no-]diagnostics-color", "Use colour (on a terminal)",
+        Toggle(|o, on| o.colour = Some(on))),
+    Flag("-fdiagnostics-color=<when>", "auto, always or never",
+        Text(|o, when| choose(when, &[("auto", None), ("always", Some(true)), ("never", Some(false))])
+            .map(|colour| o.colour = colour))),
+    Flag("-ftime-report", "Show the time that each stage takes", Set(|o| o.reports_time = true)),
+    Flag("-v", "Show the header folders and the linker's command", Set(|o| o.is_verbose = true)),
+];
+
+#[rustfmt::skip]
+const LINKING: &[Flag] = &[
+    Flag("-l <library>", "Link a library", Link),
+    Flag("-L <folder>", "Search a folder for libraries", Link),
+    Flag("-shared", "Make a shared library", Link),
+    Flag("-static", "Link no shared libraries", Link),
+    Flag("-Wl,<arguments>, -Xlinker <argument>", "Pass arguments to the linker", Link),
+    Flag("-pie, -no-pie, -static-pie, -r, -s, -rdynamic, -nostdlib, -nostartfiles, -nodefaultlibs, \
+          -static-libgcc, -shared-libgcc, -fuse-ld=<linker>, -B <folder>, -T <script>, -u <symbol>, \
+          -z <keyword>",
+        "As in GCC, which gets them", Link),
+];
+
+#[rustfmt::skip]
+const ABOUT: &[Flag] = &[
+    Flag("--help, -help, -h", "Show this", Set(|o| o.query = Some(Query::Help))),
+    Flag("--version", "Show the version", Set(|o| o.query = Some(Query::Version))),
+    Flag("-dumpversion", "Show the version of clang that mcc stands in for",
+        Set(|o| o.query = Some(Query::VersionNumber))),
+    Flag("-dumpmachine, -print-target-triple", "Show the target's triple",
+        Set(|o| o.query = Some(Query::Triple))),
+    Flag("-print-<question>, --print-<question>", "Ask GCC, as in -print-file-name=libc.a",
+        Path(|o, question| o.query = Some(Query::Toolchain(question.into())))),
+];
+
+#[rustfmt::skip]
+const IGNORED: &[Flag] = &[
+    Flag("-fenable-matrix, -fhosted, -fno-exceptions, -fno-trapping-math, -fno-rounding-math, \
+          -fno-semantic-interposition, -fno-strict-enums, -fno-stack-check, -fintegrated-as, \
+          -fexcess-precision=standard, -fexcess-precision=fast, -fdollars-in-identifiers, \
+          -finput-charset=UTF-8, -fexec-charset=UTF-8, -fcf-protection=none, \
+          -fno-stack-clash-protection, -mlittle-endian, -mcmodel=small, -mfp16-format=ieee, \
+          -mfpmath=sse, -Wa,--noexecstack, -no-canonical-prefixes",
+        "What mcc does anyway", Ignore),
+    Flag("-f[no-]lto, -flto=<kind>, -f[no-]fat-lto-objects, -f[no-]plt, -f[no-]merge-all-constants, \
+          -f[no-]ident, -f[no-]verbose-asm, -f[no-]addrsig, -f[no-]standalone-debug, \
+          -g[no-]column-info, -g[no-]record-gcc-switches, -pipe, --param <setting>",
+        "What does not change a program's behaviour", Ignore),
+    Flag("-pedantic, -pedantic-errors, -fmessage-length=<width>, -f[no-]diagnostics-show-option, \
+          -f[no-]caret-diagnostics, -f[no-]show-column, -fmacro-backtrace-limit=<count>",
+        "Other compilers' choices about their messages", Ignore),
+];

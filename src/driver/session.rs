@@ -1,0 +1,168 @@
+//! The compilation of one source, from its bytes to one product.
+
+use std::mem;
+
+use bumpalo::Bump;
+
+use super::{
+    Outcome, Reported,
+    input::{Language, Source},
+    options::Options,
+    timing::Stopwatch,
+};
+use crate::{
+    builtins::Catalog,
+    diagnostics::{Diagnostics, Message},
+    driver::pending::codegen::AssemblySites,
+    driver::pending::matrix,
+    driver::pending::tree,
+    llvm,
+    preprocess::Dependency,
+    source::SourceMap,
+    target::Target,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Product {
+    Preprocessed,
+    Ast,
+    /// Only the messages.
+    Nothing,
+    Ir,
+    Bitcode,
+    Assembly,
+    Object,
+    /// The program runs, and the process ends with it.
+    Execution,
+}
+
+pub struct Session<'a> {
+    pub options: &'a Options,
+    /// A module of IR may change it, if no flag chose it.
+    pub target: Target,
+    pub sources: SourceMap,
+    pub diagnostics: Diagnostics,
+    pub dependencies: Vec<Dependency>,
+    pub remarks: Vec<matrix::Remark>,
+    pub assembly_sites: AssemblySites,
+    pub stopwatch: Stopwatch,
+    /// Whether the process ends soon enough that freeing LLVM's memory would be a waste of time.
+    pub is_last: bool,
+    listener: &'a mut dyn FnMut(Message),
+}
+
+impl<'a> Session<'a> {
+    pub fn new(options: &'a Options, target: Target, listener: &'a mut dyn FnMut(Message)) -> Self {
+        Self {
+            options,
+            target,
+            sources: SourceMap::default(),
+            diagnostics: options.diagnostics(),
+            dependencies: Vec::new(),
+            remarks: Vec::new(),
+            assembly_sites: AssemblySites::default(),
+            stopwatch: Stopwatch::start(),
+            is_last: false,
+            listener,
+        }
+    }
+
+    pub fn compile(&mut self, source: Source, product: Product) -> Outcome<Vec<u8>> {
+        let catalog = self.load_tables()?;
+        self.compile_with(&catalog, source, product)
+    }
+
+    /// Compiles C that mcc wrote itself to optimized IR or assembly. An error is the first one.
+    pub fn compile_sample(
+        &self,
+        catalog: &Catalog,
+        text: &str,
+        product: Product,
+    ) -> Result<String, Message> {
+        let (options, mut errors) = (self.options.optimized(), Vec::new());
+        let mut collect = |message: Message| errors.extend(message.is_error().then_some(message));
+        let source = Source { path: "sample.c".into(), language: Language::C, bytes: text.into() };
+        let bytes = Session::new(&options, self.target, &mut collect)
+            .compile_with(catalog, source, product);
+        let bytes = bytes.map_err(|Reported| errors.swap_remove(0))?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    fn compile_with(
+        &mut self,
+        catalog: &Catalog,
+        source: Source,
+        product: Product,
+    ) -> Outcome<Vec<u8>> {
+        use Language::*;
+        match (product, source.language) {
+            (Product::Preprocessed, Assembly | Ir) | (Product::Assembly, Assembly) => {
+                Ok(source.bytes)
+            }
+            (Product::Preprocessed, _) | (Product::Assembly, AssemblyWithMacros) => {
+                self.preprocess_to_text(&source, catalog)
+            }
+            (Product::Nothing, C | Header | Preprocessed) => {
+                self.analyze(source, catalog, &Bump::new()).map(|_| Vec::new())
+            }
+            (Product::Ast, C | Header | Preprocessed) => {
+                let arena = Bump::new();
+                let unit = self.analyze(source, catalog, &arena)?;
+                Ok(tree::dump(&unit, &self.sources).into_bytes())
+            }
+            (Product::Ast, _) => self.fail(Message::error("--dump-ast needs a C source")),
+            _ => self.compile_through_llvm(catalog, source, product),
+        }
+    }
+
+    fn compile_through_llvm(
+        &mut self,
+        catalog: &Catalog,
+        source: Source,
+        product: Product,
+    ) -> Outcome<Vec<u8>> {
+        let context = llvm::Context::default();
+        let unit = match source.language {
+            Language::Ir => self.read_ir(&context, source)?,
+            Language::Assembly => self.wrap_assembly(&context, source)?,
+            Language::AssemblyWithMacros => {
+                let bytes = self.preprocess_to_text(&source, catalog)?;
+                self.wrap_assembly(&context, Source { bytes, ..source })?
+            }
+            _ => self.translate(&context, source, catalog, product == Product::Ir)?,
+        };
+        let bytes = self.finish(&unit, catalog, product)?;
+        if self.is_last {
+            mem::forget(unit);
+            mem::forget(context);
+        }
+        Ok(bytes)
+    }
+
+    pub fn tell(&mut self, message: Message) {
+        (self.listener)(message);
+    }
+
+    pub fn fail<T>(&mut self, message: Message) -> Outcome<T> {
+        self.tell(message);
+        Err(Reported)
+    }
+
+    /// Passes on a step's result, after telling the user if it is an error.
+    pub fn require<T>(&mut self, result: Result<T, Message>) -> Outcome<T> {
+        result.or_else(|message| self.fail(message))
+    }
+
+    /// Tells the user what the stages have reported, and fails if any of it is an error.
+    pub fn checkpoint(&mut self) -> Outcome {
+        let messages = self.diagnostics.take_messages(&self.sources);
+        let has_failed = messages.iter().any(Message::is_error);
+        messages.into_iter().for_each(&mut *self.listener);
+        if has_failed { Err(Reported) } else { Ok(()) }
+    }
+}
+
+/// Runs `work` on a stack that is deep enough for LLVM's recursions. Untouched pages cost nothing.
+pub fn with_large_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::grow(256 << 20, work)
+}

@@ -1,0 +1,119 @@
+//! A module on its way through LLVM, and the two kinds of source that need no front end.
+
+use std::path::PathBuf;
+
+use super::{
+    Outcome,
+    input::{Language, Source},
+    session::Session,
+};
+use crate::{
+    diagnostics::{Diagnostic, Kind, Message, Position, Severity, Warning},
+    driver::pending::matrix,
+    llvm::{Context, Function, Machine, Module, Slot},
+    source::Text,
+    target::Arch,
+};
+
+pub struct Unit<'c> {
+    pub module: Module<'c>,
+    pub machine: Machine,
+    pub path: PathBuf,
+    pub language: Language,
+}
+
+impl Unit<'_> {
+    pub fn error(&self, reason: &str) -> Message {
+        Message::error(format!("in '{}': {}", self.path.display(), reason.trim_end()))
+    }
+
+    /// Reads a message from LLVM's assembler, which knows the whole file as inline assembly.
+    pub fn located(&self, severity: Severity, text: &str) -> Message {
+        let is_assembly =
+            matches!(self.language, Language::Assembly | Language::AssemblyWithMacros);
+        let name = if is_assembly { &self.path.to_string_lossy() } else { "<inline asm>" };
+        from_llvm(severity, &text.replacen("<inline asm>", name, 1), name)
+    }
+}
+
+/// Takes apart `name:line:column: error: text`, which LLVM follows with the line and a caret.
+fn from_llvm(severity: Severity, report: &str, name: &str) -> Message {
+    let report = report.trim_end();
+    let parts = || {
+        let mut fields = report.strip_prefix(name)?.strip_prefix(':')?.splitn(3, ':');
+        let (line, column) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+        Some((Position::new(name, line, column), fields.next()?.trim_start()))
+    };
+    let (position, text) =
+        parts().map_or((None, report), |(position, text)| (Some(position), text));
+    let text = text.trim_start_matches("error: ").trim_start_matches("warning: ");
+    let mut message = Message::new(severity, text).abridged();
+    message.position = position;
+    message
+}
+
+impl Session<'_> {
+    /// Reads a `.ll` or `.bc` file. Its own triple holds unless `--target` gives another.
+    pub fn read_ir<'c>(&mut self, context: &'c Context, source: Source) -> Outcome<Unit<'c>> {
+        let Source { path, language, bytes } = source;
+        let name = path.to_string_lossy().into_owned();
+        let fault =
+            |reason: &str| Message::error(format!("in '{name}': {}", reason.trim_end())).abridged();
+        let text = self.require(Text::new(&bytes).map_err(|error| fault(&error.to_string())))?;
+        let parsed = Module::parse(context, &name, &text);
+        let module =
+            self.require(parsed.map_err(|report| from_llvm(Severity::Error, &report, &name)))?;
+        let known = |it: &Function| it.is_intrinsic() || !it.name().starts_with("llvm.");
+        if let Some(function) = module.functions().find(|function| !known(function)) {
+            return self.fail(fault(&format!("LLVM 22 has no intrinsic '{}'", function.name())));
+        }
+        self.adopt_target(&module)?;
+        let machine = self.machine_for(&module)?;
+        self.require(module.verify().map_err(|report| fault(&format!("invalid IR: {report}"))))?;
+        let shapes = matrix::check(&module, &self.matrix_options(language));
+        self.require(shapes.map_err(|reason| fault(&reason)))?;
+        self.stopwatch.lap("read IR");
+        Ok(Unit { module, machine, path, language })
+    }
+
+    fn adopt_target(&mut self, module: &Module) -> Outcome {
+        let triple = module.triple();
+        let own = Arch::from_triple(&triple);
+        if triple.is_empty() || own == Some(self.target.arch) {
+            return Ok(());
+        }
+        if let Some(own) = own.filter(|_| self.options.may_change_arch()) {
+            self.target = self.require(self.options.target(own))?;
+            return Ok(());
+        }
+        let text =
+            format!("the module is for {triple}, but is compiled for {}", self.target.triple());
+        self.diagnostics.report(Diagnostic::new(
+            Kind::Warning(Warning::UnusedCommandLineArgument),
+            None,
+            text,
+        ));
+        let (cpu, features) = (self.target.llvm_cpu(), self.target.llvm_features());
+        for function in module.functions() {
+            for (key, value) in
+                [("target-cpu", cpu), ("tune-cpu", cpu), ("target-features", &features)]
+            {
+                if function.string_attribute(key).is_some() {
+                    function.add_attribute(
+                        Slot::Function,
+                        module.context().string_attribute(key, value),
+                    );
+                }
+            }
+        }
+        self.checkpoint()
+    }
+
+    /// Makes an assembly file the whole text of a module, so that LLVM's assembler reads it.
+    pub fn wrap_assembly<'c>(&mut self, context: &'c Context, source: Source) -> Outcome<Unit<'c>> {
+        let module = Module::new(context, &source.path.to_string_lossy());
+        let machine = self.machine_for(&module)?;
+        module.append_assembly(&source.bytes);
+        Ok(Unit { module, machine, path: source.path, language: source.language })
+    }
+}
