@@ -38,6 +38,7 @@ pub struct Abilities<'a> {
 impl Capabilities for Abilities<'_> {
     fn has_builtin(&self, name: &str) -> bool {
         sema::has_builtin(name)
+            || name.starts_with("__builtin_") && self.is_keyword(name)
             || self.catalog.get(name, self.target.arch).is_some_and(|it| it.is_available())
     }
 
@@ -62,6 +63,6 @@ impl Capabilities for Abilities<'_> {
     }
 
     fn is_keyword(&self, name: &str) -> bool {
-        crate::driver::pending::is_keyword(name, &self.dialect)
+        syntax::is_keyword(name, &self.dialect)
     }
 }

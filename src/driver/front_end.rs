@@ -20,6 +20,7 @@ use crate::{
     driver::pending::tree,
     llvm::{self, FastMath},
     preprocess::{self, Dependency, Preprocessed, SearchPath},
+    rows,
     source::Text,
     syntax,
     target::{MacroOptions, predefined_macros},
@@ -72,7 +73,11 @@ impl Session<'_> {
             catalog.load(&self.sources, file, &mut self.diagnostics);
             self.dependencies.push(Dependency { path: path.clone(), is_system: false });
             self.checkpoint()?;
+        }
+        if !self.options.tables.is_empty() {
+            rows::verify(&catalog, &mut self.diagnostics);
             self.stopwatch.lap("tables");
+            self.checkpoint()?;
         }
         Ok(catalog)
     }

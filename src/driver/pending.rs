@@ -158,9 +158,6 @@ pub mod sema {
         None
     }
 }
-pub fn is_keyword(_: &str, _: &crate::dialect::Dialect) -> bool {
-    false
-}
 pub mod portable {
     pub fn lower(
         _: &crate::llvm::Module,
