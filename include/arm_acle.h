@@ -6,4 +6,9 @@
 
 #pragma mcc builtins "arm_acle.h"
 
+#ifdef __arm__
+typedef int32_t int8x4_t, int16x2_t;
+typedef uint32_t uint8x4_t, uint16x2_t;
+#endif
+
 #endif

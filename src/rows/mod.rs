@@ -145,7 +145,9 @@ impl<'c> Emitter<'_, 'c> {
                 let is_signed = frame.is_signed(*left);
                 operators::infix(builder, *operator, value(left), value(right), is_signed)
             }
-            Operation::MultiplyAdd(operands) => self.multiply_add(operands.each_ref().map(value)),
+            Operation::MultiplyAdd { operands, subtract } => {
+                self.multiply_add(operands.each_ref().map(value), *subtract)
+            }
             Operation::Select([condition, then, otherwise]) => match value(condition).as_int() {
                 Some(known) => value(if known != 0 { then } else { otherwise }),
                 None => builder.select(value(condition), value(then), value(otherwise)),
@@ -214,12 +216,13 @@ impl<'c> Emitter<'_, 'c> {
         }
     }
 
-    fn multiply_add(&self, [a, b, addend]: [Value<'c>; 3]) -> Value<'c> {
+    fn multiply_add(&self, [a, b, addend]: [Value<'c>; 3], subtract: bool) -> Value<'c> {
         if self.options.contract {
+            let a = if subtract { self.builder.negate(a).named("negated") } else { a };
             return self.builder.uniform_intrinsic("llvm.fmuladd", &[a, b, addend]);
         }
         let product = self.builder.binary(BinaryOp::FMul, a, b).named("product");
-        self.builder.binary(BinaryOp::FAdd, addend, product)
+        self.builder.binary(if subtract { BinaryOp::FSub } else { BinaryOp::FAdd }, addend, product)
     }
 
     fn shuffle(

@@ -40,8 +40,11 @@ pub enum Operation {
     Negate(StepId),
     /// The left operand's type tells signed, unsigned and floating point apart.
     Infix(Operator, StepId, StepId),
-    /// `a * b + c`, fused where the compilation allows contraction.
-    MultiplyAdd([StepId; 3]),
+    /// `c + a * b` or `c - a * b`, fused where the compilation allows contraction.
+    MultiplyAdd {
+        operands: [StepId; 3],
+        subtract: bool,
+    },
     Select([StepId; 3]),
     /// As a cast in C. A float out of an integer's range saturates, or else gives poison.
     Convert {

@@ -23,7 +23,7 @@ impl Checker<'_> {
             "insert" => self.insert(used)?,
             "tuple" => self.tuple(used)?,
             "lookup" => self.lookup(used)?,
-            "multiply_add" => self.multiply_add(used)?,
+            "multiply_add" | "multiply_subtract" => self.multiply_add(used)?,
             "load" | "load_acquire" => self.load(used)?,
             "store" | "store_release" => self.store(used)?,
             _ => return Ok(None),
@@ -120,7 +120,8 @@ impl Checker<'_> {
         if !shape.element.is_float() {
             return used.place.error(format!("expected floating-point operands, not {shape}"));
         }
-        Ok((Type::Value(shape), Operation::MultiplyAdd(operands)))
+        let subtract = used.name == "multiply_subtract";
+        Ok((Type::Value(shape), Operation::MultiplyAdd { operands, subtract }))
     }
 
     fn load(&mut self, used: &Use) -> Result<(Type, Operation)> {
