@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Installs the peers that mcc is measured against, and runs the named benchmark, or all of them.
+set -euo pipefail
+# shellcheck source=tools/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+require_rust
+install_packages clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu time \
+    libeigen3-dev libxsmm-dev libsimde-dev libxxhash-dev
+project_cargo bench --bench benchmarks -- "$@"

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Installs what the tests need, checks formatting and lints, and runs every test.
+# Arguments go to the test suite: `tools/test.sh matrix` runs the tests with that word in their names.
+set -euo pipefail
+# shellcheck source=tools/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+oracles=(clang-22 lld-22 qemu-user gdb shellcheck)
+cross_toolchains=(gcc-aarch64-linux-gnu gcc-arm-linux-gnueabihf libc6-dev-armhf-cross)
+libraries=(libxxhash-dev libcglm-dev libstb-dev libsimde-dev)
+build_systems=(make cmake ccache distcc)
+
+require_rust
+install_packages "${oracles[@]}" "${cross_toolchains[@]}" "${libraries[@]}" "${build_systems[@]}"
+
+cd "$project"
+cargo fmt --check
+shellcheck tools/*.sh .ci/run
+project_cargo clippy --all-targets -- --deny warnings
+project_cargo test --release --test suite -- "$@"
+project_cargo test --release --doc
