@@ -1,6 +1,11 @@
 //! Turns `grammar/c.pest`, which is written in tokens, into a pest parser over one byte per token.
 
-use std::{collections::BTreeMap, fmt::Write, fs, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt::Write,
+    fs,
+    path::Path,
+};
 
 use crate::Outcome;
 
@@ -30,19 +35,19 @@ pub fn generate(out_dir: &Path) -> Outcome {
         return Err(format!("{GRAMMAR}: more than {LAST_CODE} kinds of token").into());
     }
 
-    // pest says which rules failed, but not which literals. So a literal that continues a sequence
-    // is followed by a rule that never matches, and that stands for it in the error.
     let mut grammar = pieces[0].to_owned();
     let mut expectations = BTreeMap::new();
-    for literal in &literals {
-        let code = codes[literal.spelling];
-        if literal.before.trim_end().ends_with('~') {
-            expectations.insert(code, literal.spelling);
-            write!(grammar, r#"("\x{code:02x}" | expected_{code})"#)?;
-        } else {
-            write!(grammar, r#""\x{code:02x}""#)?;
+    for choice in choices(&literals) {
+        let mut alternatives = ranges(choice.iter().map(|literal| codes[literal.spelling]));
+        // pest says which rules failed, but not which literals. So a literal that continues a
+        // sequence is backed by a rule that fails with it.
+        if let [literal] = choice
+            && literal.before.trim_end().ends_with('~')
+        {
+            expectations.insert(codes[literal.spelling], literal.spelling);
+            alternatives += &format!(" | expected_{}", codes[literal.spelling]);
         }
-        grammar += literal.after;
+        write!(grammar, "({alternatives}){}", choice[choice.len() - 1].after)?;
     }
     let mut expectation_arms = String::new();
     for (code, spelling) in expectations {
@@ -72,10 +77,26 @@ pub fn generate(out_dir: &Path) -> Outcome {
     Ok(fs::write(out_dir.join("c_grammar.rs"), module)?)
 }
 
-/// Keeps the lines, so that pest's own errors point at the right one.
 fn without_comments(source: &str) -> String {
-    let code = |line: &'_ str| !line.trim_start().starts_with("//");
-    source.lines().flat_map(|line| [if code(line) { line } else { "" }, "\n"]).collect()
+    let lines = source.lines().filter(|line| !line.trim_start().starts_with("//"));
+    lines.flat_map(|line| [line, "\n"]).collect()
+}
+
+/// Splits the literals into runs such as `"+" | "-"`, in which each is a whole alternative.
+fn choices<'l, 'a>(literals: &'l [Literal<'a>]) -> impl Iterator<Item = &'l [Literal<'a>]> {
+    literals.chunk_by(|left, right| {
+        left.after.trim() == "|"
+            && left.before.trim_end().ends_with(['|', '(', '{'])
+            && right.after.trim_start().starts_with(['|', ')', '}'])
+    })
+}
+
+/// A choice of as few ranges as cover the codes.
+fn ranges(codes: impl Iterator<Item = usize>) -> String {
+    let codes = Vec::from_iter(BTreeSet::from_iter(codes));
+    let runs = codes.chunk_by(|&left, &right| left + 1 == right);
+    let ranges = runs.map(|run| format!(r"'\x{:02x}'..'\x{:02x}'", run[0], run[run.len() - 1]));
+    Vec::from_iter(ranges).join(" | ")
 }
 
 /// Literals that appear only in one rule, which is a plain choice of literals, share a code: the
@@ -85,7 +106,7 @@ fn assign_codes<'a>(literals: &[Literal<'a>]) -> BTreeMap<&'a str, usize> {
         |spelling| literals.iter().filter(|other| other.spelling == spelling).count() == 1;
     let mut codes = BTreeMap::new();
     let mut fresh_codes = 1..;
-    for choice in literals.chunk_by(|left, _| left.after.trim() == "|") {
+    for choice in choices(literals) {
         let is_whole_rule = choice[0].before.trim_end().ends_with('{')
             && choice[choice.len() - 1].after.trim_start().starts_with('}');
         let mut shared = None;

@@ -56,6 +56,11 @@ impl<'t> Input<'t> {
                 }
             }
         }
+        for position in 1..input.terminals.len() {
+            if input.terminals[position - 1..=position] == [Terminal::OpenBracket; 2] {
+                input.codes[position - 1] = code("<attribute bracket>");
+            }
+        }
         input
     }
 

@@ -38,7 +38,7 @@ const PHRASES: &[(&[Rule], &str)] = &[
     (&[Rule::external_declaration], "a declaration"),
     (&[Rule::member_declaration], "a member declaration"),
     (&[Rule::expression, Rule::assignment_expression, Rule::parenthesized], "an expression"),
-    (&[Rule::parameter], "a parameter declaration"),
+    (&[Rule::parameter, Rule::specifiers], "a parameter declaration"),
     (&[Rule::type_name, Rule::association], "a type"),
     (&[Rule::declarator, Rule::enumerator, Rule::name], "a name"),
     (&[Rule::string, Rule::asm_operand], "a string literal"),
@@ -66,17 +66,21 @@ impl Report<'_> {
                 Some("move it before the declaration or statement"),
             ),
             Terminal::CloseBrace if is_first => ("this '}' closes no '{'".into(), None),
-            Terminal::Control(_) if is_first && item.kind == ItemKind::External => (
+            Terminal::Control(_) if is_first && self.is_at_file_scope() => (
                 format!("'{text}' is outside any function"),
                 Some("look for an extra '}' above that ends the function early"),
             ),
             Terminal::Control(Control::Else) if is_first => (
                 "'else' without a previous 'if'".into(),
-                Some("a branch of more than one statement needs braces, and no ';' after them"),
+                Some("a branch of several statements needs braces, with no ';' after the '}'"),
             ),
             Terminal::OpenBrace if self.is_nested_function() => (
                 "a function cannot be defined here".into(),
                 Some("nested functions are not supported: define it at file scope"),
+            ),
+            Terminal::OpenBrace if self.is_declaration() && self.error.expects_literal(";") => (
+                "expected '=' or a parameter list before '{'".into(),
+                Some("an initializer follows '=', and a function without parameters has '(void)'"),
             ),
             _ if item.kind == ItemKind::Statement && self.found_starts_type() && self.is_body() => {
                 (
@@ -96,9 +100,10 @@ impl Report<'_> {
         let phrase = PHRASES.iter().find(|(rules, _)| error.expects(rules)).map(|entry| entry.1);
         // Where the item breaks off, what would have ended it is a better guess than more of it.
         let breaks_off = error.position == error.item.end;
+        let is_new_line = self.input.starts_line(error.position);
         let ends_list = breaks_off || self.found == Terminal::Semicolon;
         match (literal, phrase) {
-            (Some(literal @ ";"), Some("a name")) if breaks_off => {
+            (Some(literal @ ";"), Some("a name")) if breaks_off && is_new_line => {
                 self.literal(literal, diagnostics)
             }
             (Some(literal @ "}"), _) if ends_list => self.literal(literal, diagnostics),
@@ -141,6 +146,9 @@ impl Report<'_> {
         let span = if self.input.starts_line(position) { self.gap() } else { self.found_span() };
         let message = format!("expected '{literal}' before {}", self.describe_found());
         let diagnostic = diagnostics.error(span, message);
+        if literal == "}" && self.error.item.kind == ItemKind::Function {
+            diagnostic.help("the '}' that is missing may be that of any block in this function");
+        }
         if let (")" | "]" | "}", Some(opening)) = (literal, self.unclosed_bracket()) {
             let caption = format!("to match this '{}'", self.input.text(opening));
             diagnostic.label(self.input.token(opening).span, caption);
@@ -149,7 +157,7 @@ impl Report<'_> {
                 Terminal::Identifier | Terminal::Number | Terminal::Character | Terminal::String
             );
             if continues_list && position < self.error.item.end {
-                diagnostic.help("or a ',' or an operator is missing here");
+                diagnostic.help("if the list goes on, a ',' or an operator is missing here");
             }
         }
     }
@@ -171,9 +179,13 @@ impl Report<'_> {
         }
     }
 
+    fn is_at_file_scope(&self) -> bool {
+        matches!(self.error.item.kind, ItemKind::External | ItemKind::Function)
+    }
+
     fn is_declaration(&self) -> bool {
         let first = self.input.terminals[self.error.item.start];
-        self.error.item.kind == ItemKind::External
+        self.is_at_file_scope()
             || first.is_specifier()
             || matches!(first, Terminal::TypedefName | Terminal::LocalLabels)
     }
@@ -184,7 +196,7 @@ impl Report<'_> {
     }
 
     fn is_nested_function(&self) -> bool {
-        self.error.item.kind != ItemKind::External
+        !self.is_at_file_scope()
             && self.is_declaration()
             && self.error.expects_literal(";")
             && self.input.terminals[self.error.position - 1] == Terminal::CloseParen

@@ -19,7 +19,7 @@ impl<'a> Builder<'a, '_> {
     /// The attributes and the declarator that are next in `parent`. Either may be absent.
     pub(super) fn attributed_declarator(&mut self, parent: &mut Cursor) -> Declarator<'a> {
         let mut parts = Parts::default();
-        if let Some(attributes) = parent.child_if(Rule::attributes) {
+        if let Some(attributes) = parent.child_if(Rule::attribute_lists) {
             self.attributes(attributes, &mut parts.attributes);
         }
         let span = match parent.peek() {
@@ -49,7 +49,7 @@ impl<'a> Builder<'a, '_> {
         while let Some((rule, child)) = node.next_child() {
             match rule {
                 Rule::name => parts.name = Some(self.name(child)),
-                Rule::attributes => self.attributes(child, &mut parts.attributes),
+                Rule::attribute_lists => self.attributes(child, &mut parts.attributes),
                 Rule::array_suffix => parts.derivations.push(self.array_suffix(child)),
                 Rule::function_suffix => parts.derivations.push(self.function_suffix(child)),
                 _ => self.declarator(child, parts),

@@ -24,7 +24,7 @@ impl<'a> Builder<'a, '_> {
         loop {
             let start = node.position;
             let kind = match node.peek() {
-                Next::Child(Rule::attributes | Rule::gnu_attributes) => {
+                Next::Child(Rule::attribute_lists | Rule::gnu_attributes) => {
                     let mut attributes = Vec::new();
                     self.attributes(node.child(), &mut attributes);
                     specifiers.extend(self.slice(&attributes).iter().map(|attribute| Specifier {
@@ -155,7 +155,7 @@ impl<'a> Builder<'a, '_> {
         known: &mut &'a [Attribute<'a>],
         parent: &mut Cursor,
     ) {
-        if let Next::Child(Rule::attributes | Rule::gnu_attributes) = parent.peek() {
+        if let Next::Child(Rule::attribute_lists | Rule::gnu_attributes) = parent.peek() {
             let mut attributes = known.to_vec();
             self.attributes(parent.child(), &mut attributes);
             *known = self.slice(&attributes);

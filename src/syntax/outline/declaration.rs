@@ -96,7 +96,9 @@ impl Outliner<'_> {
             self.group(|_| ());
             self.attributes();
         }
-        if self.eat(Terminal::Colon) || self.eat(Terminal::EQUALS) {
+        if self.peek() == Terminal::OpenBrace {
+            self.initializer_list();
+        } else if self.eat(Terminal::Colon) || self.peek() == Terminal::EQUALS {
             self.expression();
         }
     }
@@ -107,6 +109,9 @@ impl Outliner<'_> {
             self.position = start;
             self.horizon = self.horizon.min(start);
             return;
+        }
+        if place == Place::File {
+            self.items[0].kind = ItemKind::Function;
         }
         self.scoped(|this| {
             for &name in &parameters.declared {

@@ -8,7 +8,7 @@ impl Outliner<'_> {
     /// expression holds.
     pub(super) fn expression(&mut self) {
         use Terminal::*;
-        let outer = self.depths[Form::Operators as usize];
+        let (start, outer) = (self.position, self.depths[Form::Operators as usize]);
         let (mut open_conditionals, mut right_operands, mut prefixes) = (0, 0, 0);
         let mut follows_operand = false;
         loop {
@@ -18,7 +18,7 @@ impl Outliner<'_> {
             }
             follows_operand = match terminal {
                 Comma | Colon if open_conditionals == 0 => break,
-                OpenBrace if follows_operand => break,
+                OpenBrace if follows_operand || self.position == start => break,
                 Semicolon | CloseParen | CloseBracket | CloseBrace | Control(_) | End => break,
                 OpenParen | OpenBracket if follows_operand || terminal == OpenBracket => {
                     self.group(|_| ());
@@ -149,7 +149,7 @@ impl Outliner<'_> {
         });
     }
 
-    fn initializer_list(&mut self) {
+    pub(super) fn initializer_list(&mut self) {
         self.braced_list(Self::expression);
     }
 

@@ -38,7 +38,9 @@ impl Item {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ItemKind {
+    /// Anything at file scope but a function definition.
     External,
+    Function,
     Member,
     InBlock,
     /// The body of a loop, a branch or a `switch`.
@@ -49,6 +51,7 @@ impl ItemKind {
     pub fn rule(self) -> Rule {
         match self {
             Self::External => Rule::whole_external_item,
+            Self::Function => Rule::whole_function_definition,
             Self::Member => Rule::whole_member_item,
             Self::InBlock => Rule::whole_block_item,
             Self::Statement => Rule::whole_statement,

@@ -127,10 +127,10 @@ impl Outliner<'_> {
     }
 
     fn condition(&mut self) {
-        match self.peek() {
-            Terminal::OpenParen => self.group(|_| ()),
-            Terminal::OpenBrace => {}
-            _ => self.expression(),
+        if self.peek() == Terminal::OpenParen {
+            self.group(|_| ());
+        } else {
+            self.expression();
         }
         while self.eat(Terminal::CloseParen) {}
     }
