@@ -38,8 +38,8 @@ const PHRASES: &[(&[Rule], &str)] = &[
     (&[Rule::external_declaration], "a declaration"),
     (&[Rule::member_declaration], "a member declaration"),
     (&[Rule::expression, Rule::assignment_expression, Rule::parenthesized], "an expression"),
-    (&[Rule::parameter, Rule::specifiers], "a parameter declaration"),
-    (&[Rule::type_name, Rule::association], "a type"),
+    (&[Rule::parameter], "a parameter declaration"),
+    (&[Rule::type_name, Rule::specifiers, Rule::association], "a type"),
     (&[Rule::declarator, Rule::enumerator, Rule::name], "a name"),
     (&[Rule::string, Rule::asm_operand], "a string literal"),
 ];

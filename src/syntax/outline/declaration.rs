@@ -76,10 +76,11 @@ impl Outliner<'_> {
                     self.input.mark_typedef_name(position);
                 }
             }
+            self.after_declarator();
             if self.starts_specifiers(Place::Block) && self.input.starts_line(self.position) {
+                // The `;` is missing.
                 return;
             }
-            self.after_declarator();
             if !self.eat(Terminal::Comma) {
                 break;
             }
