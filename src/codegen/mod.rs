@@ -1,1 +1,7 @@
-//! The `codegen` stage.
+//! The typed tree becomes LLVM IR.
+
+mod options;
+
+pub use options::{
+    Contraction, DebugLevel, DebugOptions, FramePointer, Goal, Options, StackProtector,
+};

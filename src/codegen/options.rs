@@ -1,0 +1,103 @@
+//! The flags that change the IR but not what a valid program means.
+
+use std::path::PathBuf;
+
+use crate::{
+    llvm::FastMath,
+    target::PositionIndependence,
+    tree::{TlsModel, Visibility},
+};
+
+/// The default is what clang does without flags, except that code is not position-independent.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub goal: Goal,
+    pub debug: DebugOptions,
+    pub position_independence: Option<PositionIndependence>,
+    pub contraction: Contraction,
+    /// `-ffast-math` and its parts. [`Self::contraction`] decides the `CONTRACT` flag.
+    pub fast_math: FastMath,
+    /// `-fno-math-errno`
+    pub ignores_errno: bool,
+    /// `-fno-strict-aliasing`
+    pub lax_aliasing: bool,
+    /// `-fwrapv`
+    pub signed_overflow_wraps: bool,
+    /// `-fwrapv-pointer`
+    pub pointer_overflow_wraps: bool,
+    /// `-fno-delete-null-pointer-checks`
+    pub null_is_valid: bool,
+    /// `-fno-inline`
+    pub no_inline: bool,
+    /// `-fvisibility=`
+    pub visibility: Option<Visibility>,
+    /// `-ftls-model=`
+    pub tls_model: Option<TlsModel>,
+    /// `-fcommon`
+    pub common: bool,
+    pub function_sections: bool,
+    pub data_sections: bool,
+    /// Without a flag, the target and the goal decide this and the next.
+    pub frame_pointer: Option<FramePointer>,
+    pub unwind_tables: Option<bool>,
+    pub stack_protector: Option<StackProtector>,
+    /// Names values and blocks, for people to read.
+    pub names_values: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    /// `-O0`
+    #[default]
+    Unoptimized,
+    Speed,
+    /// `-Os`
+    Size,
+    /// `-Oz`
+    LeastSize,
+}
+
+/// `-ffp-contract=`
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Contraction {
+    Off,
+    /// Within one expression.
+    #[default]
+    On,
+    Fast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FramePointer {
+    Omitted,
+    NonLeaf,
+    All,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StackProtector {
+    Basic,
+    Strong,
+    All,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct DebugOptions {
+    pub level: DebugLevel,
+    /// 5 unless given.
+    pub dwarf_version: Option<u32>,
+    /// The working directory of the compilation.
+    pub directory: PathBuf,
+    /// `-fdebug-prefix-map=OLD=NEW`: the last that matches applies.
+    pub prefix_map: Vec<(PathBuf, PathBuf)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DebugLevel {
+    #[default]
+    None,
+    /// Instructions know their lines, for remarks, but no DWARF is written.
+    Locations,
+    LineTables,
+    Full,
+}
