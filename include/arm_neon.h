@@ -8,9 +8,9 @@
 #pragma mcc builtins "arm_neon.h"
 
 typedef float float32_t;
+typedef double float64_t;
 
 #ifdef __SIZEOF_INT128__
-typedef double float64_t;
 typedef __mfp8 mfloat8_t;
 typedef uint64_t fpm_t;
 typedef uint8_t poly8_t;

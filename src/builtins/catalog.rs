@@ -77,6 +77,13 @@ impl Catalog {
         Some(builtin.expect("a table is checked before it joins the catalog"))
     }
 
+    /// The architectures on which `name` can be called.
+    pub fn architectures(&self, name: &str) -> impl Iterator<Item = Arch> {
+        let is_available =
+            move |&arch: &Arch| self.get(name, arch).is_some_and(Builtin::is_available);
+        Arch::ALL.into_iter().filter(is_available)
+    }
+
     /// The name of every builtin that C can call on any architecture, in no particular order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let built_in = embedded::names().map(|name| name as &str);
@@ -84,7 +91,7 @@ impl Catalog {
     }
 
     /// The names that users' tables define, with those of the intrinsics that they replace.
-    pub fn user_names(&self) -> impl Iterator<Item = &str> {
+    fn user_names(&self) -> impl Iterator<Item = &str> {
         self.tables.iter().flat_map(|table| table.names.keys()).map(String::as_str).unique()
     }
 

@@ -64,7 +64,7 @@ fn check<'c>(
     let arguments: Vec<_> = intrinsic.arguments.iter().map(stand_in).collect();
     let overloads: Vec<_> = intrinsic.overloads.iter().map(|&ty| llvm_type(context, ty)).collect();
     context.check_intrinsic(base, &overloads, result, &arguments).map_err(|complaint| {
-        let name = llvm::mangle(base, &overloads);
+        let name = intrinsic.name();
         let types = arguments.iter().map(|argument| argument.ty()).join(", ");
         let message = format!("LLVM rejects this use of '{base}': {complaint}");
         (message, format!("for {}, the row declares {result} @{name}({types})", builtin.name))

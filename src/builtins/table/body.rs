@@ -100,6 +100,13 @@ pub struct Intrinsic {
     pub place: Place,
 }
 
+impl Intrinsic {
+    /// The name as LLVM mangles it.
+    pub fn name(&self) -> String {
+        self.overloads.iter().fold(self.base.clone(), |name, ty| name + "." + &ty.mangled())
+    }
+}
+
 #[derive(Debug)]
 pub enum Argument {
     Value(StepId),

@@ -109,6 +109,12 @@ impl Shape {
         self.element.bits * self.lane_count()
     }
 
+    /// Whether `<arm_neon.h>` has this vector type.
+    pub fn is_neon(self, on_aarch32: bool) -> bool {
+        let is_double = self.element == Element { kind: Kind::Float, bits: 64 };
+        self.lanes.is_some() && matches!(self.bits(), 64 | 128) && !(on_aarch32 && is_double)
+    }
+
     /// Reads `s16x4`, `int16x4_t`, `float`, `unsigned long` and the like.
     pub fn named(name: &str, isa: Isa) -> Option<Self> {
         if let Some(element) = c_scalar(name, isa) {
@@ -139,7 +145,9 @@ impl Shape {
     }
 
     pub fn c_name(self) -> String {
-        self.c_stem().map_or_else(|| self.to_string(), |stem| stem + "_t")
+        let is_extension = self.element.bits == 128 && self.element.kind != Kind::Poly;
+        let prefix = if is_extension { "__" } else { "" };
+        self.c_stem().map_or_else(|| self.to_string(), |stem| format!("{prefix}{stem}_t"))
     }
 
     /// The same type as LLVM has it, where integers have no sign.
