@@ -37,12 +37,12 @@ install_packages() {
     fi
 }
 
+# Debian's plain `rustc` is too old. Its `-web` packages follow the current release.
 require_rust() {
     PATH=$PATH:$HOME/.cargo/bin
-    if ! command -v cargo >/dev/null; then
-        echo "mcc is built with Rust. Install it from https://rustup.rs, and try again." >&2
-        exit 1
-    fi
+    command -v cargo >/dev/null && return
+    echo "mcc is built with Rust 1.95 or later, from Debian or from https://rustup.rs." >&2
+    install_packages ca-certificates cargo-web rustc-web rustfmt-web rust-web-clippy
 }
 
 # Runs a cargo command on this project, from any folder.

@@ -1,7 +1,21 @@
-//! The command line.
+//! The command line and the library.
 
-use crate::harness::Trial;
+mod inputs;
+mod library;
+mod options;
+mod outputs;
+mod targets;
+
+use crate::harness::{Outcome, Trial, ensure};
+
+const HELLO: &str = "#include <stdio.h>\nint main(void) { puts(\"hello\"); }\n";
 
 pub fn tests() -> Vec<Trial> {
-    Vec::new()
+    let suites = [inputs::tests, library::tests, options::tests, outputs::tests, targets::tests];
+    suites.into_iter().flat_map(|suite| suite()).collect()
+}
+
+fn check_mentions(text: &str, part: &str) -> Outcome {
+    ensure!(text.contains(part), "expected `{part}` in:\n{text}");
+    Ok(())
 }

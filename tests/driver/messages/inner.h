@@ -1,0 +1,2 @@
+struct point { int x; };
+int first(struct point *points) { return FIRST(points); }

@@ -1,0 +1,4 @@
+static int sloppy(void) {
+    int unused;
+    return 1 << 40;
+}
