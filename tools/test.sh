@@ -15,7 +15,7 @@ install_packages "${oracles[@]}" "${cross_toolchains[@]}" "${libraries[@]}" "${b
 
 cd "$project"
 cargo fmt --check
-shellcheck tools/*.sh .ci/run
+shellcheck ./*/*.sh .ci/run
 project_cargo clippy --all-targets -- --deny warnings
 project_cargo test --release --test suite -- "$@"
 project_cargo test --release --doc

@@ -56,9 +56,9 @@ impl Session<'_> {
         let input =
             codegen::Input { unit: &unit, sources: &self.sources, catalog, target, dialect };
         let options = codegen::Options { names_values, ..self.options.code.clone() };
-        self.assembly_sites = codegen::generate(&module, &input, &options, &mut self.diagnostics);
+        self.assembly_sites = codegen::generate(&module, &input, &options);
         self.stopwatch.lap("codegen");
-        self.checkpoint().map(|()| Unit { module, machine, path, language })
+        Ok(Unit { module, machine, path, language, assembly: Vec::new() })
     }
 
     /// The built-in tables, and those of `--builtins`.

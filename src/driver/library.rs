@@ -58,6 +58,15 @@ impl Compiler {
         self.compile(name.as_ref(), source.as_ref(), Product::Nothing).map(drop)
     }
 
+    /// Preprocesses `source` as `-E` does.
+    pub fn preprocess(
+        &self,
+        name: impl AsRef<Path>,
+        source: impl AsRef<[u8]>,
+    ) -> Compilation<Vec<u8>> {
+        self.compile(name.as_ref(), source.as_ref(), Product::Preprocessed)
+    }
+
     /// Compiles `source` to textual LLVM IR.
     pub fn to_ir(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Compilation<String> {
         let compilation = self.compile(name.as_ref(), source.as_ref(), Product::Ir);

@@ -20,6 +20,8 @@ pub struct Unit<'c> {
     pub machine: Machine,
     pub path: PathBuf,
     pub language: Language,
+    /// The text of an assembly file, for its line markers.
+    pub assembly: Vec<u8>,
 }
 
 impl Unit<'_> {
@@ -32,7 +34,21 @@ impl Unit<'_> {
         let is_assembly =
             matches!(self.language, Language::Assembly | Language::AssemblyWithMacros);
         let name = if is_assembly { &self.path.to_string_lossy() } else { "<inline asm>" };
-        from_llvm(severity, &text.replacen("<inline asm>", name, 1), name)
+        let mut message = from_llvm(severity, &text.replacen("<inline asm>", name, 1), name);
+        message.position = message.position.map(|at| self.before_preprocessing(&at).unwrap_or(at));
+        message
+    }
+
+    /// Follows the last line marker, such as `# 12 "file.S"`, that precedes a position.
+    fn before_preprocessing(&self, position: &Position) -> Option<Position> {
+        let text = String::from_utf8_lossy(&self.assembly);
+        let earlier = text.lines().zip(1..position.line);
+        let origins = earlier.filter_map(|(text, line)| {
+            let (number, rest) = text.strip_prefix("# ")?.split_once(" \"")?;
+            let line = number.parse::<u32>().ok()?.saturating_add(position.line - line - 1);
+            Some(Position::new(rest.rsplit_once('"')?.0, line, position.column))
+        });
+        origins.last()
     }
 }
 
@@ -73,7 +89,7 @@ impl Session<'_> {
         let shapes = matrix::check(&module, &self.matrix_options(language));
         self.require(shapes.map_err(|reason| fault(&reason)))?;
         self.stopwatch.lap("read IR");
-        Ok(Unit { module, machine, path, language })
+        Ok(Unit { module, machine, path, language, assembly: Vec::new() })
     }
 
     fn adopt_target(&mut self, module: &Module) -> Outcome {
@@ -114,6 +130,7 @@ impl Session<'_> {
         let module = Module::new(context, &source.path.to_string_lossy());
         let machine = self.machine_for(&module)?;
         module.append_assembly(&source.bytes);
-        Ok(Unit { module, machine, path: source.path, language: source.language })
+        let Source { path, language, bytes: assembly } = source;
+        Ok(Unit { module, machine, path, language, assembly })
     }
 }

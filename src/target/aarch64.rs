@@ -59,7 +59,7 @@ const FEATURES: &[Feature] = &[
     extension("f16mm",     "fullfp16 neon"),
     extension("f16f32mm",  "fullfp16 neon"),
     extension("f16f32dot", "fullfp16 neon"),
-    extension("fprcvt",    "fp-armv8"),
+    extension("fprcvt",    "fp-armv8")     .announced_as("FPRCVT"),
 
     // Scalar and system extensions, for the back end and for inline assembly.
     extension("lse",     "")    .announced_as("ATOMICS"),
@@ -132,7 +132,8 @@ const CPUS: &[Cpu] = &[
     cpu("cortex-a520 cortex-a720 cortex-a725 cortex-x4 cortex-x925", "v9.2a fp16fml mte"),
     cpu("neoverse-v1", "v8.4a aes sha3 sm4 bf16 i8mm fp16fml rand sve"),
     cpu("neoverse-n2", "cortex-a710"),
-    cpu("neoverse-v2 grace", "cortex-a710 rand"),
+    cpu("neoverse-v2", "cortex-a710 rand"),
+    cpu("grace", "cortex-a710 aes sha3 sm4"),
     cpu("neoverse-n3", "cortex-a720 rand"),
     cpu("neoverse-v3", "neoverse-n3 ls64"),
     cpu("apple-a12", "v8.3a aes sha2 fullfp16"),

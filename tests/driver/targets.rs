@@ -68,7 +68,7 @@ fn macros_follow_the_general_flags() -> Outcome {
 fn macros_follow_aarch64_flags() -> Outcome {
     let versions = "8 8.1 8.2 8.3 8.4 8.5 8.6 8.7 8.8 8.9 9 9.1 9.2 9.3 9.4 9.5 9.6 9.7";
     let extensions = "nosimd nofp crc+simd crypto aes sha2 sha3 sm4 fp16 fp16fml dotprod i8mm bf16 \
-        rdm lse rcpc3 sve2 sme lut fp8fma fp8dot2+fp8dot4 sha3+nosha2 crypto+noaes fp16fml+nofp16";
+        rdm lse rcpc3 sve2 sme lut fp8fma fp8dot2+fp8dot4 sha3+nosha2 aes+sha2+noaes fp16fml+nofp16";
     let others = [
         "-march=armv8.4-a+crypto+fp16",
         "-march=armv8.4-a+crypto+nocrypto",

@@ -10,8 +10,8 @@ use std::{
     path::PathBuf,
 };
 
-use crate::driver::pending::Regex;
 pub use flag::help;
+use regex_lite::Regex;
 use strum::EnumString;
 
 use super::{

@@ -2,8 +2,8 @@
 
 use std::{ffi::OsStr, path::PathBuf, str::FromStr};
 
-use crate::driver::pending::Regex;
 use itertools::Itertools;
+use regex_lite::Regex;
 
 use super::{Options, Stop, flag::Checked};
 use crate::{

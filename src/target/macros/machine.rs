@@ -19,6 +19,7 @@ pub fn define(macros: &mut Macros, target: Target, dialect: &Dialect, options: &
     if target.arch != Arch::X86_64 {
         acle(macros, target);
         macros.flag(true, "__ARM_FEATURE_CLZ __ARM_FP16_ARGS");
+        macros.flag(options.fast_math, "__ARM_FP_FAST");
         macros.define("__ARM_SIZEOF_WCHAR_T", 4);
         macros.define("__ARM_SIZEOF_MINIMAL_ENUM", if dialect.short_enums { 1 } else { 4 });
     } else if options.neon_portable {
