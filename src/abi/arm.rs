@@ -1,0 +1,82 @@
+//! AAPCS: the hard-float variant, and the base variant that variadic functions follow.
+
+use super::{
+    Passing, Unit,
+    composite::{Homogeneous, homogeneous, is_empty, member_align},
+    is_composite, promoted,
+};
+use crate::{
+    target::{FloatFormat, Target},
+    types::{Type, VectorType},
+};
+
+/// Half precision does not count in a homogeneous aggregate.
+const LEAST_FLOAT: u64 = 4;
+
+/// A larger composite is copied as one block. It lands where its words would.
+const MOST_WORDWISE_BYTES: u64 = 64;
+
+pub struct Convention {
+    is_variadic: bool,
+    has_half_vectors: bool,
+}
+
+impl Convention {
+    pub fn new(target: Target, is_variadic: bool) -> Self {
+        Self { is_variadic, has_half_vectors: target.has("fullfp16") }
+    }
+
+    pub fn argument(&self, ty: Type) -> Passing {
+        if let Some(vector) = ty.as_vector() {
+            let is_native = vector.lanes.is_power_of_two() && self.has_lanes(vector);
+            return if is_native && ty.size() > 4 { Passing::Direct } else { as_integers(ty) };
+        }
+        self.scalar_or_homogeneous(ty).unwrap_or_else(|| {
+            let align = member_align(ty).clamp(4, 8);
+            if ty.size() > MOST_WORDWISE_BYTES {
+                return Passing::Stack { align };
+            }
+            Unit::Int { bytes: align }.repeated(ty.size().div_ceil(align), None)
+        })
+    }
+
+    pub fn result(&self, ty: Type) -> Passing {
+        if let Some(vector) = ty.as_vector() {
+            let is_native = ty.size() <= 16 && self.has_lanes(vector);
+            return if is_native { Passing::Direct } else { as_integers(ty) };
+        }
+        self.scalar_or_homogeneous(ty).unwrap_or_else(|| match ty.size() {
+            bytes @ ..=4 => Unit::Int { bytes: bytes.next_power_of_two() }.alone(),
+            _ => Passing::Reference,
+        })
+    }
+
+    /// The rules that arguments and results share.
+    fn scalar_or_homogeneous(&self, ty: Type) -> Option<Passing> {
+        if !is_composite(ty) {
+            return Some(promoted(ty));
+        }
+        if ty.size() == 0 || is_empty(ty) {
+            return Some(Passing::Ignored);
+        }
+        let Homogeneous { base, count } =
+            homogeneous(ty, LEAST_FLOAT).filter(|_| !self.is_variadic)?;
+        let unit = if base.is_float() { Unit::of(base) } else { Unit::words(base.size()) };
+        let is_over_aligned = member_align(ty) > base.natural_align();
+        Some(unit.repeated(count, is_over_aligned.then_some(8)))
+    }
+
+    fn has_lanes(&self, vector: VectorType) -> bool {
+        let is_half = vector.element.as_float().is_some_and(|it| it.format == FloatFormat::Half);
+        self.has_half_vectors || !is_half
+    }
+}
+
+/// How a vector travels when the hardware has none like it.
+fn as_integers(ty: Type) -> Passing {
+    match ty.size() {
+        ..=4 => Unit::Int { bytes: 4 }.alone(),
+        bytes @ (8 | 16) => Unit::words(bytes).alone(),
+        _ => Passing::Reference,
+    }
+}
