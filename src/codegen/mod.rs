@@ -1,7 +1,85 @@
 //! The typed tree becomes LLVM IR.
+//!
+//! Sema has made every decision that C asks for, so nothing here can fail. [`UnitEmitter`] holds
+//! what functions share, and emits a global when something first refers to it. `function` walks
+//! one body. Matrices are flat vectors and `llvm.matrix.*` calls, which a later stage lowers.
 
+mod alias;
+mod attributes;
+mod constant;
+mod debug;
+mod function;
+mod globals;
 mod options;
+mod sites;
+mod types;
+
+use std::cell::RefCell;
 
 pub use options::{
     Contraction, DebugLevel, DebugOptions, FramePointer, Goal, Options, StackProtector,
 };
+pub use sites::AssemblySites;
+
+use crate::{
+    builtins::Catalog,
+    dialect::Dialect,
+    llvm::{self, Context, Module},
+    source::SourceMap,
+    support::HashMap,
+    target::Target,
+    tree::{Label, Unit},
+    types::Record,
+};
+
+const PRODUCER: &str = concat!("mcc version ", env!("CARGO_PKG_VERSION"));
+
+/// A checked program, and what it was checked against.
+#[derive(Clone, Copy)]
+pub struct Input<'a, 't> {
+    pub unit: &'a Unit<'t>,
+    pub sources: &'a SourceMap,
+    pub catalog: &'a Catalog,
+    pub target: Target,
+    pub dialect: Dialect,
+}
+
+/// Fills `module`, which is empty but has its triple and data layout.
+pub fn generate(module: &Module, input: &Input, options: &Options) -> AssemblySites {
+    let context = module.context();
+    let emitter = UnitEmitter {
+        context,
+        module,
+        input: *input,
+        options,
+        symbols: globals::Symbols::new(input.unit),
+        aliasing: (options.optimizes() && !options.lax_aliasing)
+            .then(|| alias::Aliasing::new(context)),
+        debug: debug::DebugInfo::new(module, input, options),
+        record_types: RefCell::default(),
+        target_attributes: RefCell::default(),
+        label_blocks: RefCell::default(),
+        sites: RefCell::default(),
+    };
+    for text in &input.unit.assembly {
+        module.append_assembly(text);
+    }
+    emitter.emit_globals();
+    emitter.add_module_flags();
+    emitter.sites.take()
+}
+
+struct UnitEmitter<'a, 'c, 't> {
+    context: &'c Context,
+    module: &'a Module<'c>,
+    input: Input<'a, 't>,
+    options: &'a Options,
+    symbols: globals::Symbols<'c, 't>,
+    aliasing: Option<alias::Aliasing<'c, 't>>,
+    debug: Option<debug::DebugInfo<'a, 'c, 't>>,
+    record_types: RefCell<HashMap<&'t Record<'t>, llvm::Type<'c>>>,
+    target_attributes: RefCell<HashMap<Target, Vec<llvm::Attribute<'c>>>>,
+    /// The blocks whose addresses are taken, which a static initializer may name.
+    label_blocks: RefCell<HashMap<*const Label, llvm::Block<'c>>>,
+    sites: RefCell<AssemblySites>,
+}

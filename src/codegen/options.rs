@@ -101,3 +101,9 @@ pub enum DebugLevel {
     LineTables,
     Full,
 }
+
+impl Options {
+    pub(super) fn optimizes(&self) -> bool {
+        self.goal != Goal::Unoptimized
+    }
+}

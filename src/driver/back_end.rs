@@ -13,7 +13,7 @@ use crate::{
     builtins::Catalog,
     diagnostics::{Diagnostic, Kind, Message, Position, Severity},
     dialect::MatrixLayout,
-    driver::pending::codegen::Goal,
+    codegen::Goal,
     driver::pending::matrix::{self, RemarkKind},
     driver::pending::portable,
     llvm::{self, FileKind, Machine, MachineOptions, Module, PassOptions},

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     builtins::Catalog,
     diagnostics::Message,
-    driver::pending::codegen::{self, Goal, StackProtector},
+    codegen::{self, Goal, StackProtector},
     driver::pending::sema,
     driver::pending::tree,
     llvm::{self, FastMath},

@@ -1,26 +1,6 @@
 //! Stand-ins for the stages that have not landed yet.
-pub mod codegen {
-    pub use crate::codegen::*;
-    #[derive(Default)]
-    pub struct AssemblySites;
-    impl AssemblySites {
-        pub fn explain(&self, text: &str) -> (Option<crate::source::Span>, String) {
-            (None, text.into())
-        }
-    }
-    pub struct Input<'a> {
-        pub unit: &'a super::tree::Unit<'a>,
-        pub sources: &'a crate::source::SourceMap,
-        pub catalog: &'a crate::builtins::Catalog,
-        pub target: crate::target::Target,
-        pub dialect: crate::dialect::Dialect,
-    }
-    pub fn generate(_: &crate::llvm::Module, _: &Input, _: &Options) -> AssemblySites {
-        AssemblySites
-    }
-}
 pub mod tree {
-    pub struct Unit<'t>(pub &'t ());
+    pub use crate::tree::Unit;
     pub fn dump(_: &Unit, _: &crate::source::SourceMap) -> String {
         String::new()
     }
@@ -39,7 +19,7 @@ pub mod sema {
         _: &'t bumpalo::Bump,
         _: &mut crate::diagnostics::Diagnostics,
     ) -> super::tree::Unit<'t> {
-        super::tree::Unit(&())
+        super::tree::Unit { globals: Vec::new(), assembly: Vec::new() }
     }
     pub fn has_builtin(_: &str) -> bool {
         false

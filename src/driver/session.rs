@@ -13,7 +13,7 @@ use super::{
 use crate::{
     builtins::Catalog,
     diagnostics::{Diagnostics, Message},
-    driver::pending::codegen::AssemblySites,
+    codegen::AssemblySites,
     driver::pending::matrix,
     driver::pending::tree,
     llvm,

@@ -17,6 +17,11 @@ impl<'c> Block<'c> {
         Function::wrap(unsafe { LLVMGetBasicBlockParent(self.0) })
     }
 
+    /// The block before this one in the function's order.
+    pub fn previous(self) -> Option<Self> {
+        Self::nullable(unsafe { LLVMGetPreviousBasicBlock(self.0) })
+    }
+
     pub fn first(self) -> Option<Value<'c>> {
         Value::nullable(unsafe { LLVMGetFirstInstruction(self.0) })
     }

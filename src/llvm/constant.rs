@@ -45,6 +45,13 @@ impl<'c> Type<'c> {
         Value::wrap(unsafe { LLVMConstArray2(self.0, array(elements), elements.len() as u64) })
     }
 
+    /// An array of this integer type, from the little-endian bytes of its elements.
+    pub fn const_data(self, bytes: &[u8]) -> Value<'c> {
+        assert!(matches!(self.kind(), TypeKind::Int(8 | 16 | 32 | 64)));
+        assert!(bytes.len().is_multiple_of(self.bits() as usize / 8));
+        Value::wrap(unsafe { LLVMConstDataArray(self.0, bytes.as_ptr().cast(), bytes.len()) })
+    }
+
     fn splat(self, scalar: inkwell::llvm_sys::prelude::LLVMValueRef) -> Value<'c> {
         let scalar = Value::wrap(scalar);
         if !self.is_vector() {

@@ -2,7 +2,7 @@
 
 use std::{fmt, iter};
 
-use inkwell::llvm_sys::{LLVMCallConv, core::*, prelude::*};
+use inkwell::llvm_sys::{core::*, prelude::*};
 
 use super::{Block, Global, Type, UNNAMED, Value, handle};
 
@@ -11,12 +11,6 @@ handle!(Function(LLVMValueRef));
 impl<'c> Value<'c> {
     pub fn as_function(self) -> Option<Function<'c>> {
         Function::nullable(unsafe { LLVMIsAFunction(self.0) })
-    }
-
-    /// Makes this call follow the base AAPCS, which keeps arguments out of floating registers.
-    pub fn use_base_aapcs(self) {
-        assert!(self.is(LLVMIsACallInst));
-        unsafe { LLVMSetInstructionCallConv(self.0, LLVMCallConv::LLVMARMAAPCSCallConv as u32) }
     }
 }
 

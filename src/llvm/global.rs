@@ -68,6 +68,10 @@ impl<'c> Global<'c> {
         matches!(unsafe { LLVMGetLinkage(self.0) }, LLVMInternalLinkage | LLVMPrivateLinkage)
     }
 
+    pub fn is_common(self) -> bool {
+        unsafe { LLVMGetLinkage(self.0) == LLVMLinkage::LLVMCommonLinkage }
+    }
+
     pub fn set_name(self, name: &str) {
         unsafe { LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()) }
     }
@@ -109,6 +113,10 @@ impl<'c> Global<'c> {
     /// Lets equal constants share an address.
     pub fn set_unnamed_address(self) {
         unsafe { LLVMSetUnnamedAddress(self.0, LLVMUnnamedAddr::LLVMGlobalUnnamedAddr) }
+    }
+
+    pub fn initializer(self) -> Option<Value<'c>> {
+        Value::nullable(self.is_variable().then(|| unsafe { LLVMGetInitializer(self.0) })?)
     }
 
     pub fn set_initializer(self, value: Value<'c>) {

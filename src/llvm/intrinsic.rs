@@ -8,8 +8,8 @@ use std::fmt::Write;
 use inkwell::llvm_sys::core::*;
 
 use super::{
-    Builder, Context, Function, Module, Type, TypeKind, Value, borrow_text, c_string,
-    module::find_function,
+    Builder, Context, Function, Module, Type, TypeKind, UNNAMED, Value, array, borrow_text,
+    c_string, module::find_function,
 };
 use crate::target::FloatFormat;
 
@@ -82,11 +82,39 @@ impl<'c> Builder<'c> {
         let name = mangle(base, overloads);
         let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
         let ty = result.function(&parameters, false);
-        let module = unsafe { LLVMGetGlobalParent(self.function().0) };
-        let callee = find_function(module, &name).unwrap_or_else(|| {
-            Function::wrap(unsafe { LLVMAddFunction(module, c_string(&name).as_ptr(), ty.0) })
-        });
+        let callee = self.declare_intrinsic(&name, ty);
         self.call_indirect(ty, callee.as_value(), arguments)
+    }
+
+    /// Promises that `pointer`, less `offset` bytes, is a multiple of `alignment`.
+    pub fn assume_aligned(&self, pointer: Value<'c>, alignment: Value<'c>, offset: Value<'c>) {
+        let (context, tag) = (self.context(), "align");
+        let (facts, always) = ([pointer, alignment, offset], [context.const_bool(true)]);
+        let assume = self
+            .declare_intrinsic("llvm.assume", context.void().function(&[always[0].ty()], false));
+        unsafe {
+            let mut bundle =
+                LLVMCreateOperandBundle(tag.as_ptr().cast(), tag.len(), array(&facts), 3);
+            let (builder, ty) = (self.raw(), assume.ty().0);
+            LLVMBuildCallWithOperandBundles(
+                builder,
+                ty,
+                assume.0,
+                array(&always),
+                1,
+                &mut bundle,
+                1,
+                UNNAMED,
+            );
+            LLVMDisposeOperandBundle(bundle);
+        }
+    }
+
+    fn declare_intrinsic(&self, name: &str, ty: Type<'c>) -> Function<'c> {
+        let module = unsafe { LLVMGetGlobalParent(self.function().0) };
+        find_function(module, name).unwrap_or_else(|| {
+            Function::wrap(unsafe { LLVMAddFunction(module, c_string(name).as_ptr(), ty.0) })
+        })
     }
 
     /// Calls an intrinsic such as `llvm.fma`, whose first argument gives `Tys` and the result.

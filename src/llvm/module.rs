@@ -3,7 +3,6 @@
 use std::{fmt, iter, ptr};
 
 use inkwell::llvm_sys::{
-    LLVMModuleFlagBehavior,
     analysis::{LLVMVerifierFailureAction, LLVMVerifyModule},
     bit_writer::LLVMWriteBitcodeToMemoryBuffer,
     core::*,
@@ -23,8 +22,10 @@ pub struct Module<'c> {
 /// What linking two modules does with a flag that both have.
 #[derive(Clone, Copy, Debug)]
 pub enum FlagMerge {
-    Error,
-    Warning,
+    Error = 1,
+    Warning = 2,
+    Max = 7,
+    Min = 8,
 }
 
 impl<'c> Module<'c> {
@@ -67,6 +68,10 @@ impl<'c> Module<'c> {
 
     pub fn bitcode(&self) -> Vec<u8> {
         unsafe { take_buffer(LLVMWriteBitcodeToMemoryBuffer(self.raw())) }
+    }
+
+    pub fn source_name(&self) -> String {
+        self.owner.get_source_file_name().to_string_lossy().into_owned()
     }
 
     /// Empty if the module names none.
@@ -126,6 +131,17 @@ impl<'c> Module<'c> {
         Global::wrap(unsafe { LLVMAddAlias2(self.raw(), ty.0, 0, target.0, name.as_ptr()) })
     }
 
+    /// A function whose address the loader gets by calling `resolver`.
+    pub fn add_indirect_function(
+        &self,
+        name: &str,
+        ty: Type<'c>,
+        resolver: Value<'c>,
+    ) -> Global<'c> {
+        let (start, length) = (name.as_ptr().cast(), name.len());
+        Global::wrap(unsafe { LLVMAddGlobalIFunc(self.raw(), start, length, ty.0, 0, resolver.0) })
+    }
+
     /// A private, read-only variable whose address does not matter.
     pub fn add_constant(&self, name: &str, value: Value<'c>, alignment: u64) -> Global<'c> {
         let global = self.add_variable(name, value.ty());
@@ -142,12 +158,9 @@ impl<'c> Module<'c> {
     }
 
     pub fn add_flag(&self, merge: FlagMerge, key: &str, value: u32) {
-        let merge = match merge {
-            FlagMerge::Error => LLVMModuleFlagBehavior::LLVMModuleFlagBehaviorError,
-            FlagMerge::Warning => LLVMModuleFlagBehavior::LLVMModuleFlagBehaviorWarning,
-        };
-        let value = self.context.const_i32(value).as_metadata();
-        unsafe { LLVMAddModuleFlag(self.raw(), merge, key.as_ptr().cast(), key.len(), value.0) }
+        let number = |number: u32| self.context.const_i32(number).as_metadata();
+        let flag = [number(merge as u32), self.context.metadata_string(key), number(value)];
+        self.add_named_metadata("llvm.module.flags", self.context.metadata_node(&flag));
     }
 
     pub fn add_named_metadata(&self, name: &str, node: Metadata<'c>) {

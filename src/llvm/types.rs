@@ -4,7 +4,7 @@ use std::fmt;
 
 use inkwell::llvm_sys::{LLVMTypeKind, core::*, prelude::*};
 
-use super::{Context, array, count, handle, take_text};
+use super::{Context, array, c_string, count, handle, take_text};
 use crate::target::FloatFormat;
 
 handle! {
@@ -55,6 +55,13 @@ impl Context {
 
     pub fn structure(&self, fields: &[Type]) -> Type<'_> {
         Type::wrap(unsafe { LLVMStructTypeInContext(self.raw(), array(fields), count(fields), 0) })
+    }
+
+    /// A new structure without padding. A name that is taken gets a numeric suffix.
+    pub fn packed_structure(&self, name: &str, fields: &[Type]) -> Type<'_> {
+        let ty = unsafe { LLVMStructCreateNamed(self.raw(), c_string(name).as_ptr()) };
+        unsafe { LLVMStructSetBody(ty, array(fields), count(fields), 1) };
+        Type::wrap(ty)
     }
 }
 

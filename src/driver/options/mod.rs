@@ -21,7 +21,7 @@ use super::{
 use crate::{
     diagnostics::{Diagnostic, Diagnostics, Kind, Message, Policy, Warning},
     dialect::{Dialect, Standard},
-    driver::pending::codegen::{self, DebugLevel, FramePointer},
+    codegen::{self, DebugLevel, FramePointer},
     driver::pending::matrix,
     llvm,
     preprocess::{MacroFlag, SearchPath, TextOptions},

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     dialect::MatrixLayout,
-    driver::pending::codegen::{Contraction, DebugLevel, FramePointer, StackProtector},
+    codegen::{Contraction, DebugLevel, FramePointer, StackProtector},
     driver::pending::matrix::Loops,
     driver::{depfile::quote, input::Language},
     llvm::FastMath,

@@ -9,7 +9,7 @@ use super::{Options, Stop, flag::Checked};
 use crate::{
     diagnostics::Warning,
     dialect::Standard,
-    driver::pending::codegen::{Contraction, DebugLevel, Goal},
+    codegen::{Contraction, DebugLevel, Goal},
     llvm::FastMath,
     target::{Arch, PositionIndependence},
 };

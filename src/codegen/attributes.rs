@@ -1,0 +1,263 @@
+//! The attributes of functions and their parameters, and the module's flags.
+
+use super::{FramePointer, Goal, PRODUCER, StackProtector, UnitEmitter};
+use crate::{
+    abi::{Passing, Plan, Transfer},
+    llvm::{Attribute, DebugBuilder, FastMath, FlagMerge, Function, Slot},
+    target::{Arch, Target},
+    tree::{FloatFunction, Global, GlobalFlags},
+};
+
+/// LLVM's `memory` attribute has two bits, for reading and writing, for each kind of memory.
+pub mod memory {
+    pub const NONE: u64 = 0;
+    pub const READ: u64 = 0x555;
+    pub const ARGUMENTS: u64 = 0x3;
+}
+
+/// The value of `uwtable` for tables that are right at every instruction.
+const ASYNCHRONOUS_UNWINDING: u32 = 2;
+
+/// LLVM copies a function's attributes to add one, so longer lists go without optional ones.
+const MOST_ANNOTATED_ARGUMENTS: usize = 64;
+
+impl<'c, 't> UnitEmitter<'_, 'c, 't> {
+    /// What a function and each call of it must say for the plan to hold. Only a call says it of
+    /// variadic arguments.
+    pub(super) fn passing_attributes(
+        &self,
+        plan: &Plan<'t>,
+        mut add: impl FnMut(Slot, Attribute<'c>),
+    ) {
+        let context = self.context;
+        let extension = |it: &Transfer| {
+            context.attribute(if it.ty.is_signed() { "signext" } else { "zeroext" })
+        };
+        let mut slots = (0..).map(Slot::Parameter);
+        let mut next = || slots.next().unwrap_or(Slot::Function);
+        match plan.result.passing {
+            Passing::Extended => add(Slot::Result, extension(&plan.result)),
+            Passing::Reference => {
+                let slot = next();
+                add(slot, context.type_attribute("sret", self.memory_type(plan.result.ty)));
+                add(slot, context.int_attribute("align", plan.result.ty.align()));
+            }
+            _ => {}
+        }
+        let annotates =
+            self.options.optimizes() && plan.arguments.len() <= MOST_ANNOTATED_ARGUMENTS;
+        for argument in &plan.arguments {
+            match &argument.passing {
+                Passing::Ignored => {}
+                Passing::Direct | Passing::Extended => {
+                    let slot = next();
+                    if argument.passing == Passing::Extended {
+                        add(slot, extension(argument));
+                    }
+                    // A vector or a matrix may be passed before all its lanes are set.
+                    if annotates && argument.ty.is_scalar() {
+                        add(slot, context.attribute("noundef"));
+                    }
+                }
+                Passing::Pieces(pieces) => {
+                    for piece in pieces {
+                        let slot = next();
+                        if let Some(align) = piece.stack_align {
+                            add(slot, context.int_attribute("alignstack", align));
+                        }
+                    }
+                }
+                Passing::Reference => add(next(), context.attribute("dead_on_return")),
+                Passing::Stack { align } => {
+                    let slot = next();
+                    add(slot, context.type_attribute("byval", self.memory_type(argument.ty)));
+                    add(slot, context.int_attribute("align", *align));
+                }
+            }
+        }
+    }
+
+    /// What callers may rely on.
+    pub(super) fn describe_declaration(
+        &self,
+        function: Function<'c>,
+        global: &Global<'t>,
+        plan: &Plan<'t>,
+    ) {
+        self.passing_attributes(plan, |slot, attribute| function.add_attribute(slot, attribute));
+        let flagged = [
+            (GlobalFlags::NORETURN, Slot::Function, "noreturn"),
+            (GlobalFlags::RETURNS_TWICE, Slot::Function, "returns_twice"),
+            (GlobalFlags::COLD, Slot::Function, "cold"),
+            (GlobalFlags::HOT, Slot::Function, "hot"),
+            (GlobalFlags::MALLOC, Slot::Result, "noalias"),
+            (GlobalFlags::RETURNS_NONNULL, Slot::Result, "nonnull"),
+        ];
+        for (flag, slot, name) in flagged {
+            if global.has(flag) && (slot == Slot::Function || plan.result.ty.is_pointer()) {
+                function.add_attribute(slot, self.context.attribute(name));
+            }
+        }
+        function.add_attribute(Slot::Function, self.context.attribute("nounwind"));
+        if let Some(effects) = self.memory_effects(global, plan) {
+            function.add_attribute(Slot::Function, self.context.int_attribute("memory", effects));
+            function.add_attribute(Slot::Function, self.context.attribute("willreturn"));
+        }
+    }
+
+    fn memory_effects(&self, global: &Global<'t>, plan: &Plan<'t>) -> Option<u64> {
+        let effects = match () {
+            _ if global.has(GlobalFlags::NORETURN) => return None,
+            _ if global.has(GlobalFlags::CONST) || self.would_only_set_errno(global) => {
+                memory::NONE
+            }
+            _ if global.has(GlobalFlags::PURE) => memory::READ,
+            _ => return None,
+        };
+        let mut transfers = plan.arguments.iter().chain([&plan.result]);
+        let in_memory =
+            transfers.any(|it| matches!(it.passing, Passing::Reference | Passing::Stack { .. }));
+        Some(if in_memory { effects | memory::ARGUMENTS } else { effects })
+    }
+
+    /// Whether this is a function of `<math.h>`, and the program does not look at `errno`.
+    fn would_only_set_errno(&self, global: &Global<'t>) -> bool {
+        let is_math = |name: &str| name.parse::<FloatFunction>().is_ok();
+        self.options.ignores_errno
+            && self.input.dialect.knows_library
+            && global.definition.get().is_none()
+            && (is_math(&global.name) || global.name.strip_suffix(['f', 'l']).is_some_and(is_math))
+    }
+
+    /// How the optimizer and the back end are to treat a function's body.
+    pub(super) fn describe_definition(&self, function: Function<'c>, global: &Global<'t>) {
+        let (context, options) = (self.context, self.options);
+        let add = |attribute| function.add_attribute(Slot::Function, attribute);
+        let is_untouched =
+            global.has(GlobalFlags::OPTNONE) && !global.has(GlobalFlags::ALWAYS_INLINE);
+        let inlining = match () {
+            _ if is_untouched || global.has(GlobalFlags::NAKED | GlobalFlags::NOINLINE) => {
+                Some("noinline")
+            }
+            _ if global.has(GlobalFlags::ALWAYS_INLINE) => Some("alwaysinline"),
+            _ if options.no_inline => Some("noinline"),
+            _ => global.has(GlobalFlags::INLINE).then_some("inlinehint"),
+        };
+        let is_small =
+            matches!(options.goal, Goal::Size | Goal::LeastSize) || global.has(GlobalFlags::COLD);
+        let protector = options.stack_protector.map(|protector| match protector {
+            StackProtector::Basic => "ssp",
+            StackProtector::Strong => "sspstrong",
+            StackProtector::All => "sspreq",
+        });
+        let names = [
+            inlining,
+            is_untouched.then_some("optnone"),
+            (is_small && !is_untouched).then_some("optsize"),
+            (options.goal == Goal::LeastSize && !is_untouched).then_some("minsize"),
+            global.has(GlobalFlags::NAKED).then_some("naked"),
+            options.null_is_valid.then_some("null_pointer_is_valid"),
+            protector.filter(|_| !global.has(GlobalFlags::NO_STACK_PROTECTOR | GlobalFlags::NAKED)),
+        ];
+        names.into_iter().flatten().for_each(|name| add(context.attribute(name)));
+        if self.has_unwind_tables() {
+            add(context.int_attribute("uwtable", ASYNCHRONOUS_UNWINDING.into()));
+        }
+        let target = self.target_of(global);
+        let mut known = self.target_attributes.borrow_mut();
+        known
+            .entry(target)
+            .or_insert_with(|| self.back_end_attributes(target))
+            .iter()
+            .copied()
+            .for_each(add);
+    }
+
+    pub(super) fn target_of(&self, global: &Global<'t>) -> Target {
+        global.properties.get().target.copied().unwrap_or(self.input.target)
+    }
+
+    fn back_end_attributes(&self, target: Target) -> Vec<Attribute<'c>> {
+        let (features, fast_math) = (target.llvm_features(), self.options.fast_math);
+        let when = |flag| fast_math.contains(flag).then_some("true");
+        let values = [
+            ("target-cpu", Some(target.llvm_cpu())),
+            ("target-features", Some(&features)),
+            ("tune-cpu", target.llvm_tune_cpu()),
+            ("frame-pointer", self.frame_pointer().map(|(name, _)| name)),
+            ("no-trapping-math", Some("true")),
+            ("no-nans-fp-math", when(FastMath::NO_NANS)),
+            ("no-infs-fp-math", when(FastMath::NO_INFINITIES)),
+            ("no-signed-zeros-fp-math", when(FastMath::NO_SIGNED_ZEROS)),
+            ("no-builtins", (!self.input.dialect.knows_library).then_some("")),
+        ];
+        let attribute =
+            |(key, value): (_, Option<&str>)| Some(self.context.string_attribute(key, value?));
+        values.into_iter().filter_map(attribute).collect()
+    }
+
+    /// How the function attribute and the module flag say which frames have a pointer, if any do.
+    fn frame_pointer(&self) -> Option<(&'static str, u32)> {
+        let default = match self.input.target.arch {
+            Arch::Aarch64 => FramePointer::NonLeaf,
+            _ if self.options.optimizes() => FramePointer::Omitted,
+            _ => FramePointer::All,
+        };
+        match self.options.frame_pointer.unwrap_or(default) {
+            FramePointer::Omitted => None,
+            FramePointer::All => Some(("all", 2)),
+            FramePointer::NonLeaf => Some(("non-leaf-no-reserve", 4)),
+        }
+    }
+
+    fn has_unwind_tables(&self) -> bool {
+        self.options.unwind_tables.unwrap_or(self.input.target.arch != Arch::Arm)
+    }
+
+    pub(super) fn add_module_flags(&self) {
+        let (context, module, debug) = (self.context, self.module, &self.options.debug);
+        let enum_size = if self.input.dialect.short_enums { 1 } else { 4 };
+        let independence = self.options.position_independence;
+        let flags = [
+            (
+                FlagMerge::Max,
+                "Dwarf Version",
+                self.debug.as_ref().map(|_| debug.dwarf_version.unwrap_or(5)),
+            ),
+            (
+                FlagMerge::Warning,
+                "Debug Info Version",
+                self.debug.as_ref().map(|_| DebugBuilder::format_version()),
+            ),
+            (FlagMerge::Error, "wchar_size", Some(4)),
+            (
+                FlagMerge::Error,
+                "min_enum_size",
+                (self.input.target.arch == Arch::Arm).then_some(enum_size),
+            ),
+            (FlagMerge::Min, "PIC Level", independence.map(|it| it.level)),
+            (
+                FlagMerge::Max,
+                "PIE Level",
+                independence.filter(|it| it.is_executable).map(|it| it.level),
+            ),
+            (FlagMerge::Max, "uwtable", self.has_unwind_tables().then_some(ASYNCHRONOUS_UNWINDING)),
+            (FlagMerge::Max, "frame-pointer", self.frame_pointer().map(|(_, number)| number)),
+        ];
+        for (merge, key, value) in flags {
+            if let Some(value) = value {
+                module.add_flag(merge, key, value);
+            }
+        }
+        // The view for people leaves out the version, so that golden files survive an upgrade.
+        if !self.options.names_values {
+            module.add_named_metadata(
+                "llvm.ident",
+                context.metadata_node(&[context.metadata_string(PRODUCER)]),
+            );
+        }
+        if let Some(aliasing) = &self.aliasing {
+            module.add_named_metadata("llvm.errno.tbaa", aliasing.errno_tag());
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Operators on integers and floats, and lane by lane on vectors and matrices of them.
+
+use super::FunctionEmitter;
+use crate::{
+    codegen::Contraction,
+    llvm::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Opcode, Predicate, Value},
+    support::limits::recurse,
+    target::{Arch, FloatFormat},
+    tree::{BinaryOperator, Comparison, Expr, ExprKind, UnaryOperator},
+    types::Type,
+};
+
+impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
+    pub(super) fn arithmetic(&mut self, expression: &'t Expr<'t>) -> Value<'c> {
+        let ty = expression.ty;
+        match expression.kind {
+            _ if ty.is_complex() => self.complex_arithmetic(expression),
+            ExprKind::Binary(..) if self.needs_excess_precision(ty) => {
+                let wide = self.in_single_precision(expression);
+                self.resize_float(wide, self.unit.value_type(ty))
+            }
+            ExprKind::Unary(UnaryOperator::Complement, operand) => {
+                self.builder.not(self.value(operand))
+            }
+            ExprKind::Unary(UnaryOperator::Negate, operand) => {
+                let value = self.value(operand);
+                self.without_overflow(self.builder.negate(value), ty)
+            }
+            ExprKind::Binary(operator, left, right) => {
+                let (left, right) = (self.value(left), self.value(right));
+                self.binary(operator, left, right, ty)
+            }
+            _ => unreachable!("only operators are arithmetic"),
+        }
+    }
+
+    /// Without instructions for a 16-bit format, an expression rounds to it once, at the end.
+    fn needs_excess_precision(&self, ty: Type<'t>) -> bool {
+        let has_half = match self.target.arch {
+            Arch::Aarch64 => true,
+            Arch::Arm => self.target.has("fullfp16"),
+            Arch::X86_64 => self.target.has("avx512fp16"),
+        };
+        match ty.element().as_float().map(|float| float.format) {
+            _ if ty.as_matrix().is_some() => false,
+            Some(FloatFormat::Half) => !has_half,
+            format => format == Some(FloatFormat::BFloat),
+        }
+    }
+
+    fn in_single_precision(&mut self, expression: &'t Expr<'t>) -> Value<'c> {
+        recurse(|| match expression.kind {
+            ExprKind::Binary(operator, left, right) => {
+                let (left, right) =
+                    (self.in_single_precision(left), self.in_single_precision(right));
+                self.binary(operator, left, right, expression.ty)
+            }
+            ExprKind::Unary(_, operand) => {
+                let operand = self.in_single_precision(operand);
+                self.builder.negate(operand)
+            }
+            _ => {
+                let value = self.value(expression);
+                self.resize_float(
+                    value,
+                    value.ty().with_scalar(self.context.float(FloatFormat::Single)),
+                )
+            }
+        })
+    }
+
+    fn without_overflow(&self, value: Value<'c>, ty: Type<'t>) -> Value<'c> {
+        let is_undefined =
+            ty.is_signed() && ty.size() >= 4 && !self.unit.options.signed_overflow_wraps;
+        if is_undefined { value.nsw() } else { value }
+    }
+
+    fn binary(
+        &mut self,
+        operator: BinaryOperator,
+        left: Value<'c>,
+        right: Value<'c>,
+        ty: Type<'t>,
+    ) -> Value<'c> {
+        let op = instruction(operator, ty);
+        if let Some(fused) = self.fuse(op, left, right) {
+            return fused;
+        }
+        let result = self.builder.binary(op, left, right);
+        if op == BinaryOp::FMul && self.contraction == Contraction::On && result.is_instruction() {
+            self.products.insert(result);
+        }
+        if op == BinaryOp::Shl { result } else { self.without_overflow(result, ty) }
+    }
+
+    /// Turns a sum or difference with a product of the same expression into `llvm.fmuladd`.
+    fn fuse(&mut self, op: BinaryOp, left: Value<'c>, right: Value<'c>) -> Option<Value<'c>> {
+        if !matches!(op, BinaryOp::FAdd | BinaryOp::FSub) {
+            return None;
+        }
+        let subtracts = op == BinaryOp::FSub;
+        let ((product, is_negated), addend, flips_product, flips_addend) =
+            match self.take_product(left) {
+                Some(product) => (product, right, false, subtracts),
+                None => (self.take_product(right)?, left, subtracts, false),
+            };
+        let signed = |value, flips| {
+            if flips { self.name(self.builder.negate(value), "negate") } else { value }
+        };
+        let factor = signed(product.operand(0), is_negated != flips_product);
+        let operands = [factor, product.operand(1), signed(addend, flips_addend)];
+        Some(self.builder.uniform_intrinsic("llvm.fmuladd", &operands))
+    }
+
+    /// The multiplication that `term` is, or is the negation of, if nothing else has used it.
+    fn take_product(&mut self, term: Value<'c>) -> Option<(Value<'c>, bool)> {
+        let is_negated = term.opcode() == Some(Opcode::FNeg);
+        let product = if is_negated { term.operand(0) } else { term };
+        let is_free = !term.is_used() && product.users().all(|user| user == term);
+        if !(is_free && self.products.remove(&product)) {
+            return None;
+        }
+        self.fused.extend(is_negated.then_some(term));
+        self.fused.push(product);
+        Some((product, is_negated))
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        comparison: Comparison,
+        left: &'t Expr<'t>,
+        right: &'t Expr<'t>,
+        ty: Type<'t>,
+    ) -> Value<'c> {
+        let (builder, predicate) = (self.builder, predicate(comparison, left.ty.element()));
+        let (a, b) = (self.value(left), self.value(right));
+        if !left.ty.is_complex() {
+            return builder.cast(
+                CastOp::SExt,
+                builder.compare(predicate, a, b),
+                self.unit.value_type(ty),
+            );
+        }
+        let ([a_real, a_imaginary], [b_real, b_imaginary]) = (self.parts(a), self.parts(b));
+        let both = if comparison == Comparison::Equal { BinaryOp::And } else { BinaryOp::Or };
+        builder.binary(
+            both,
+            builder.compare(predicate, a_real, b_real),
+            builder.compare(predicate, a_imaginary, b_imaginary),
+        )
+    }
+}
+
+/// Picks what suits the elements of `ty`.
+pub fn by_kind<T>(ty: Type, signed: T, unsigned: T, float: T) -> T {
+    match ty.element() {
+        element if element.is_float() => float,
+        element if element.is_signed() => signed,
+        _ => unsigned,
+    }
+}
+
+pub fn instruction(operator: BinaryOperator, ty: Type) -> BinaryOp {
+    use BinaryOp::*;
+    match operator {
+        BinaryOperator::Add => by_kind(ty, Add, Add, FAdd),
+        BinaryOperator::Subtract => by_kind(ty, Sub, Sub, FSub),
+        BinaryOperator::Multiply => by_kind(ty, Mul, Mul, FMul),
+        BinaryOperator::Divide => by_kind(ty, SDiv, UDiv, FDiv),
+        BinaryOperator::Remainder => by_kind(ty, SRem, URem, FRem),
+        BinaryOperator::ShiftLeft => Shl,
+        BinaryOperator::ShiftRight => by_kind(ty, AShr, LShr, LShr),
+        BinaryOperator::BitAnd => And,
+        BinaryOperator::BitOr => Or,
+        BinaryOperator::BitXor => Xor,
+    }
+}
+
+fn predicate(comparison: Comparison, ty: Type) -> Predicate {
+    use {FloatPredicate as Float, IntPredicate as Int};
+    let (signed, unsigned, float) = match comparison {
+        Comparison::Equal => (Int::Eq, Int::Eq, Float::Oeq),
+        Comparison::NotEqual => (Int::Ne, Int::Ne, Float::Une),
+        Comparison::Less => (Int::Slt, Int::Ult, Float::Olt),
+        Comparison::LessEqual => (Int::Sle, Int::Ule, Float::Ole),
+        Comparison::Greater => (Int::Sgt, Int::Ugt, Float::Ogt),
+        Comparison::GreaterEqual => (Int::Sge, Int::Uge, Float::Oge),
+    };
+    by_kind(ty, signed.into(), unsigned.into(), float.into())
+}

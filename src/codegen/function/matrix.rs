@@ -1,0 +1,180 @@
+//! Matrix operations, as calls of `llvm.matrix.*` on flat vectors.
+//!
+//! The intrinsics are column-major. A row-major matrix is the column-major one of its transpose,
+//! so under that layout each shape is swapped, and so are a product's operands.
+
+use super::{Address, FunctionEmitter};
+use crate::{
+    codegen::Contraction,
+    dialect::MatrixLayout,
+    llvm::{BinaryOp, FastMath, Slot, Value},
+    tree::Expr,
+    types::{MatrixType, Type},
+};
+
+/// The rows and columns that the intrinsics see in a matrix laid out as `layout`.
+fn shape(matrix: MatrixType, layout: MatrixLayout) -> [u32; 2] {
+    match layout {
+        MatrixLayout::ColumnMajor => [matrix.rows, matrix.columns],
+        MatrixLayout::RowMajor => [matrix.columns, matrix.rows],
+    }
+}
+
+fn matrix_of(ty: Type) -> MatrixType {
+    ty.as_matrix().expect("sema checks the operands of a matrix operation")
+}
+
+impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
+    fn layout(&self) -> MatrixLayout {
+        self.unit.input.dialect.matrix_layout
+    }
+
+    /// The position of an element in the flat vector.
+    pub(super) fn matrix_index(
+        &mut self,
+        ty: Type<'t>,
+        row: &'t Expr<'t>,
+        column: &'t Expr<'t>,
+    ) -> Value<'c> {
+        let (row, column) = (self.value(row), self.value(column));
+        let (inner, outer) =
+            if self.layout() == MatrixLayout::ColumnMajor { (row, column) } else { (column, row) };
+        let [stride, _] = shape(matrix_of(ty), self.layout());
+        let start = self.builder.binary(BinaryOp::Mul, outer, self.size(stride.into())).nsw();
+        self.name(self.builder.binary(BinaryOp::Add, start, inner).nsw(), "index")
+    }
+
+    pub(super) fn matrix_product(
+        &mut self,
+        left: &'t Expr<'t>,
+        right: &'t Expr<'t>,
+        ty: Type<'t>,
+    ) -> Value<'c> {
+        let (mut a, mut b) = (self.value(left), self.value(right));
+        if self.layout() == MatrixLayout::RowMajor {
+            (a, b) = (b, a);
+        }
+        let [rows, columns] = shape(matrix_of(ty), self.layout());
+        let [rows, inner, columns] =
+            [rows, matrix_of(left.ty).columns, columns].map(|it| self.context.const_i32(it));
+        let result = self.unit.value_type(ty);
+        let overloads = [result, a.ty(), b.ty()];
+        let product = self.builder.intrinsic(
+            "llvm.matrix.multiply",
+            &overloads,
+            result,
+            &[a, b, rows, inner, columns],
+        );
+        if self.contraction == Contraction::Off {
+            product
+        } else {
+            product.with_fast_math(FastMath::CONTRACT)
+        }
+    }
+
+    pub(super) fn transpose(&mut self, matrix: &'t Expr<'t>) -> Value<'c> {
+        let value = self.value(matrix);
+        self.transposed(value, shape(matrix_of(matrix.ty), self.layout()))
+    }
+
+    fn transposed(&self, value: Value<'c>, shape: [u32; 2]) -> Value<'c> {
+        let [rows, columns] = shape.map(|it| self.context.const_i32(it));
+        self.name(
+            self.builder.uniform_intrinsic("llvm.matrix.transpose", &[value, rows, columns]),
+            "transposed",
+        )
+    }
+
+    /// A load builtin, where `layout` is the memory's.
+    pub(super) fn strided_load(
+        &mut self,
+        layout: MatrixLayout,
+        [pointer, stride]: [&'t Expr<'t>; 2],
+        ty: Type<'t>,
+    ) -> Value<'c> {
+        let (from, stride) = (self.pointee(pointer), self.value(stride));
+        let value = self.load_columns(matrix_of(ty), layout, from, stride);
+        if layout == self.layout() {
+            value
+        } else {
+            self.transposed(value, shape(matrix_of(ty), layout))
+        }
+    }
+
+    /// A store builtin, where `layout` is the memory's.
+    pub(super) fn strided_store(
+        &mut self,
+        layout: MatrixLayout,
+        [matrix, pointer, stride]: [&'t Expr<'t>; 3],
+    ) {
+        let value =
+            if layout == self.layout() { self.value(matrix) } else { self.transpose(matrix) };
+        let (to, stride) = (self.pointee(pointer), self.value(stride));
+        self.store_columns(value, shape(matrix_of(matrix.ty), layout), to, stride);
+    }
+
+    pub(super) fn load_whole_matrix(
+        &self,
+        matrix: MatrixType<'t>,
+        from: Address<'c, 't>,
+    ) -> Value<'c> {
+        let [stride, _] = shape(matrix, self.layout());
+        self.load_columns(matrix, self.layout(), from, self.size(stride.into()))
+    }
+
+    pub(super) fn store_whole_matrix(
+        &self,
+        value: Value<'c>,
+        matrix: MatrixType<'t>,
+        to: Address<'c, 't>,
+    ) {
+        let shape = shape(matrix, self.layout());
+        self.store_columns(value, shape, to, self.size(shape[0].into()));
+    }
+
+    fn load_columns(
+        &self,
+        matrix: MatrixType<'t>,
+        layout: MatrixLayout,
+        from: Address<'c, 't>,
+        stride: Value<'c>,
+    ) -> Value<'c> {
+        let ty = self.unit.value_type(matrix.element).vector(matrix.rows * matrix.columns);
+        let arguments = self.access_arguments(from, stride, shape(matrix, layout));
+        let load = self.builder.intrinsic(
+            "llvm.matrix.column.major.load",
+            &[ty, stride.ty()],
+            ty,
+            &arguments,
+        );
+        load.add_call_attribute(
+            Slot::Parameter(0),
+            self.context.int_attribute("align", from.align),
+        );
+        self.name(load, "loaded")
+    }
+
+    fn store_columns(
+        &self,
+        value: Value<'c>,
+        shape: [u32; 2],
+        to: Address<'c, 't>,
+        stride: Value<'c>,
+    ) {
+        let arguments = [&[value], &self.access_arguments(to, stride, shape)[..]].concat();
+        let (overloads, void) = ([value.ty(), stride.ty()], self.context.void());
+        let store =
+            self.builder.intrinsic("llvm.matrix.column.major.store", &overloads, void, &arguments);
+        store.add_call_attribute(Slot::Parameter(1), self.context.int_attribute("align", to.align));
+    }
+
+    fn access_arguments(
+        &self,
+        address: Address<'c, 't>,
+        stride: Value<'c>,
+        shape: [u32; 2],
+    ) -> [Value<'c>; 5] {
+        let [rows, columns] = shape.map(|it| self.context.const_i32(it));
+        [address.pointer, stride, self.context.const_bool(address.is_volatile), rows, columns]
+    }
+}

@@ -1,0 +1,147 @@
+//! One function's body.
+//!
+//! Every local has a stack slot, and the optimizer moves what it can into registers. A struct or a
+//! union is never an IR value: an expression of such a type gives an address (see [`Operand`]).
+
+mod arithmetic;
+mod assembly;
+mod atomic;
+mod builtin;
+mod call;
+mod complex;
+mod constraint;
+mod convert;
+mod expression;
+mod flow;
+mod initialize;
+mod matrix;
+mod memory;
+mod passing;
+mod place;
+mod scope;
+mod statement;
+mod variadic;
+
+use memory::{Address, Operand};
+
+use super::{Contraction, UnitEmitter, debug};
+use crate::{
+    abi::Transfer,
+    llvm::{self, Block, Builder, Context, FastMath, Value},
+    source::Span,
+    support::{HashMap, HashSet},
+    target::Target,
+    tree::{Body, Global, Linkage, Slot},
+};
+
+pub(super) fn emit<'c, 't>(
+    unit: &UnitEmitter<'_, 'c, 't>,
+    global: &'t Global<'t>,
+    body: &'t Body<'t>,
+    function: llvm::Function<'c>,
+) {
+    let (context, options) = (unit.context, unit.options);
+    let contraction = match body.contracts {
+        Some(false) => Contraction::Off,
+        Some(true) => Contraction::On,
+        None => options.contraction,
+    };
+    let mut fast_math = options.fast_math;
+    fast_math.set(FastMath::CONTRACT, contraction == Contraction::Fast);
+    let builder = Builder::new(context);
+    builder.set_fast_math(fast_math);
+    builder.position_at_end(function.append_block("entry"));
+
+    let plan = unit.plan_of(global);
+    let mut emitter = FunctionEmitter {
+        unit,
+        context,
+        builder: &builder,
+        global,
+        function,
+        target: unit.target_of(global),
+        contraction,
+        result: plan.result,
+        frame: memory::Frame::new(context),
+        locals: vec![None; body.local_count as usize],
+        slots: HashMap::default(),
+        flow: flow::Flow::new(body.label_count),
+        scopes: scope::Scopes::default(),
+        debug_scope: unit.debug.as_ref().map(|debug| debug.function_scope(global, body, function)),
+        products: HashSet::default(),
+        fused: Vec::new(),
+    };
+    emitter.receive_parameters(body.parameters, &plan.arguments);
+    emitter.statements(&body.block, |_| ());
+    emitter.finish();
+}
+
+struct FunctionEmitter<'a, 'c, 't> {
+    unit: &'a UnitEmitter<'a, 'c, 't>,
+    context: &'c Context,
+    builder: &'a Builder<'c>,
+    global: &'t Global<'t>,
+    function: llvm::Function<'c>,
+    target: Target,
+    contraction: Contraction,
+    result: Transfer<'t>,
+    frame: memory::Frame<'c>,
+    /// The address of each local that has been needed so far, by its id.
+    locals: Vec<Option<Value<'c>>>,
+    slots: HashMap<Slot, Operand<'c, 't>>,
+    flow: flow::Flow<'c>,
+    scopes: scope::Scopes<'c, 't>,
+    debug_scope: Option<debug::Scope<'c>>,
+    /// The multiplications that an addition may still be fused with.
+    products: HashSet<Value<'c>>,
+    /// What fusing made redundant, users first.
+    fused: Vec<Value<'c>>,
+}
+
+impl<'c> FunctionEmitter<'_, 'c, '_> {
+    /// Attributes the instructions to come to `span`.
+    fn locate(&self, span: Span) {
+        if let (Some(debug), Some(scope)) = (&self.unit.debug, self.debug_scope) {
+            self.builder.set_location(Some(debug.location(scope, span)));
+        }
+    }
+
+    /// Names `value` for a reader, unless it already has a name.
+    fn name(&self, value: Value<'c>, name: &str) -> Value<'c> {
+        if self.unit.options.names_values && value.name().is_empty() {
+            value.named(name)
+        } else {
+            value
+        }
+    }
+
+    fn size(&self, value: u64) -> Value<'c> {
+        self.unit.size_type().const_int(value)
+    }
+
+    fn new_block(&self, name: &str) -> Block<'c> {
+        self.function.append_block(name)
+    }
+
+    fn finish(mut self) {
+        if self.is_reachable() {
+            self.fall_off_the_end();
+        }
+        self.finish_labels();
+        for redundant in self.fused.into_iter().filter(|value| !value.is_used()) {
+            redundant.erase();
+        }
+    }
+
+    fn fall_off_the_end(&mut self) {
+        let is_main = self.global.name.as_str() == "main"
+            && self.global.properties.get().linkage == Linkage::External;
+        let ty = self.function.ty().result();
+        if self.global.has(crate::tree::GlobalFlags::NAKED) {
+            self.builder.unreachable();
+        } else {
+            // Only using the result of any other function is undefined.
+            self.builder.ret((!ty.is_void()).then(|| if is_main { ty.zero() } else { ty.undef() }));
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Scopes: what must happen when control leaves one, by its end or by a jump.
+
+use super::FunctionEmitter;
+use crate::{
+    llvm::{Block, Value},
+    tree::{self, Expr},
+};
+
+/// A jump ends at most this many lifetimes. Leaving one unended only hides a fact from the
+/// optimizer, and ending them all could take quadratic space.
+const MOST_LIFETIMES_PER_JUMP: usize = 16;
+
+#[derive(Default)]
+pub struct Scopes<'c, 't> {
+    guards: Vec<Guard<'c, 't>>,
+    /// The stack slots of the live locals.
+    lifetimes: Vec<Value<'c>>,
+    /// The stack slots that last to the end of the current statement.
+    temporaries: Vec<Value<'c>>,
+    pub break_to: Option<Exit<'c>>,
+    pub continue_to: Option<Exit<'c>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Guard<'c, 't> {
+    Call(&'t Expr<'t>),
+    RestoreStack(Value<'c>),
+    /// Its declaration cannot be reached, but labels count it.
+    Skipped,
+}
+
+/// How many guards and lifetimes are in force at some point.
+#[derive(Clone, Copy, Default)]
+pub struct Depth {
+    guards: usize,
+    lifetimes: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Exit<'c> {
+    pub block: Block<'c>,
+    pub depth: Depth,
+}
+
+impl<'c, 't> Scopes<'c, 't> {
+    pub fn depth(&self) -> Depth {
+        Depth { guards: self.guards.len(), lifetimes: self.lifetimes.len() }
+    }
+
+    /// The depth for a jump to `label`. Which locals it leaves is not known, so it ends none.
+    pub fn depth_at(&self, label: &tree::Label) -> Depth {
+        Depth { guards: label.guards.get() as usize, ..self.depth() }
+    }
+
+    pub fn add_guard(&mut self, guard: Guard<'c, 't>) {
+        self.guards.push(guard);
+    }
+}
+
+impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
+    /// Emits a block in a scope of its own, and then `last` before the scope ends.
+    pub(super) fn scoped<R>(
+        &mut self,
+        block: &tree::Block<'t>,
+        last: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        let outer = self.debug_scope;
+        if let (Some(debug), Some(outer)) = (&self.unit.debug, outer) {
+            self.debug_scope = Some(debug.block_scope(outer, block.span));
+        }
+        let result = self.statements(block, last);
+        self.debug_scope = outer;
+        result
+    }
+
+    pub(super) fn statements<R>(
+        &mut self,
+        block: &tree::Block<'t>,
+        last: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        let depth = self.scopes.depth();
+        for statement in block.statements {
+            let temporaries = self.scopes.temporaries.len();
+            self.statement(statement);
+            for slot in self.scopes.temporaries.split_off(temporaries) {
+                self.end_lifetime(slot);
+            }
+        }
+        let result = last(self);
+        self.locate(block.end);
+        self.run_guards(depth);
+        self.scopes.guards.truncate(depth.guards);
+        for slot in self.scopes.lifetimes.split_off(depth.lifetimes).into_iter().rev() {
+            self.end_lifetime(slot);
+        }
+        result
+    }
+
+    /// Does what a jump out to `depth` must do first.
+    pub(super) fn unwind(&mut self, depth: Depth) {
+        self.run_guards(depth);
+        for &slot in
+            self.scopes.lifetimes[depth.lifetimes..].iter().rev().take(MOST_LIFETIMES_PER_JUMP)
+        {
+            self.end_lifetime(slot);
+        }
+    }
+
+    fn run_guards(&mut self, depth: Depth) {
+        for index in (depth.guards..self.scopes.guards.len()).rev() {
+            match self.scopes.guards[index] {
+                _ if !self.is_reachable() => break,
+                Guard::Call(call) => self.discard(call),
+                Guard::RestoreStack(saved) => {
+                    self.builder.intrinsic(
+                        "llvm.stackrestore",
+                        &[saved.ty()],
+                        self.context.void(),
+                        &[saved],
+                    );
+                }
+                Guard::Skipped => {}
+            }
+        }
+    }
+
+    /// Tells the optimizer that `slot` is in use from here to the end of the scope.
+    pub(super) fn start_local_lifetime(&mut self, slot: Value<'c>) {
+        if self.unit.options.optimizes() {
+            self.mark_lifetime("llvm.lifetime.start", slot);
+            self.scopes.lifetimes.push(slot);
+        }
+    }
+
+    /// Tells the optimizer that `slot` is in use from here to the end of the statement.
+    pub(super) fn start_temporary_lifetime(&mut self, slot: Value<'c>) {
+        if self.unit.options.optimizes() {
+            self.mark_lifetime("llvm.lifetime.start", slot);
+            self.scopes.temporaries.push(slot);
+        }
+    }
+
+    fn end_lifetime(&self, slot: Value<'c>) {
+        if self.is_reachable() {
+            self.mark_lifetime("llvm.lifetime.end", slot);
+        }
+    }
+
+    fn mark_lifetime(&self, marker: &str, slot: Value<'c>) {
+        self.builder.intrinsic(marker, &[slot.ty()], self.context.void(), &[slot]);
+    }
+}

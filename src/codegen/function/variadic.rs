@@ -1,0 +1,161 @@
+//! `va_arg`: walking the register save areas and the stack, as each ABI's `va_list` describes them.
+
+use super::{Address, FunctionEmitter, Operand};
+use crate::{
+    abi::{self, Bank, Fetch},
+    llvm::{BinaryOp, IntPredicate, Value},
+    target::Arch,
+    types::Type,
+};
+
+/// Where a `va_list` keeps track of one bank of saved registers. Fields are byte offsets in it.
+struct SaveArea {
+    /// The field with the pointer that `cursor` counts from.
+    base: u64,
+    /// The `int` field with the offset of the next register.
+    cursor: u64,
+    /// The value of the cursor once all the registers are taken.
+    limit: i32,
+    register_bytes: u64,
+}
+
+impl SaveArea {
+    fn of(arch: Arch, bank: Bank) -> Self {
+        match (arch, bank) {
+            (Arch::X86_64, Bank::General) => {
+                Self { base: 16, cursor: 0, limit: 48, register_bytes: 8 }
+            }
+            (Arch::X86_64, Bank::Vector) => {
+                Self { base: 16, cursor: 4, limit: 176, register_bytes: 16 }
+            }
+            (_, Bank::General) => Self { base: 8, cursor: 24, limit: 0, register_bytes: 8 },
+            (_, Bank::Vector) => Self { base: 16, cursor: 28, limit: 0, register_bytes: 16 },
+        }
+    }
+}
+
+/// The registers that an argument would take from one bank.
+struct Claim<'c> {
+    bank: Bank,
+    area: SaveArea,
+    start: Value<'c>,
+    end: Value<'c>,
+}
+
+impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
+    pub(super) fn next_argument(&mut self, list: Value<'c>, ty: Type<'t>) -> Operand<'c, 't> {
+        let word = self.target.arch.pointer_bytes();
+        let (list, fetch) = (Address::raw(list, word), abi::fetch(self.unit.input.target, ty));
+        if fetch.stack_size == 0 {
+            return Operand::Memory(self.temporary(ty));
+        }
+        let mut address = match fetch.registers.is_empty() {
+            true => self.take_from_stack(list, &fetch),
+            false => self.take_from_registers_or_stack(list, &fetch),
+        };
+        if fetch.is_reference {
+            address =
+                Address::raw(self.load_raw(self.context.pointer(), address), ty.natural_align());
+        }
+        self.load(ty, address)
+    }
+
+    fn take_from_stack(&self, list: Address<'c, 't>, fetch: &Fetch) -> Address<'c, 't> {
+        let (builder, byte) = (self.builder, self.context.int(8));
+        let field = self.offset(list, if self.target.arch == Arch::X86_64 { 8 } else { 0 });
+        let mut next = self.load_raw(self.context.pointer(), field);
+        if fetch.stack_align > list.align {
+            let past = builder.gep(byte, next, &[self.size(fetch.stack_align - 1)]);
+            let mask = self.size(fetch.stack_align.wrapping_neg());
+            next = builder.intrinsic(
+                "llvm.ptrmask",
+                &[next.ty(), mask.ty()],
+                next.ty(),
+                &[past, mask],
+            );
+        }
+        self.store_raw(builder.gep(byte, next, &[self.size(fetch.stack_size)]), field);
+        Address::raw(next, fetch.stack_align)
+    }
+
+    fn take_from_registers_or_stack(
+        &mut self,
+        list: Address<'c, 't>,
+        fetch: &Fetch,
+    ) -> Address<'c, 't> {
+        let builder = self.builder;
+        let claims: Vec<_> = [Bank::General, Bank::Vector]
+            .into_iter()
+            .filter_map(|bank| self.claim(list, fetch, bank))
+            .collect();
+        let commit = |this: &Self| {
+            for claim in &claims {
+                this.store_raw(claim.end, this.offset(list, claim.area.cursor));
+            }
+        };
+        // On AArch64, an argument that does not fit uses up the bank for the later ones too.
+        let is_greedy = self.target.arch == Arch::Aarch64;
+        if is_greedy {
+            commit(self);
+        }
+        let fits = claims.iter().map(|it| {
+            builder.compare(IntPredicate::Sle, it.end, self.context.const_i32(it.area.limit))
+        });
+        let fits =
+            fits.reduce(|a, b| builder.binary(BinaryOp::And, a, b)).expect("it takes a register");
+        let gathered = (fetch.registers.len() > 1
+            || fetch.registers[0].bytes < fetch.stack_size.saturating_sub(7))
+        .then(|| self.scratch(self.unit.padding(fetch.stack_size), fetch.stack_align));
+        let [registers, stack, end] =
+            ["in_registers", "on_stack", "fetched"].map(|name| self.new_block(name));
+        builder.branch_if(fits, registers, stack);
+        self.close();
+
+        self.enter(registers);
+        if !is_greedy {
+            commit(self);
+        }
+        let mut saved = gathered;
+        for claim in &claims {
+            let base = self.load_raw(self.context.pointer(), self.offset(list, claim.area.base));
+            let first = Address::raw(builder.gep(self.context.int(8), base, &[claim.start]), 8);
+            saved.get_or_insert(first);
+            for (index, register) in
+                (0..).zip(fetch.registers.iter().filter(|it| it.bank == claim.bank))
+            {
+                if let Some(gathered) = gathered {
+                    let source = self.offset(first, index * claim.area.register_bytes);
+                    self.copy(self.offset(gathered, register.offset), source, register.bytes);
+                }
+            }
+        }
+        let saved = saved.expect("it takes a register").pointer;
+        self.jump(end);
+
+        self.enter(stack);
+        let stacked = self.take_from_stack(list, fetch).pointer;
+        self.enter(end);
+        Address::raw(builder.phi(saved.ty(), &[(saved, registers), (stacked, stack)]), 8)
+    }
+
+    fn claim(&self, list: Address<'c, 't>, fetch: &Fetch, bank: Bank) -> Option<Claim<'c>> {
+        let count = fetch.registers.iter().filter(|register| register.bank == bank).count() as u64;
+        if count == 0 {
+            return None;
+        }
+        let (builder, int, area) =
+            (self.builder, self.context.int(32), SaveArea::of(self.target.arch, bank));
+        let mut start = self.load_raw(int, self.offset(list, area.cursor));
+        if self.target.arch == Arch::Aarch64 && fetch.stack_align > area.register_bytes {
+            // It starts at an even register.
+            start = builder.binary(BinaryOp::Add, start, int.const_int(fetch.stack_align - 1));
+            start = builder.binary(
+                BinaryOp::And,
+                start,
+                int.const_int(fetch.stack_align.wrapping_neg()),
+            );
+        }
+        let end = builder.binary(BinaryOp::Add, start, int.const_int(count * area.register_bytes));
+        Some(Claim { bank, area, start, end })
+    }
+}
