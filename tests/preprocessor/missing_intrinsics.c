@@ -1,0 +1,3 @@
+// ERRORS: -fsyntax-only
+
+#include <immintrin.h>

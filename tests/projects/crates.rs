@@ -1,0 +1,43 @@
+//! Fetches the crates that carry C libraries, with cargo, and says where their files are.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Mutex,
+};
+
+use serde_json::Value;
+
+use crate::harness::{Outcome, Run, tool};
+
+#[derive(Clone, Copy)]
+pub struct Crate {
+    pub name: &'static str,
+    pub version: &'static str,
+}
+
+impl Crate {
+    /// The unpacked crate, in cargo's cache. Only the first run needs the network.
+    pub fn folder(self) -> Outcome<PathBuf> {
+        static FETCHING: Mutex<()> = Mutex::new(());
+        let _one_at_a_time = FETCHING.lock();
+        let Self { name, version } = self;
+        let user = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("uses-{name}"));
+        fs::create_dir_all(&user)?;
+        let manifest = format!(
+            "[package]\nname = 'user'\nedition = '2024'\n[lib]\npath = 'absent.rs'\n[workspace]\n\
+             [dependencies]\n{name} = {{ version = '={version}', default-features = false }}\n"
+        );
+        fs::write(user.join("Cargo.toml"), manifest)?;
+        let report = tool(env!("CARGO"))
+            .current_dir(user)
+            .words("metadata --format-version 1 --filter-platform host-tuple")
+            .succeed()?;
+        let report: Value = serde_json::from_str(&report)?;
+        let mut packages = report["packages"].as_array().into_iter().flatten();
+        let manifest = packages.find(|package| package["name"] == name);
+        let manifest = manifest.and_then(|package| package["manifest_path"].as_str());
+        let folder = manifest.map(Path::new).and_then(Path::parent);
+        Ok(folder.ok_or(format!("cargo did not fetch {name}"))?.to_owned())
+    }
+}
