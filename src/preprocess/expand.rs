@@ -83,6 +83,7 @@ impl Preprocessor<'_> {
                     let definition = definition.clone();
                     // After an error the use is dropped.
                     Interrupt::recover(self.expand(token, definition))?;
+                    self.check_error_limit()?;
                 }
                 _ => return Ok(token),
             }
@@ -139,7 +140,7 @@ impl Preprocessor<'_> {
         span: Span,
         step: impl FnOnce(&mut Self) -> Step<T>,
     ) -> Step<T> {
-        if self.expander.depth > NESTING {
+        if self.expander.depth >= NESTING {
             return self.too_deep(span);
         }
         self.expander.depth += 1;

@@ -141,7 +141,7 @@ impl<'a> Preprocessor<'a> {
         };
         if self.text_options.is_none() {
             self.diagnostics.error(token.span, message);
-            return if self.diagnostics.is_full() { Err(Interrupt::Fatal) } else { Ok(()) };
+            return self.check_error_limit();
         }
         if quote.is_some() && self.options.language != Language::Assembly {
             self.diagnostics.warn(Warning::InvalidPpToken, token.span, message);
@@ -211,7 +211,11 @@ impl<'a> Preprocessor<'a> {
 
     pub fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Step<T> {
         self.diagnostics.error(span, message);
-        Err(if self.diagnostics.is_full() { Interrupt::Fatal } else { Interrupt::Error })
+        self.check_error_limit().and(Err(Interrupt::Error))
+    }
+
+    pub fn check_error_limit(&self) -> Step {
+        if self.diagnostics.is_full() { Err(Interrupt::Fatal) } else { Ok(()) }
     }
 
     pub fn abort<T>(&mut self, span: impl Into<Option<Span>>, message: String) -> Step<T> {

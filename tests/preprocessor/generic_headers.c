@@ -31,7 +31,7 @@ static void atomics(void) {
     atomic_thread_fence(memory_order_seq_cst);
 }
 
-static _Unwind_Reason_Code count_frame(_Unwind_Context *context, void *count) {
+static _Unwind_Reason_Code count_frame(struct _Unwind_Context *context, void *count) {
     *(int *)count += _Unwind_GetIP(context) != 0;
     return _URC_NO_REASON;
 }

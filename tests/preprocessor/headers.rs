@@ -26,7 +26,7 @@ fn folder_with(files: &[(&str, &str)]) -> Outcome<Scratch> {
 
 fn prints(scratch: &Scratch, flags: &str, expected: &str) -> Outcome {
     let text = scratch.mcc(&format!("-E -P {flags} in.c")).succeed()?;
-    check_same(flags, expected, &text.split_whitespace().join(" "))
+    check_same(expected, &text.split_whitespace().join(" "))
 }
 
 fn directories_are_searched_in_order() -> Outcome {
@@ -97,7 +97,7 @@ fn printed_text_keeps_places_and_system_headers() -> Outcome {
     scratch.mcc("-isystem system -E in.c -o in.i").succeed()?;
     let warnings = scratch.mcc("-fsyntax-only in.i").finish()?.stderr;
     let places = warnings.lines().filter_map(|line| Some(line.split_once(": warning")?.0));
-    check_same("the places", "./odd \\name.h:4:9 other.c:71:11", &{ places }.join(" "))
+    check_same("./odd \\name.h:4:9 other.c:71:11", &{ places }.join(" "))
 }
 
 fn a_missing_c_library_names_its_package() -> Outcome {
@@ -120,7 +120,7 @@ fn own_headers_need_no_c_library() -> Outcome {
     for (platform, standard) in Platform::ALL.into_iter().cartesian_product(["c99", "c17", "c23"]) {
         let flags = format!("--sysroot=. -std={standard} -Wall -Werror -M -MF - in.c");
         let dependencies = scratch.mcc(&flags).args(platform.flags()).succeed()?;
-        check_same("the dependencies", "in.o: in.c\n", &dependencies)?;
+        check_same("in.o: in.c\n", &dependencies)?;
         scratch
             .mcc(&flags.replace("-M -MF -", "-fsyntax-only"))
             .args(platform.flags())

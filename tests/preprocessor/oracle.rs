@@ -26,7 +26,7 @@ fn agrees(path: &Path) -> Outcome {
         let text = compiler.arg(path).succeed()?;
         Ok(token.find_iter(&text).map(|found| found.as_str()).join(" ").replace("; ", ";\n"))
     };
-    check_same("the tokens", &tokens(clang())?, &tokens(mcc())?)
+    check_same(&tokens(clang())?, &tokens(mcc())?)
 }
 
 /// Balanced text over the macros of one group, in which `#` and `##` are always valid.

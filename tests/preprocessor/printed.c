@@ -6,9 +6,9 @@
 #define PACKED(declaration) _Pragma("pack(push, ALIGNMENT)") declaration _Pragma("pack(pop)")
 #define ALIGNMENT 2
 
-PACKED(struct pair { bool flag; /* kept by -C */ int value; };)
+PACKED(struct pair { bool flag; int value; };)
     int indented = SUM(1,
-                       2); // kept too
+                       2); // kept by -C
 #if 0
 
 

@@ -37,7 +37,7 @@ fn cmake_builds_through_ccache() -> Outcome {
         run("cmake", "-B build -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER_LAUNCHER=ccache")?;
     ensure!(configured.contains("identification is Clang 22"), "{configured}");
     run("cmake", "--build build")?;
-    check_same("the first build", "70\n", &run("build/main", "")?)?;
+    check_same("70\n", &run("build/main", "")?)?;
 
     run("ccache", "--zero-stats")?;
     run("cmake", "--build build --clean-first")?;
@@ -47,7 +47,7 @@ fn cmake_builds_through_ccache() -> Outcome {
     // Both make, through the depfile, and ccache must notice a header that holds only a macro.
     scratch.write("scale.h", "#define SCALE 2\n")?;
     run("cmake", "--build build")?;
-    check_same("the build after a change", "140\n", &run("build/main", "")?)
+    check_same("140\n", &run("build/main", "")?)
 }
 
 /// A distccd that serves only this machine, and ends with the test.
@@ -104,5 +104,5 @@ fn distcc_compiles_on_loopback() -> Outcome {
     }
     ensure!(scratch.read("dot.d")?.contains("scale.h"), "the depfile lacks a header");
     scratch.mcc("dot.o main.o -o main").succeed()?;
-    check_same("the program", "70\n", &tool(scratch.join("main")).succeed()?)
+    check_same("70\n", &tool(scratch.join("main")).succeed()?)
 }

@@ -102,7 +102,7 @@ impl Library {
             self.check_neon_path(&mut mcc(), platform)?;
         }
         self.levels.iter().try_for_each(|level| {
-            check_same(level, &expected, &self.output(mcc().arg(level), platform)?)
+            check_same(&expected, &self.output(mcc().arg(level), platform)?)
         })
     }
 
@@ -111,7 +111,7 @@ impl Library {
         let expected = self.output(&mut clang(), Platform::Aarch64)?;
         let flags = format!("-O1 -mneon-portable {flags}");
         self.check_neon_path(mcc().words(&flags), Platform::X86_64)?;
-        check_same(&flags, &expected, &self.output(mcc().words(&flags), Platform::X86_64)?)
+        check_same(&expected, &self.output(mcc().words(&flags), Platform::X86_64)?)
     }
 
     fn check_neon_path(&self, compiler: &mut Command, platform: Platform) -> Outcome {
