@@ -1,14 +1,14 @@
 //! Fetches the crates that carry C libraries, with cargo, and says where their files are.
 
 use std::{
+    error::Error,
     fs,
     path::{Path, PathBuf},
+    process::Command,
     sync::Mutex,
 };
 
 use serde_json::Value;
-
-use crate::harness::{Outcome, Run, tool};
 
 #[derive(Clone, Copy)]
 pub struct Crate {
@@ -18,7 +18,7 @@ pub struct Crate {
 
 impl Crate {
     /// The unpacked crate, in cargo's cache. Only the first run needs the network.
-    pub fn folder(self) -> Outcome<PathBuf> {
+    pub fn folder(self) -> Result<PathBuf, Box<dyn Error>> {
         static FETCHING: Mutex<()> = Mutex::new(());
         let _one_at_a_time = FETCHING.lock();
         let Self { name, version } = self;
@@ -29,11 +29,14 @@ impl Crate {
              [dependencies]\n{name} = {{ version = '={version}', default-features = false }}\n"
         );
         fs::write(user.join("Cargo.toml"), manifest)?;
-        let report = tool(env!("CARGO"))
+        let run = Command::new(env!("CARGO"))
             .current_dir(user)
-            .words("metadata --format-version 1 --filter-platform host-tuple")
-            .succeed()?;
-        let report: Value = serde_json::from_str(&report)?;
+            .args(["metadata", "--format-version=1", "--filter-platform=host-tuple"])
+            .output()?;
+        if !run.status.success() {
+            return Err(String::from_utf8_lossy(&run.stderr).into());
+        }
+        let report: Value = serde_json::from_slice(&run.stdout)?;
         let mut packages = report["packages"].as_array().into_iter().flatten();
         let manifest = packages.find(|package| package["name"] == name);
         let manifest = manifest.and_then(|package| package["manifest_path"].as_str());

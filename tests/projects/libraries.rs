@@ -101,9 +101,9 @@ impl Library {
         if platform != Platform::X86_64 {
             self.check_neon_path(&mut mcc(), platform)?;
         }
-        self.levels.iter().try_for_each(|level| {
-            check_same(&expected, &self.output(mcc().arg(level), platform)?)
-        })
+        self.levels
+            .iter()
+            .try_for_each(|level| check_same(&expected, &self.output(mcc().arg(level), platform)?))
     }
 
     /// On x86-64 the NEON path prints what it prints on Arm.
