@@ -87,12 +87,13 @@ impl Catalog {
     /// The name of every builtin that C can call on any architecture, in no particular order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let built_in = embedded::names().map(|name| name as &str);
-        self.user_names().chain(built_in).filter(|name| is_identifier(name)).unique()
+        self.user_names().chain(built_in.filter(|name| is_identifier(name))).unique()
     }
 
-    /// The names that users' tables define, with those of the intrinsics that they replace.
-    fn user_names(&self) -> impl Iterator<Item = &str> {
-        self.tables.iter().flat_map(|table| table.names.keys()).map(String::as_str).unique()
+    /// The names that users' tables give to C.
+    pub fn user_names(&self) -> impl Iterator<Item = &str> {
+        let names = self.tables.iter().flat_map(|table| table.names.keys()).map(String::as_str);
+        names.filter(|name| is_identifier(name))
     }
 
     /// Every builtin in users' tables, also those that a later table overrides.

@@ -220,6 +220,16 @@ impl Type {
         if let Self::Value(shape) = self { Some(shape) } else { None }
     }
 
+    /// Whether `<arm_neon.h>` declares a type such as `float32_t`, `int8x8_t` or `int8x8x2_t`.
+    pub fn is_neon_name(name: &str) -> bool {
+        let Some(stem) = name.strip_suffix("_t") else { return false };
+        let vector = stem.splitn(3, 'x').take(2).collect::<Vec<_>>().join("x") + "_t";
+        Shape::named(&vector, Isa::A64).is_some_and(|shape| match shape.lanes {
+            Some(_) => shape.is_neon(false),
+            None => !matches!(shape.element.kind, Kind::Signed | Kind::Unsigned),
+        })
+    }
+
     /// The types of a tuple's or a pair's parts.
     pub fn fields(self) -> Option<Vec<Shape>> {
         match self {
