@@ -14,7 +14,7 @@ use crate::{
     diagnostics::{Diagnostic, Kind, Message, Position, Severity},
     dialect::MatrixLayout,
     codegen::Goal,
-    driver::pending::matrix::{self, RemarkKind},
+    matrix::{self, RemarkKind},
     driver::pending::portable,
     llvm::{self, FileKind, Machine, MachineOptions, Module, PassOptions},
     target::Arch,
@@ -79,14 +79,14 @@ impl Session<'_> {
     }
 
     fn lower_matrices(&mut self, unit: &Unit) -> Outcome {
-        let lowered = matrix::lower(&unit.module, self.target, &self.matrix_options(unit.language));
+        let options = self.matrix_options(unit.language);
+        let lowered = matrix::lower(&unit.module, &unit.machine, self.target, &options);
         let remarks = self.require(lowered.map_err(|reason| unit.error(&reason)))?;
         let wishes = &self.options.remarks;
         for remark in &remarks {
             let (flag, pattern) = match remark.kind {
                 RemarkKind::Passed => ("-Rpass", &wishes.passed),
                 RemarkKind::Missed => ("-Rpass-missed", &wishes.missed),
-                RemarkKind::Analysis => ("-Rpass-analysis", &wishes.analysis),
             };
             if pattern.as_ref().is_some_and(|pattern| pattern.is_match(matrix::PASS_NAME)) {
                 let mut message = Message::new(Severity::Remark, remark.message());

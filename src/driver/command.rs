@@ -18,7 +18,7 @@ use super::{
 use crate::{
     builtins::Catalog,
     diagnostics::{Message, Warning},
-    driver::pending::matrix,
+    matrix,
     target::{Arch, CLANG_VERSION, Target},
 };
 

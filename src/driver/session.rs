@@ -14,7 +14,7 @@ use crate::{
     builtins::Catalog,
     diagnostics::{Diagnostics, Message},
     codegen::AssemblySites,
-    driver::pending::matrix,
+    matrix,
     driver::pending::tree,
     llvm,
     preprocess::Dependency,

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     diagnostics::{Diagnostic, Kind, Message, Position, Severity, Warning},
-    driver::pending::matrix,
+    matrix,
     llvm::{Context, Function, Machine, Module, Slot},
     source::Text,
     target::Arch,

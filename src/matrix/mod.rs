@@ -1,1 +1,108 @@
-//! The `matrix` stage.
+//! The matrix stage, from IR to IR. It replaces `llvm.matrix.*` calls, and any operation on a large
+//! vector, by code on vectors of the target's size. `docs/matrix-stage.md` describes it.
+//!
+//! Each function goes through three steps:
+//! 1. [`analyse`] finds shapes, and fuses operations into kernels;
+//! 2. [`plan`] chooses tiles, loops and instructions for each kernel, with a cost model;
+//! 3. [`rewrite`] emits the plan as IR.
+//!
+//! [`remarks`] are read off the plan.
+
+mod analyse;
+mod kernel;
+mod plan;
+mod remarks;
+mod rewrite;
+mod shape;
+mod simplify;
+
+pub use remarks::{PASS_NAME, Remark, RemarkKind, optimization_record};
+
+use crate::{
+    llvm::{Function, Machine, Module, PassOptions},
+    target::Target,
+};
+
+/// Brings the operations of an expression together, across variables and small functions.
+const PREPARATION: &str =
+    "always-inline,cgscc(inline,function(sroa,early-cse<memssa>,simplifycfg)),globaldce";
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub optimize: bool,
+    /// Whether the flat vectors of the intrinsics list rows, and not columns.
+    pub row_major: bool,
+    /// The rows and columns of every product's tile, in place of the cost model's choice.
+    pub tile: Option<(u32, u32)>,
+    pub fuse: bool,
+    pub loops: Loops,
+    pub remarks: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Loops {
+    /// Small operations are unrolled, and large ones are loops.
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            optimize: false,
+            row_major: false,
+            tile: None,
+            fuse: true,
+            loops: Loops::Auto,
+            remarks: false,
+        }
+    }
+}
+
+/// Finds the mistakes in IR from elsewhere that LLVM's verifier lets through.
+///
+/// [`lower`] takes a change of shape as a reshaping, since inlining valid code can lead to one.
+pub fn check(module: &Module, options: &Options) -> Result<(), String> {
+    module.functions().filter(|&function| has_matrices(function)).try_for_each(|function| {
+        analyse::check(module, function, options.row_major)
+            .map_err(|problem| format!("in function `{}`: {problem}", function.name()))
+    })
+}
+
+/// Lowers every function, and returns the remarks if `options` asks for them.
+pub fn lower(
+    module: &Module,
+    machine: &Machine,
+    target: Target,
+    options: &Options,
+) -> Result<Vec<Remark>, String> {
+    let mut remarks = Vec::new();
+    if !module.functions().any(has_matrices) {
+        return Ok(remarks);
+    }
+    if options.optimize {
+        machine.run_passes(module, PREPARATION, PassOptions::default())?;
+    }
+    for function in module.functions().filter(|&function| has_matrices(function)) {
+        let attribute = |name| function.string_attribute(name).unwrap_or_default();
+        let target =
+            target.with_llvm_attributes(attribute("target-cpu"), attribute("target-features"));
+        let analysis = analyse::analyse(module, function, options);
+        let plan = plan::plan(&analysis, target, options);
+        if options.remarks {
+            remarks.extend(remarks::remarks(function, &analysis, &plan));
+        }
+        rewrite::rewrite(function, &analysis, &plan);
+    }
+    let is_matrix_intrinsic = |function: &Function| function.name().starts_with("llvm.matrix.");
+    let declarations: Vec<_> = module.functions().filter(is_matrix_intrinsic).collect();
+    declarations.into_iter().filter(|each| !each.as_value().is_used()).for_each(Function::erase);
+    Ok(remarks)
+}
+
+fn has_matrices(function: Function) -> bool {
+    function.instructions().any(analyse::needs_lowering)
+}

@@ -22,7 +22,7 @@ use crate::{
     diagnostics::{Diagnostic, Diagnostics, Kind, Message, Policy, Warning},
     dialect::{Dialect, Standard},
     codegen::{self, DebugLevel, FramePointer},
-    driver::pending::matrix,
+    matrix,
     llvm,
     preprocess::{MacroFlag, SearchPath, TextOptions},
     source::SourceMap,

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     dialect::MatrixLayout,
     codegen::{Contraction, DebugLevel, FramePointer, StackProtector},
-    driver::pending::matrix::Loops,
+    matrix::Loops,
     driver::{depfile::quote, input::Language},
     llvm::FastMath,
     preprocess::{Definitions, MacroFlag},

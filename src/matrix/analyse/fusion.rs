@@ -1,0 +1,140 @@
+//! Decides which values are evaluated as part of their user, and which need a kernel of their own.
+//!
+//! Fusing a value moves it, and every load fused into it, down to its user. That is right only if
+//! nothing in between may change what those loads read.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{
+    Graph,
+    alias::{Region, Write},
+    decode::Action,
+};
+use crate::{
+    llvm::Value,
+    support::{HashMap, HashSet},
+};
+
+/// The most operations in one kernel. It bounds every recursion over an expression.
+const LARGEST_EXPRESSION: u32 = 32;
+/// The most writes that a load is moved across, which keeps the analysis linear.
+const MOST_WRITES_CROSSED: usize = 64;
+
+/// Why a value is not fused into a user.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    Disabled,
+    Volatile,
+    OtherBlock,
+    ManyUses,
+    Overwritten,
+    TooLarge,
+    /// The user is not an operation that fuses.
+    OtherUser,
+}
+
+#[derive(Default)]
+pub struct Fusion<'c> {
+    /// Each as a user and its operand.
+    fused: HashSet<(Value<'c>, Value<'c>)>,
+    /// The values that need their own kernel.
+    pub obstacles: HashMap<Value<'c>, Obstacle>,
+}
+
+/// A value of the current block, with all that is fused into it.
+struct Tree<'c> {
+    reads: SmallVec<[Region<'c>; 2]>,
+    operations: u32,
+    /// Whether it costs so little that each of several users may evaluate it.
+    repeatable: bool,
+    /// How many of the block's writes come before it.
+    writes_before: usize,
+}
+
+impl<'c> Fusion<'c> {
+    pub fn decide(graph: &Graph<'_, 'c>, enabled: bool) -> Self {
+        let mut fusion = Self::default();
+        for instructions in graph.order.chunk_by(|a, b| a.block() == b.block()) {
+            let mut block =
+                BlockState { graph, enabled, trees: HashMap::default(), writes: vec![] };
+            for &instruction in instructions {
+                if graph.nodes.contains_key(&instruction) {
+                    block.fuse_operands(instruction, &mut fusion);
+                }
+                block.writes.extend(graph.write(instruction));
+            }
+        }
+        fusion
+    }
+
+    pub fn is_fused(&self, user: Value<'c>, operand: Value<'c>) -> bool {
+        self.fused.contains(&(user, operand))
+    }
+}
+
+struct BlockState<'a, 'c> {
+    graph: &'a Graph<'a, 'c>,
+    enabled: bool,
+    trees: HashMap<Value<'c>, Tree<'c>>,
+    writes: Vec<Write<'c>>,
+}
+
+impl<'c> BlockState<'_, 'c> {
+    fn fuse_operands(&mut self, user: Value<'c>, fusion: &mut Fusion<'c>) {
+        let node = &self.graph.nodes[&user];
+        let mut tree = Tree {
+            reads: smallvec![],
+            operations: (!matches!(node.action, Action::Insert { .. })).into(),
+            repeatable: match node.action {
+                Action::Load(_) | Action::Transpose(_) => true,
+                Action::Map(operation) => operation.is_extension(),
+                _ => false,
+            },
+            writes_before: self.writes.len(),
+        };
+        if let Action::Load(access) = node.action {
+            tree.reads.push(Region::of(self.graph.module, access, user));
+        }
+        for &operand in node.operands.iter().filter(|&&each| self.graph.is_matrix(each)) {
+            if let Some(obstacle) = self.obstacle(user, operand) {
+                fusion.obstacles.entry(operand).or_insert(obstacle);
+            } else {
+                let below = &self.trees[&operand];
+                tree.reads.extend_from_slice(&below.reads);
+                tree.operations += below.operations;
+                tree.repeatable &= below.repeatable;
+                fusion.fused.insert((user, operand));
+            }
+        }
+        self.trees.insert(user, tree);
+    }
+
+    fn obstacle(&self, user: Value<'c>, operand: Value<'c>) -> Option<Obstacle> {
+        let Some(tree) = self.trees.get(&operand) else { return Some(Obstacle::OtherBlock) };
+        let crossed = &self.writes[tree.writes_before..];
+        let is_overwritten = |&read: &Region<'c>| {
+            crossed.len() > MOST_WRITES_CROSSED
+                || crossed.iter().any(|write| write.may_change(read))
+        };
+        Some(match (&self.graph.nodes[&user].action, &self.graph.nodes[&operand].action) {
+            (Action::Phi, _) | (_, Action::Phi) => Obstacle::OtherBlock,
+            _ if !self.enabled => Obstacle::Disabled,
+            (Action::Store(access), _) | (_, Action::Load(access)) if access.volatile => {
+                Obstacle::Volatile
+            }
+            (action, Action::Insert { .. }) if !takes_insertions(action) => Obstacle::OtherUser,
+            _ if !tree.repeatable && operand.users().nth(1).is_some() => Obstacle::ManyUses,
+            _ if tree.operations > LARGEST_EXPRESSION => Obstacle::TooLarge,
+            _ if tree.reads.iter().any(is_overwritten) => Obstacle::Overwritten,
+            _ => return None,
+        })
+    }
+}
+
+/// Whether `action` leaves its operand in packed memory, where single elements can be stored.
+fn takes_insertions(action: &Action) -> bool {
+    match action {
+        Action::Store(access) => access.strided.is_none(),
+        action => matches!(action, Action::Insert { .. }),
+    }
+}

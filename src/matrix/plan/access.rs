@@ -1,0 +1,153 @@
+//! Loads and stores: reads any cells of a view into vectors, and writes a block back.
+//!
+//! No access touches a byte outside the matrix. At an edge, a load runs on into the next column or
+//! starts early, and a store overlaps its neighbour. Failing that, it is masked or split.
+
+use super::{
+    Planner,
+    code::{Op, Register, Transfer, register_type},
+    shuffle::{Lane, Lanes},
+    term::Term,
+    view::View,
+    widen::{Cells, Cut, Run},
+};
+use crate::{
+    matrix::{analyse::is_regular, shape::Cell},
+    support::HashMap,
+};
+
+impl<'c> Planner<'_, 'c> {
+    pub(super) fn fetch(&mut self, view: &View<'c>, wanted: &[Cells]) -> Vec<Register> {
+        self.code.source = view.source;
+        let lanes = self.access_lanes(view, self.machine.lanes(view.element));
+        let cut = self.cut_for_loads(view, lanes, wanted);
+        let mut loaded = HashMap::default();
+        let mut locate = |planner: &mut Self, cell: Cell| {
+            let (run, lane) = cut.locate(view.stored, lanes, view.orient(cell));
+            let first = *loaded
+                .entry(run.start)
+                .or_insert_with(|| planner.load(view, run, run.width(), true));
+            Lane { index: first.index + lane, ..first }
+        };
+        let mut sources = Vec::new();
+        for cells in wanted {
+            let direct =
+                if lanes > 1 && !view.volatile { self.load_directly(view, cells) } else { None };
+            sources.push(direct.unwrap_or_else(|| {
+                cells.iter().map(|cell| cell.map(|cell| locate(self, cell))).collect()
+            }));
+        }
+        self.code.gather(view.element, &sources)
+    }
+
+    /// Vectors of an irregular element, such as `i1`, are not laid out as arrays of it are.
+    fn access_lanes(&self, view: &View<'c>, lanes: u32) -> u32 {
+        if is_regular(self.module, view.element) { lanes } else { 1 }
+    }
+
+    /// Cutting across columns takes fewer loads, but needs irregular shuffles.
+    fn cut_for_loads(&self, view: &View<'c>, lanes: u32, wanted: &[Cells]) -> Cut {
+        let is_splat = |cells: &Cells| cells.iter().flatten().all(|&cell| Some(cell) == cells[0]);
+        let (rows, elements) = (view.stored.rows, view.stored.elements());
+        let pays = if self.machine.permutes_freely(view.element) {
+            2 * rows <= lanes || elements <= 2 * lanes
+        } else {
+            elements <= lanes || rows == 1 || wanted.iter().all(is_splat)
+        };
+        if pays && view.is_contiguous() && !view.volatile { Cut::Flat } else { Cut::Columns }
+    }
+
+    /// Loads `cells` at once, if they are a run of memory or copies of one.
+    fn load_directly(&mut self, view: &View<'c>, cells: &Cells) -> Option<Lanes> {
+        let start = view.orient(cells[0]?);
+        let past_start = |cell: Cell| match view.orient(cell) {
+            (row, column) if column == start.1 => row.checked_sub(start.0).map(u64::from),
+            cell => view.distance(cell)?.checked_sub(view.distance(start)?),
+        };
+        let width = cells.len() as u32;
+        let present = || cells.iter().zip(0..).filter_map(|(&cell, lane)| Some((cell?, lane)));
+        let repeats = |&period: &u32| {
+            present().all(|(cell, lane)| past_start(cell) == Some((lane % period).into()))
+        };
+        let broadcasts = (0..width.ilog2()).filter(|_| self.machine.broadcasts_loads);
+        let period = [width].into_iter().chain(broadcasts.map(|power| 1 << power)).find(repeats)?;
+        let length = present().map(|(_, lane)| lane % period + 1).max()?;
+        let first = view
+            .can_read(start, length)
+            .then(|| self.load(view, Run { start, length }, period, period < width))?;
+        // Filling the padding too makes it a plain broadcast.
+        let is_wanted = |lane: u32| first.index == 0 || lane % period < length;
+        let lane =
+            |lane| is_wanted(lane).then_some(Lane { index: first.index + lane % period, ..first });
+        Some((0..width).map(lane).collect())
+    }
+
+    /// Loads `run` into a register of `width` lanes, and tells where its first element is.
+    /// If a shuffle will follow anyway, it is free for that not to be the first lane.
+    fn load(&mut self, view: &View<'c>, run: Run, width: u32, will_shuffle: bool) -> Lane {
+        let (excess, has_masks) = (width - run.length, self.machine.has_masks(view.element));
+        let has_room_before = run.start.0 >= excess
+            || view.reach > 0 && view.distance(run.start) >= Some(excess.into());
+        let (back, lanes) = match () {
+            _ if view.volatile => (0, run.length),
+            _ if view.can_read(run.start, width) => (0, width),
+            _ if has_room_before && (will_shuffle || !has_masks) => (excess, width),
+            _ => (0, run.length),
+        };
+        let (address, alignment) = view.address(&mut self.code, run.start, back);
+        let transfer = self.transfer(view, alignment, lanes, width);
+        let register = self.code.load(register_type(view.element, width), address, transfer);
+        Lane { register, index: back }
+    }
+
+    fn transfer(&self, view: &View, alignment: u64, lanes: u32, width: u32) -> Transfer {
+        let masked = !lanes.is_power_of_two()
+            && lanes < width
+            && !view.volatile
+            && self.machine.has_masks(view.element);
+        Transfer { alignment, volatile: view.volatile, lanes, masked }
+    }
+
+    /// Evaluates all of `term`, and only then writes it to `view`.
+    pub(super) fn store_block(&mut self, term: &Term<'c>, view: &View<'c>) {
+        let lanes = self.access_lanes(view, self.lanes_for(term));
+        let can_be_flat = view.is_contiguous()
+            && view.stored.columns > 1
+            && !view.stored.rows.is_multiple_of(lanes);
+        let cuts = if can_be_flat { &[Cut::Columns, Cut::Flat][..] } else { &[Cut::Columns] };
+        self.cheapest(cuts, |planner, cut| {
+            let runs = cut.runs(view.stored, lanes).map(|run| planner.fit_store(view, run));
+            let runs: Vec<_> = runs.collect();
+            let oriented =
+                |cells: Cells| cells.into_iter().map(|cell| Some(view.orient(cell?))).collect();
+            let wanted: Vec<_> =
+                runs.iter().map(|(run, _)| oriented(run.cells(view.stored))).collect();
+            let values = planner.evaluate(term, &wanted);
+            planner.code.source = view.source;
+            values.iter().for_each(|&value| _ = planner.code.pin(value));
+            for ((run, lanes), value) in runs.into_iter().zip(values) {
+                let (address, alignment) = view.address(&mut planner.code, run.start, 0);
+                let transfer = planner.transfer(view, alignment, lanes, run.width());
+                planner.code.effect(Op::Store(transfer), &[value, address]);
+            }
+        });
+    }
+
+    /// What to store in order to write `run`, and how many lanes of it.
+    fn fit_store(&self, view: &View, run: Run) -> (Run, u32) {
+        let (width, index) = (run.width(), view.stored.index(run.start));
+        let excess = width - run.length;
+        // Runs are stored in order, so later ones overwrite the padding that this one leaves.
+        let can_run_on = run.start.0 + width <= view.stored.rows + view.spare_rows
+            || view.is_contiguous() && index + width <= view.stored.elements();
+        let can_start_early = run.start.0 >= excess || view.is_contiguous() && index >= excess;
+        match () {
+            _ if view.volatile => (run, run.length),
+            _ if can_run_on => (run, width),
+            _ if can_start_early && run.start.0 > 0 && !self.machine.has_masks(view.element) => {
+                (Run { start: view.stored.cell(index - excess), length: width }, width)
+            }
+            _ => (run, run.length),
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! The form of a plan: a list of steps on vectors that fit the target's registers.
+//!
+//! Steps are cheap to make and to take back, so the planner writes out each alternative and lets
+//! the cost model compare them. Equal steps within a kernel are made once.
+
+use std::{ops::Range, rc::Rc};
+
+use smallvec::SmallVec;
+
+use crate::{
+    llvm::{BinaryOp, Block, FastMath, Type, Value},
+    matrix::kernel::Operation,
+    support::HashMap,
+};
+
+/// The result of a step. One lane is a scalar, and not a vector of one element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Register(u32);
+
+impl Register {
+    pub fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op<'c> {
+    /// A constant, or a value of the original function.
+    Input(Value<'c>),
+    /// The address of a read-only array with this constant vector's elements.
+    Table(Value<'c>),
+    /// The address of a variable's stack slot.
+    Slot(usize),
+    /// The address of this many bytes of stack, which are free again after the kernel.
+    Scratch(u64),
+    /// An address, and a number of elements of this type to add to it.
+    Offset(Type<'c>),
+    /// An address. The number tells apart loads that a store may come between.
+    Load(Transfer, u32),
+    /// A value and an address.
+    Store(Transfer),
+    /// One or two vectors, of any lengths. The mask counts through both; -1 is any value.
+    Shuffle(Rc<[i32]>),
+    Apply(Operation, FastMath),
+    /// Starts a loop that runs this many times, and at least once. The result counts from 0.
+    Loop(u32),
+    /// A value that the loop just started carries around, given its first value.
+    Carried,
+    /// Ends a loop, given the next value of each that it carries.
+    Repeat,
+    /// Starts steps that run only if the operand is true.
+    If,
+    EndIf,
+    /// One of the registers that stand for a phi, by number.
+    Phi(Value<'c>, usize),
+    /// All the registers of a phi, on the edge from a block.
+    Incoming(Value<'c>, Block<'c>),
+    /// Gives the remaining users of an original value the operand instead.
+    Replace(Value<'c>),
+}
+
+/// How a load or a store touches memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Transfer {
+    pub alignment: u64,
+    pub volatile: bool,
+    /// Only the first so many lanes are touched.
+    pub lanes: u32,
+    /// Whether a mask excludes the others. If not, the access is split into narrower ones.
+    pub masked: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step<'c> {
+    pub op: Op<'c>,
+    pub ty: Type<'c>,
+    pub operands: SmallVec<[Register; 3]>,
+    /// The original instruction that this step does the work of.
+    pub source: Value<'c>,
+    /// Whether it keeps its place. Other steps wait until their result is needed.
+    pub pinned: bool,
+}
+
+type Key<'c> = (Op<'c>, Type<'c>, SmallVec<[Register; 3]>);
+
+pub struct Code<'c> {
+    pub steps: Vec<Step<'c>>,
+    /// Who is credited with the steps to come.
+    pub source: Value<'c>,
+    /// The type of offsets and loop counters.
+    pub index_type: Type<'c>,
+    pub pointer_type: Type<'c>,
+    known: HashMap<Key<'c>, Register>,
+    /// Changes whenever memory may.
+    memory_version: u32,
+}
+
+impl Op<'_> {
+    /// Whether this step has an effect, so that it stays in order with its kind.
+    pub fn has_effect(&self) -> bool {
+        match self {
+            Self::Load(transfer, _) => transfer.volatile,
+            Self::Store(_) | Self::Incoming(..) | Self::Replace(_) | Self::Phi(..) => true,
+            Self::Loop(_) | Self::Carried | Self::Repeat | Self::If | Self::EndIf => true,
+            _ => false,
+        }
+    }
+}
+
+/// `lanes` of `element`, as a register holds them.
+pub fn register_type(element: Type, lanes: u32) -> Type {
+    if lanes == 1 { element } else { element.vector(lanes) }
+}
+
+impl<'c> Code<'c> {
+    pub fn new(source: Value<'c>, index_type: Type<'c>, pointer_type: Type<'c>) -> Self {
+        let known = HashMap::default();
+        Self { steps: Vec::new(), source, index_type, pointer_type, known, memory_version: 0 }
+    }
+
+    pub fn step(&self, register: Register) -> &Step<'c> {
+        &self.steps[register.index()]
+    }
+
+    pub fn ty(&self, register: Register) -> Type<'c> {
+        self.step(register).ty
+    }
+
+    pub fn lanes(&self, register: Register) -> u32 {
+        self.ty(register).lanes()
+    }
+
+    /// Adds a step, even if an equal one exists.
+    pub fn push(&mut self, op: Op<'c>, ty: Type<'c>, operands: &[Register]) -> Register {
+        if matches!(op, Op::Store(_) | Op::Loop(_)) {
+            self.memory_version += 1;
+        }
+        let (operands, source) = (operands.into(), self.source);
+        self.steps.push(Step { op, ty, operands, source, pinned: false });
+        Register::new(self.steps.len() - 1)
+    }
+
+    /// Adds a step that has no result.
+    pub fn effect(&mut self, op: Op<'c>, operands: &[Register]) {
+        self.push(op, self.index_type, operands);
+    }
+
+    /// Adds a step, or finds an equal one.
+    pub fn add(&mut self, op: Op<'c>, ty: Type<'c>, operands: &[Register]) -> Register {
+        let key = (op, ty, operands.into());
+        if let Some(&register) = self.known.get(&key) {
+            return register;
+        }
+        let register = self.push(key.0.clone(), ty, operands);
+        self.known.insert(key, register);
+        register
+    }
+
+    pub fn pin(&mut self, register: Register) -> Register {
+        self.steps[register.index()].pinned = true;
+        register
+    }
+
+    /// Stops the steps from `start` on from being found again.
+    pub fn forget(&mut self, start: usize) {
+        for (index, step) in self.steps.iter().enumerate().skip(start) {
+            let key = (step.op.clone(), step.ty, step.operands.clone());
+            if self.known.get(&key) == Some(&Register::new(index)) {
+                self.known.remove(&key);
+            }
+        }
+    }
+
+    /// Takes back the steps from `start` on.
+    pub fn undo(&mut self, start: usize) {
+        self.forget(start);
+        self.steps.truncate(start);
+    }
+
+    pub fn since(&self, start: usize) -> Range<usize> {
+        start..self.steps.len()
+    }
+
+    pub fn input(&mut self, value: Value<'c>) -> Register {
+        let ty = value.ty();
+        self.add(Op::Input(value), register_type(ty.scalar(), ty.lanes()), &[])
+    }
+
+    pub fn index(&mut self, value: u64) -> Register {
+        self.input(self.index_type.const_int(value))
+    }
+
+    pub fn load(&mut self, ty: Type<'c>, address: Register, transfer: Transfer) -> Register {
+        self.add(Op::Load(transfer, self.memory_version), ty, &[address])
+    }
+
+    pub fn apply(&mut self, operation: Operation, ty: Type<'c>, operands: &[Register]) -> Register {
+        self.add(Op::Apply(operation, FastMath::empty()), ty, operands)
+    }
+
+    pub fn binary(&mut self, operator: BinaryOp, left: Register, right: Register) -> Register {
+        self.apply(Operation::Binary(operator), self.ty(left), &[left, right])
+    }
+
+    pub fn scale(&mut self, index: Register, factor: u64) -> Register {
+        if factor == 1 {
+            return index;
+        }
+        let factor = self.index(factor);
+        self.binary(BinaryOp::Mul, index, factor)
+    }
+
+    pub fn offset(&mut self, address: Register, element: Type<'c>, count: Register) -> Register {
+        self.add(Op::Offset(element), self.ty(address), &[address, count])
+    }
+
+    /// The order in which to emit each kernel's steps, without those that nothing needs.
+    ///
+    /// Putting off a step until its first use keeps few registers live, however early it was made.
+    pub fn schedule(&self, kernels: impl Iterator<Item = Range<usize>>) -> Vec<Vec<Register>> {
+        let mut wanted = vec![false; self.steps.len()];
+        for (index, step) in self.steps.iter().enumerate().rev() {
+            if wanted[index] || step.op.has_effect() {
+                wanted[index] = true;
+                step.operands.iter().for_each(|operand| wanted[operand.index()] = true);
+            }
+        }
+        let schedule_kernel = |steps: Range<usize>| {
+            let (mut order, mut settled) = (Vec::new(), steps.start);
+            for index in steps.clone() {
+                let step = &self.steps[index];
+                // Nothing is put off across an effect.
+                let first = if step.op.has_effect() || index + 1 == steps.end {
+                    std::mem::replace(&mut settled, index + 1)
+                } else {
+                    index + usize::from(!step.pinned)
+                };
+                (first..=index).for_each(|each| self.place(each, &mut wanted, &mut order));
+            }
+            order
+        };
+        kernels.map(schedule_kernel).collect()
+    }
+
+    fn place(&self, index: usize, wanted: &mut [bool], order: &mut Vec<Register>) {
+        let mut path = vec![index];
+        while let Some(&index) = path.last().filter(|&&index| wanted[index]) {
+            match self.steps[index].operands.iter().find(|operand| wanted[operand.index()]) {
+                Some(operand) => path.push(operand.index()),
+                None => {
+                    wanted[index] = false;
+                    order.push(Register::new(index));
+                    path.pop();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Loops over tiles, and the element-wise kernels that need nothing more.
+
+use super::{
+    Planner,
+    code::{Op, Register},
+    term::{Form, Term},
+    view::{Index, Varying, View, Window},
+};
+use crate::matrix::{Loops, shape::Shape};
+
+/// How many vectors an element-wise loop handles each time around, when optimizing.
+const VECTORS_PER_ITERATION: u32 = 4;
+/// The longest side of a block that is transposed in registers.
+const LARGEST_TRANSPOSE: u32 = 16;
+
+/// `count` parts of `size` each, from `start` on.
+#[derive(Clone, Copy, Debug)]
+pub struct Parts {
+    pub start: u32,
+    pub size: u32,
+    pub count: u32,
+    pub unrolled: bool,
+}
+
+impl<'c> Planner<'_, 'c> {
+    /// Runs `body` on the start of each part, passing `carried` from one run to the next.
+    pub(super) fn repeat(
+        &mut self,
+        parts: Parts,
+        mut carried: Vec<Register>,
+        mut body: impl FnMut(&mut Self, Index, Vec<Register>) -> Vec<Register>,
+    ) -> Vec<Register> {
+        let Parts { start, size, count, unrolled } = parts;
+        if unrolled || count < 2 {
+            for part in 0..count {
+                carried = body(self, Index::at(start + part * size), carried);
+            }
+            return carried;
+        }
+        let counter = self.code.push(Op::Loop(count), self.code.index_type, &[]);
+        for value in &mut carried {
+            *value = self.code.push(Op::Carried, self.code.ty(*value), &[*value]);
+        }
+        let varying = Varying { counter, step: size, most: size * (count - 1) };
+        let next = body(self, Index { fixed: start, varying: Some(varying) }, carried);
+        self.code.effect(Op::Repeat, &next);
+        next
+    }
+
+    /// Runs `body` on the start and size of each part of `total`. The last part may be short.
+    pub(super) fn for_each_part(
+        &mut self,
+        total: u32,
+        size: u32,
+        unrolled: bool,
+        mut body: impl FnMut(&mut Self, Index, u32),
+    ) {
+        let parts = Parts { start: 0, size, count: total / size, unrolled };
+        self.repeat(parts, vec![], |planner, index, nothing| {
+            body(planner, index, size);
+            nothing
+        });
+        if !total.is_multiple_of(size) {
+            body(self, Index::at(total - total % size), total % size);
+        }
+    }
+
+    /// Whether to write out all the steps for something that takes `operations` scalar ones.
+    pub(super) fn unrolls(&self, operations: u64, is_small: bool) -> bool {
+        /// Past this, even `-fmatrix-loops=never` gets loops.
+        const MOST_UNROLLED: u64 = 1 << 15;
+        match self.options.loops {
+            Loops::Auto => is_small,
+            Loops::Always => false,
+            Loops::Never => operations <= MOST_UNROLLED,
+        }
+    }
+
+    /// Writes an element-wise term to memory.
+    pub(super) fn store_elements(&mut self, term: &Term<'c>, to: &View<'c>) {
+        if matches!(term.form, Form::Memory(from) if from.is_same_place(to)) {
+            return;
+        }
+        let shape = term.shape;
+        if self.unrolls(shape.elements().into(), !shape.is_large()) {
+            return self.store_block(term, to);
+        }
+        let flat = Shape::column(shape.elements());
+        let (term, to) = term.reshaped(flat).zip(to.reshaped(flat)).unwrap_or((term.clone(), *to));
+        let tile = self.element_tile(&term, &to);
+        if tile == term.shape {
+            return self.store_block(&term, &to);
+        }
+        self.note(term.source, format!("{shape} elements: loops over {tile} tiles"));
+        let term = self.without_registers(&term);
+        let term = self.apart_from(&term, &to, true);
+        self.for_each_part(term.shape.columns, tile.columns, false, |planner, column, columns| {
+            planner.for_each_part(term.shape.rows, tile.rows, false, |planner, row, rows| {
+                let window = Window { row, column, shape: Shape::new(rows, columns) };
+                let part = term.window(&mut planner.code, window);
+                let to = to.window(&mut planner.code, window);
+                planner.store_block(&part, &to);
+            });
+        });
+    }
+
+    fn element_tile(&self, term: &Term<'c>, to: &View<'c>) -> Shape {
+        let lanes = self.lanes_for(term);
+        let tile = if term.reads_across() || to.transposed {
+            let side = lanes.clamp(2, LARGEST_TRANSPOSE);
+            Shape::new(side, side)
+        } else {
+            let vectors = if self.options.optimize { VECTORS_PER_ITERATION } else { 1 };
+            let per_column = term.shape.rows.div_ceil(lanes).min(vectors);
+            Shape::new(per_column * lanes, vectors / per_column)
+        };
+        tile.within(term.shape)
+    }
+
+    /// `term` with each leaf that is in registers moved to memory, where a loop can index it.
+    pub(super) fn without_registers(&mut self, term: &Term<'c>) -> Term<'c> {
+        term.map_leaves(term.shape, &mut |leaf| match leaf.form {
+            Form::Registers(_) => {
+                let scratch = self.scratch(leaf, leaf.shape.rows);
+                self.store_block(leaf, &scratch);
+                scratch.into()
+            }
+            _ => leaf.clone(),
+        })
+    }
+}

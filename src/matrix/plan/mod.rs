@@ -1,0 +1,239 @@
+//! Planning: decides how to compute each kernel, and writes that down as steps on vectors of the
+//! target's size. The function itself does not change yet.
+
+mod access;
+mod bind;
+mod code;
+mod cost;
+mod loops;
+mod machine;
+mod multiplier;
+mod overlap;
+mod product;
+mod reduce;
+mod shuffle;
+mod term;
+mod tiling;
+mod view;
+mod widen;
+
+pub use bind::STACK_ALIGNMENT;
+pub use code::{Op, Register, Step, Transfer};
+pub use shuffle::repeated_run;
+
+use self::{
+    bind::{in_natural_registers, natural_cells},
+    code::{Code, register_type},
+    machine::Machine,
+    term::{Form, Term},
+    view::{View, common_alignment},
+};
+use super::{
+    Options,
+    analyse::{Analysis, Slots, is_regular},
+    kernel::{Expression, Kernel, Kind, Operation, Sink, Variable},
+    simplify::{exposed_transposes, simplify},
+};
+use crate::{
+    llvm::{Module, Value},
+    support::HashMap,
+    target::Target,
+};
+
+pub struct Plan<'c> {
+    pub steps: Vec<Step<'c>>,
+    /// For each kernel, its steps in the order to emit them.
+    pub schedule: Vec<Vec<Register>>,
+    /// What was chosen, each with the instruction that it was chosen for.
+    pub notes: Vec<(Value<'c>, String)>,
+    pub exposed_transposes: Vec<Value<'c>>,
+}
+
+struct Planner<'a, 'c> {
+    module: &'a Module<'c>,
+    machine: Machine,
+    options: &'a Options,
+    slots: &'a Slots<'c>,
+    code: Code<'c>,
+    /// The small variables, which are in registers.
+    variables: HashMap<Variable<'c>, Term<'c>>,
+    notes: Vec<(Value<'c>, String)>,
+}
+
+pub fn plan<'c>(analysis: &Analysis<'_, 'c>, target: Target, options: &Options) -> Plan<'c> {
+    let (module, context) = (analysis.graph.module, analysis.graph.module.context());
+    let index_type = context.int(8 * target.arch.pointer_bytes() as u32);
+    let mut planner = Planner {
+        module,
+        machine: Machine::new(target),
+        options,
+        slots: &analysis.slots,
+        code: Code::new(index_type.zero(), index_type, context.pointer()),
+        variables: HashMap::default(),
+        notes: Vec::new(),
+    };
+    let (mut extents, mut exposed) = (Vec::new(), Vec::new());
+    for kernel in &analysis.kernels {
+        let start = planner.code.steps.len();
+        let expression = simplify(kernel.expression.clone());
+        exposed_transposes(&expression, &mut exposed);
+        planner.kernel(kernel, &expression);
+        planner.code.forget(start);
+        extents.push(planner.code.since(start));
+    }
+    let schedule = planner.code.schedule(extents.into_iter());
+    Plan { steps: planner.code.steps, schedule, notes: planner.notes, exposed_transposes: exposed }
+}
+
+impl<'c> Planner<'_, 'c> {
+    fn kernel(&mut self, kernel: &Kernel<'c>, expression: &Expression<'c>) {
+        let source = kernel.source;
+        let like = Term {
+            source,
+            shape: expression.shape,
+            element: expression.element,
+            form: Form::Product,
+        };
+        self.code.source = source;
+        let result = match kernel.sink {
+            Sink::Store(access) => {
+                let to = View { may_overlap: true, ..self.view(access, &like) };
+                return self.write(kernel, expression, &to);
+            }
+            Sink::Incoming(block) => {
+                if let Some(slot) = self.slots.of(Variable::Merge(source)) {
+                    let to = self.slot(slot, &like);
+                    return self.write(kernel, expression, &to);
+                }
+                let term = self.term(expression);
+                let registers =
+                    self.evaluate(&term, &natural_cells(like.shape, self.lanes_for(&like)));
+                return self.code.effect(Op::Incoming(source, block), &registers);
+            }
+            Sink::Define { flatten } => {
+                let term = self.define(kernel, expression, &like);
+                if !flatten {
+                    return;
+                }
+                self.flatten(&term)
+            }
+            Sink::Extract(index) => {
+                let term = self.term(expression);
+                self.extract(&term, index)
+            }
+            Sink::Reduce(reduction) => {
+                let term = self.term(expression);
+                self.code.source = source;
+                self.reduce(&term, reduction)
+            }
+        };
+        self.code.effect(Op::Replace(source), &[result]);
+    }
+
+    fn define(
+        &mut self,
+        kernel: &Kernel<'c>,
+        expression: &Expression<'c>,
+        like: &Term<'c>,
+    ) -> Term<'c> {
+        let variable = Variable::Result(kernel.source);
+        if let Some(slot) = self.slots.of(variable) {
+            let to = self.slot(slot, like);
+            if matches!(expression.kind, Kind::Flat)
+                && !expression.source.is_constant()
+                && is_regular(self.module, like.element)
+            {
+                let vector = self.code.input(expression.source);
+                self.store_flat(vector, &to);
+                self.insert(kernel, &to);
+            } else {
+                self.write(kernel, expression, &to);
+            }
+            return to.into();
+        }
+        let term = if let Kind::Variable(Variable::Merge(phi)) = expression.kind {
+            let lanes = self.lanes_for(like);
+            let registers: Vec<_> = (natural_cells(like.shape, lanes).iter().enumerate())
+                .map(|(index, cells)| {
+                    self.code.push(
+                        Op::Phi(phi, index),
+                        register_type(like.element, cells.len() as u32),
+                        &[],
+                    )
+                })
+                .collect();
+            in_natural_registers(like, lanes, &registers)
+        } else {
+            let formula = self.formula(expression);
+            self.to_registers(&formula)
+        };
+        self.variables.insert(variable, term.clone());
+        term
+    }
+
+    fn write(&mut self, kernel: &Kernel<'c>, expression: &Expression<'c>, to: &View<'c>) {
+        let formula = self.formula(expression);
+        self.store(&formula, to);
+        self.insert(kernel, to);
+    }
+
+    fn insert(&mut self, kernel: &Kernel<'c>, to: &View<'c>) {
+        self.code.source = kernel.source;
+        for &(index, element) in &kernel.insertions {
+            let ((address, transfer), element) =
+                (self.element_at(to, index), self.code.input(element));
+            self.code.effect(Op::Store(transfer), &[element, address]);
+        }
+    }
+
+    fn extract(&mut self, term: &Term<'c>, index: Value<'c>) -> Register {
+        if let Some(index) =
+            index.as_unsigned().filter(|&index| index < term.shape.elements().into())
+        {
+            let lane = self.pick(term, &[index as u32])[0];
+            return self.code.gather_one(term.element, vec![Some(lane)]);
+        }
+        let view = self.contiguous(term);
+        let (address, transfer) = self.element_at(&view, index);
+        self.code.load(term.element, address, transfer)
+    }
+
+    /// How to reach one element of a contiguous view. An index past the end only gives poison in
+    /// LLVM, so it must not fault here.
+    fn element_at(&mut self, view: &View<'c>, index: Value<'c>) -> (Register, Transfer) {
+        let (index, last) =
+            (self.index_from(index), self.code.index((view.stored.elements() - 1).into()));
+        let index =
+            self.code.apply(Operation::uniform("llvm.umin"), self.code.index_type, &[index, last]);
+        let (start, alignment) = view.address(&mut self.code, (0, 0), 0);
+        let alignment = common_alignment(alignment, view.element_bytes);
+        (
+            self.code.offset(start, view.element, index),
+            Transfer { alignment, lanes: 1, ..view.whole() },
+        )
+    }
+
+    /// Plans each choice in turn, and keeps the first that takes the fewest cycles.
+    fn cheapest<Choice: Copy, T>(
+        &mut self,
+        choices: &[Choice],
+        mut plan: impl FnMut(&mut Self, Choice) -> T,
+    ) -> T {
+        let (start, notes) = (self.code.steps.len(), self.notes.len());
+        let mut best = (f64::INFINITY, choices[0]);
+        for &choice in choices.iter().filter(|_| choices.len() > 1) {
+            plan(self, choice);
+            let cycles = cost::cycles(&self.machine, &self.code, self.code.since(start));
+            if cycles < best.0 {
+                best = (cycles, choice);
+            }
+            self.code.undo(start);
+            self.notes.truncate(notes);
+        }
+        plan(self, best.1)
+    }
+
+    fn note(&mut self, source: Value<'c>, text: String) {
+        self.notes.push((source, text));
+    }
+}

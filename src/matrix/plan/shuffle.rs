@@ -1,0 +1,148 @@
+//! Shuffle networks: builds any vectors out of the lanes of any others.
+//!
+//! A vector that draws on more than two registers is the shuffle of two partial results, one from
+//! the even sources and one from the odd. Vectors with the same sources share those, so transposing
+//! `n` registers takes `n log n` shuffles, all of which are plain interleavings.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use super::code::{Code, Op, Register, register_type};
+use crate::{llvm::Type, support::HashMap};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Lane {
+    pub register: Register,
+    pub index: u32,
+}
+
+/// Where each lane of a vector comes from. `None` may be any value.
+pub type Lanes = Vec<Option<Lane>>;
+
+type Sources = SmallVec<[Register; 4]>;
+
+fn sources(lanes: &Lanes) -> Sources {
+    let mut sources = Sources::new();
+    for lane in lanes.iter().flatten() {
+        if !sources.contains(&lane.register) {
+            sources.push(lane.register);
+        }
+    }
+    sources
+}
+
+/// The start and length of the aligned run of lanes that `mask` repeats, if it does.
+pub fn repeated_run(mask: &[i32]) -> Option<(u32, u32)> {
+    let start = u32::try_from(mask[0]).ok()?;
+    let repeats = |length: u32| {
+        let mut lanes = mask.iter().zip(0..);
+        lanes.all(|(&from, to)| from < 0 || from as u32 == start + to % length)
+    };
+    (0..mask.len().ilog2())
+        .map(|power| 1 << power)
+        .find(|&length| start % length == 0 && repeats(length))
+        .map(|length| (start, length))
+}
+
+impl<'c> Code<'c> {
+    /// The first `count` lanes of `register`.
+    pub fn first_lanes(register: Register, count: u32) -> Lanes {
+        (0..count).map(|index| Some(Lane { register, index })).collect()
+    }
+
+    pub fn gather_one(&mut self, element: Type<'c>, wanted: Lanes) -> Register {
+        self.gather(element, &[wanted])[0]
+    }
+
+    pub fn gather(&mut self, element: Type<'c>, wanted: &[Lanes]) -> Vec<Register> {
+        let mut wanted = wanted.to_vec();
+        let mut groups: Vec<(Sources, Vec<usize>)> = Vec::new();
+        for (index, sources) in wanted.iter().map(sources).enumerate() {
+            match groups.iter_mut().find(|(shared, _)| *shared == sources) {
+                Some((_, members)) => members.push(index),
+                None if sources.len() > 2 => groups.push((sources, vec![index])),
+                None => {}
+            }
+        }
+        for (sources, members) in groups {
+            for parity in 0..2 {
+                let half: Sources = sources.iter().copied().skip(parity).step_by(2).collect();
+                self.merge_sources(element, &half, &members, &mut wanted);
+            }
+        }
+        wanted.iter().map(|lanes| self.shuffle(element, lanes)).collect()
+    }
+
+    /// Makes each of the `members` of `wanted` take from one register what it took from `half`.
+    fn merge_sources(
+        &mut self,
+        element: Type<'c>,
+        half: &[Register],
+        members: &[usize],
+        wanted: &mut [Lanes],
+    ) {
+        if half.len() == 1 {
+            return;
+        }
+        let capacity = wanted[members[0]].len().next_power_of_two();
+        let mut partials: Vec<Lanes> = vec![Lanes::new()];
+        let mut homes = Vec::new();
+        for &member in members {
+            let lanes =
+                wanted[member].iter().flatten().filter(|lane| half.contains(&lane.register));
+            let lanes: Vec<_> = lanes.copied().unique().collect();
+            if partials.last().is_some_and(|last| last.len() + lanes.len() > capacity) {
+                partials.push(Lanes::new());
+            }
+            let home = partials.len() - 1;
+            let places: HashMap<_, _> =
+                lanes.iter().copied().zip(partials[home].len() as u32..).collect();
+            partials[home].extend(lanes.into_iter().map(Some));
+            homes.push((home, places));
+        }
+        partials.iter_mut().for_each(|lanes| lanes.resize(lanes.len().next_power_of_two(), None));
+        let registers = self.gather(element, &partials);
+        for (&member, (home, places)) in members.iter().zip(homes) {
+            for lane in wanted[member].iter_mut().flatten() {
+                if let Some(&index) = places.get(lane) {
+                    *lane = Lane { register: registers[home], index };
+                }
+            }
+        }
+    }
+
+    /// `lanes` draws on at most two registers.
+    fn shuffle(&mut self, element: Type<'c>, lanes: &Lanes) -> Register {
+        let ty = register_type(element, lanes.len() as u32);
+        let sources = sources(lanes);
+        let Some(&first) = sources.first() else { return self.input(ty.poison()) };
+        let second_start = self.lanes(first);
+        let place = |lane: Lane| lane.index + if lane.register == first { 0 } else { second_start };
+        let mask: Rc<[_]> =
+            lanes.iter().map(|lane| lane.map_or(-1, |lane| place(lane) as i32)).collect();
+        if self.ty(first) == ty && mask.iter().zip(0..).all(|(&from, to)| from < 0 || from == to) {
+            return first;
+        }
+        self.add(Op::Shuffle(mask), ty, &sources)
+    }
+
+    /// One long vector of all the `parts`, joined by halves.
+    pub fn concatenate(&mut self, element: Type<'c>, parts: &[Lanes]) -> Register {
+        if parts.len() <= 2 {
+            return self.gather_one(element, parts.concat());
+        }
+        let (first, second) = parts.split_at(parts.len().next_power_of_two() / 2);
+        let halves = [first, second].map(|half| {
+            let register = self.concatenate(element, half);
+            Self::first_lanes(register, self.lanes(register))
+        });
+        self.concatenate(element, &halves)
+    }
+
+    pub fn splat(&mut self, scalar: Register, lanes: u32) -> Register {
+        let lane = Lane { register: scalar, index: 0 };
+        self.gather_one(self.ty(scalar), vec![Some(lane); lanes as usize])
+    }
+}
