@@ -105,6 +105,9 @@ impl Command<'_> {
             Query::VersionNumber => format!("{CLANG_VERSION}\n"),
             Query::Triple => format!("{}\n", self.target.triple()),
             Query::Explain(name) => self.describe_builtins(explain::explain, name)?,
+            Query::ListBuiltins(pattern) if pattern.is_empty() => {
+                self.describe_builtins(explain::list, "*")?
+            }
             Query::ListBuiltins(pattern) => self.describe_builtins(explain::list, pattern)?,
             Query::Toolchain(question) => {
                 return self.require(link::ask(question, self.target.arch, self.options));

@@ -1,7 +1,78 @@
-//! The benchmark.
+//! How much less CPU time and memory mcc takes than clang, for the same command line.
 
-use crate::support::Outcome;
+#[path = "../../../tests/projects/crates.rs"]
+mod crates;
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use wait4::Wait4;
+
+use self::crates::Crate;
+use crate::support::{CLANG, Outcome, mcc, median};
+
+const SQLITE: Crate = Crate { name: "libsqlite3-sys", version: "0.30.1" };
+
+/// The medians of several runs.
+struct Cost {
+    milliseconds: f64,
+    megabytes: f64,
+}
 
 pub fn run(_arguments: &[String]) -> Outcome {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tools/benchmarks/compile_time");
+    let (small, kernels) = (folder.join("small.c"), folder.join("kernels.c"));
+    let sqlite = SQLITE.folder()?.join("sqlite3/sqlite3.c");
+    let cases = [
+        (&small, "-S -emit-llvm", 41),
+        (&small, "-O0 -c", 41),
+        (&small, "-O2 -c", 41),
+        (&kernels, "-O0 -c", 21),
+        (&kernels, "-O2 -c", 21),
+        (&sqlite, "-O0 -c", 5),
+    ];
+    println!("| Input | Mode | clang 22 | mcc | Ratio | clang's memory | mcc's memory |");
+    println!("|---|---|--:|--:|--:|--:|--:|");
+    for (source, mode, runs) in cases {
+        let [theirs, ours] = compare(source, mode, runs)?;
+        println!(
+            "| `{}` | `{mode}` | {:.1} ms | {:.1} ms | {:.2} | {:.0} MB | {:.0} MB |",
+            source.file_name().unwrap_or_default().display(),
+            theirs.milliseconds,
+            ours.milliseconds,
+            theirs.milliseconds / ours.milliseconds,
+            theirs.megabytes,
+            ours.megabytes,
+        );
+    }
     Ok(())
+}
+
+/// Runs clang and mcc in turn, so that a change in the machine's load falls on both.
+fn compare(source: &Path, mode: &str, runs: usize) -> Outcome<[Cost; 2]> {
+    let scratch = tempfile::tempdir()?;
+    let compilers = [PathBuf::from(CLANG), mcc()];
+    let mut samples = [Vec::new(), Vec::new()];
+    for _ in 0..runs {
+        for (compiler, samples) in compilers.iter().zip(&mut samples) {
+            let mut command = Command::new(compiler);
+            command.arg("--target=aarch64-linux-gnu").args(mode.split(' ')).arg(source);
+            samples.push(measure(command.arg("-o").arg(scratch.path().join("output")))?);
+        }
+    }
+    Ok(samples.map(|samples| Cost {
+        milliseconds: median(samples.iter().map(|cost| cost.milliseconds).collect()),
+        megabytes: median(samples.iter().map(|cost| cost.megabytes).collect()),
+    }))
+}
+
+fn measure(command: &mut Command) -> Outcome<Cost> {
+    let ended = command.spawn()?.wait4()?;
+    if !ended.status.success() {
+        return Err(format!("{command:?} ended with {}", ended.status).into());
+    }
+    let milliseconds = (ended.rusage.utime + ended.rusage.stime).as_secs_f64() * 1e3;
+    Ok(Cost { milliseconds, megabytes: ended.rusage.maxrss as f64 / 1e6 })
 }
