@@ -11,12 +11,12 @@ use super::{
 };
 use crate::{
     builtins::Catalog,
+    codegen::Goal,
     diagnostics::{Diagnostic, Kind, Message, Position, Severity},
     dialect::MatrixLayout,
-    codegen::Goal,
-    matrix::{self, RemarkKind},
     driver::pending::portable,
     llvm::{self, FileKind, Machine, MachineOptions, Module, PassOptions},
+    matrix::{self, RemarkKind},
     target::Arch,
 };
 

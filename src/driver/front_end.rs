@@ -14,8 +14,8 @@ use super::{
 };
 use crate::{
     builtins::Catalog,
-    diagnostics::Message,
     codegen::{self, Goal, StackProtector},
+    diagnostics::Message,
     driver::pending::sema,
     driver::pending::tree,
     llvm::{self, FastMath},

@@ -12,11 +12,10 @@ use super::{
 };
 use crate::{
     builtins::Catalog,
-    diagnostics::{Diagnostics, Message},
     codegen::AssemblySites,
-    matrix,
+    diagnostics::{Diagnostics, Message},
     driver::pending::tree,
-    llvm,
+    llvm, matrix,
     preprocess::Dependency,
     source::SourceMap,
     target::Target,

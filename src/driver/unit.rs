@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     diagnostics::{Diagnostic, Kind, Message, Position, Severity, Warning},
-    matrix,
     llvm::{Context, Function, Machine, Module, Slot},
+    matrix,
     source::Text,
     target::Arch,
 };

@@ -19,11 +19,10 @@ use super::{
     input::{Input, Language},
 };
 use crate::{
+    codegen::{self, DebugLevel, FramePointer},
     diagnostics::{Diagnostic, Diagnostics, Kind, Message, Policy, Warning},
     dialect::{Dialect, Standard},
-    codegen::{self, DebugLevel, FramePointer},
-    matrix,
-    llvm,
+    llvm, matrix,
     preprocess::{MacroFlag, SearchPath, TextOptions},
     source::SourceMap,
     target::{Arch, Host, PositionIndependence, Selection, Target},
@@ -69,7 +68,7 @@ pub enum Query {
 pub struct RemarkOptions {
     pub passed: Option<Regex>,
     pub missed: Option<Regex>,
-    pub analysis: Option<Regex>,
+
     pub saves_record: bool,
     pub record_path: Option<PathBuf>,
 }
@@ -159,9 +158,8 @@ impl Options {
             self.code.frame_pointer = Some(FramePointer::NonLeaf);
         }
         self.matrix.optimize = self.level() > 0;
-        let RemarkOptions { passed, missed, analysis, saves_record, .. } = &self.remarks;
-        self.matrix.remarks =
-            *saves_record || passed.is_some() || missed.is_some() || analysis.is_some();
+        let RemarkOptions { passed, missed, saves_record, .. } = &self.remarks;
+        self.matrix.remarks = *saves_record || passed.is_some() || missed.is_some();
         if self.matrix.remarks && self.code.debug.level == DebugLevel::None {
             self.code.debug.level = DebugLevel::Locations;
         }

@@ -8,11 +8,11 @@ use super::{
     values::{self as read, choose},
 };
 use crate::{
-    dialect::MatrixLayout,
     codegen::{Contraction, DebugLevel, FramePointer, StackProtector},
-    matrix::Loops,
+    dialect::MatrixLayout,
     driver::{depfile::quote, input::Language},
     llvm::FastMath,
+    matrix::Loops,
     preprocess::{Definitions, MacroFlag},
 };
 
@@ -217,8 +217,6 @@ const MATRICES: &[Flag] = &[
         Text(|o, text| read::pattern(text).map(|regex| o.remarks.passed = Some(regex)))),
     Flag("-Rpass-missed=<regex>", "Report why it did not fuse a product",
         Text(|o, text| read::pattern(text).map(|regex| o.remarks.missed = Some(regex)))),
-    Flag("-Rpass-analysis=<regex>", "Report what led to its choices",
-        Text(|o, text| read::pattern(text).map(|regex| o.remarks.analysis = Some(regex)))),
     Flag("-f[no-]save-optimization-record, -fsave-optimization-record=yaml",
         "Write the remarks to a .opt.yaml file", Toggle(|o, on| o.remarks.saves_record = on)),
     Flag("-foptimization-record-file=<file>", "Write them to this file", Path(|o, path| {
@@ -331,6 +329,7 @@ const IGNORED: &[Flag] = &[
           -g[no-]column-info, -g[no-]record-gcc-switches, -pipe, --param <setting>",
         "What does not change a program's behaviour", Ignore),
     Flag("-pedantic, -pedantic-errors, -fmessage-length=<width>, -f[no-]diagnostics-show-option, \
-          -f[no-]caret-diagnostics, -f[no-]show-column, -fmacro-backtrace-limit=<count>",
+          -f[no-]caret-diagnostics, -f[no-]show-column, -fmacro-backtrace-limit=<count>, \
+          -Rpass-analysis=<regex>",
         "Other compilers' choices about their messages", Ignore),
 ];

@@ -7,9 +7,9 @@ use regex_lite::Regex;
 
 use super::{Options, Stop, flag::Checked};
 use crate::{
+    codegen::{Contraction, DebugLevel, Goal},
     diagnostics::Warning,
     dialect::Standard,
-    codegen::{Contraction, DebugLevel, Goal},
     llvm::FastMath,
     target::{Arch, PositionIndependence},
 };
