@@ -29,6 +29,8 @@ pub struct Dialect {
     pub lax_vector_conversions: bool,
     /// Off under `-fno-builtin` and `-ffreestanding`: `memcpy` is then an ordinary name.
     pub knows_library: bool,
+    /// Off under `-fno-math-errno`: `sqrt` and its like then need not call the library.
+    pub math_errno: bool,
     /// `-fshort-enums`.
     pub short_enums: bool,
     pub matrix_layout: MatrixLayout,
@@ -43,6 +45,7 @@ impl Default for Dialect {
             char_is_signed: None,
             lax_vector_conversions: false,
             knows_library: true,
+            math_errno: true,
             short_enums: false,
             matrix_layout: MatrixLayout::default(),
         }

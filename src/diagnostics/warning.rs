@@ -49,6 +49,7 @@ pub enum Warning {
     ShiftCountNegative,
     ShiftCountOverflow,
     SizeofArrayArgument,
+    TentativeDefinitionArray,
     Undef,
     UnknownAttributes,
     UnknownEscapeSequence,

@@ -2,7 +2,9 @@
 
 use strum::IntoStaticStr;
 
-use super::{Block, Builtin, Constant, Global, Initializer, Local};
+use super::{
+    Block, Builtin, Constant, Definition, Global, GlobalFlags, Initializer, Linkage, Local,
+};
 use crate::{
     source::Span,
     support::Symbol,
@@ -17,7 +19,8 @@ pub struct Place<'t> {
     pub span: Span,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum PlaceKind<'t> {
     Local(&'t Local<'t>),
     Global(&'t Global<'t>),
@@ -51,7 +54,8 @@ pub struct Expr<'t> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot(pub u32);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum ExprKind<'t> {
     Constant(&'t Constant<'t>),
     Load(&'t Place<'t>),
@@ -189,13 +193,52 @@ pub enum Comparison {
     GreaterEqual,
 }
 
-impl Place<'_> {
+impl BinaryOperator {
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::ShiftLeft | Self::ShiftRight)
+    }
+
+    pub fn needs_integers(self) -> bool {
+        !matches!(self, Self::Add | Self::Subtract | Self::Multiply | Self::Divide)
+    }
+}
+
+impl<'t> Place<'t> {
+    /// The bytes of a string literal, with the terminating zero.
+    pub fn as_string(&self) -> Option<&'t [u8]> {
+        let PlaceKind::Global(global) = self.kind else { return None };
+        let Definition::Object(contents) = global.definition.get()? else { return None };
+        match contents.parts.first()?.value.as_constant()? {
+            Constant::Bytes(bytes) if global.has(GlobalFlags::MERGEABLE) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    pub fn is_compound_literal(&self) -> bool {
+        match self.kind {
+            PlaceKind::Global(global) => global.properties.get().linkage == Linkage::Private,
+            kind => matches!(kind, PlaceKind::Temporary(..)),
+        }
+    }
+
     pub fn bit_field(&self) -> Option<BitField> {
         if let PlaceKind::Field(_, field) = self.kind { field.bit_field } else { None }
     }
 }
 
 impl<'t> Expr<'t> {
+    /// The function whose address this is.
+    pub fn as_function(&self) -> Option<&'t Global<'t>> {
+        match self.kind {
+            ExprKind::Address(&Place { kind: PlaceKind::Global(global), .. })
+                if global.is_function() =>
+            {
+                Some(global)
+            }
+            _ => None,
+        }
+    }
+
     pub fn as_constant(&self) -> Option<&'t Constant<'t>> {
         if let ExprKind::Constant(constant) = self.kind { Some(constant) } else { None }
     }

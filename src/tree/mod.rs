@@ -8,6 +8,7 @@ mod constant;
 mod expression;
 mod object;
 mod statement;
+mod walk;
 
 pub use builtin::{
     AtomicUpdate, BitOperation, Builtin, FloatClasses, FloatFunction, IntegerFunction, Reduction,
@@ -23,6 +24,8 @@ pub use statement::{
     Asm, AsmArgument, AsmOperand, AsmPiece, Block, Case, Label, Loop, LoopHints, Stmt, StmtKind,
     Switch,
 };
+
+pub use walk::Node;
 
 pub struct Unit<'t> {
     /// Every function and static object, in order of first declaration.

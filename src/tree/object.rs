@@ -117,6 +117,11 @@ impl Global<'_> {
         self.ty.get().as_function().is_some()
     }
 
+    /// The name that the linker sees.
+    pub fn symbol(&self) -> Symbol {
+        self.properties.get().symbol.unwrap_or(self.name)
+    }
+
     pub fn has(&self, flags: GlobalFlags) -> bool {
         self.properties.get().flags.intersects(flags)
     }

@@ -23,7 +23,8 @@ pub struct Stmt<'t> {
     pub has_label: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum StmtKind<'t> {
     Evaluate(&'t Expr<'t>),
     Block(&'t Block<'t>),

@@ -1,0 +1,149 @@
+//! Builtins that speak to the optimizer or ask about the program itself.
+
+use super::Call;
+use crate::{
+    literal::{Encoding, StringLiteral},
+    sema::{Checked, Sema, Value},
+    tree::{Builtin, ExprKind},
+    types::TypeKind,
+};
+
+#[derive(Clone, Copy, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Control {
+    Assume,
+    ClassifyType,
+    ConstantP,
+    Debugtrap,
+    Expect,
+    ExpectWithProbability,
+    ExtractReturnAddr,
+    #[strum(serialize = "FILE")]
+    File,
+    FltRounds,
+    FrameAddress,
+    #[strum(serialize = "FUNCTION")]
+    Function,
+    #[strum(serialize = "LINE")]
+    Line,
+    Readcyclecounter,
+    ReturnAddress,
+    ThreadPointer,
+    Trap,
+    Unpredictable,
+    Unreachable,
+}
+
+impl<'t> Sema<'_, 't> {
+    pub(super) fn control_builtin(&mut self, which: Control, call: Call) -> Checked<Value<'t>> {
+        const DEEPEST_FRAME: u32 = 0xffff;
+        let (span, long, pointer) = (call.span, self.known.long, self.known.void_pointer);
+        match which {
+            Control::Expect => {
+                let operands = self.typed_arguments(call, [long, long])?;
+                Ok(self.builtin(Builtin::Expect, &operands, long, span))
+            }
+            Control::ExpectWithProbability => {
+                Ok(self.typed_arguments(call, [long, long, self.known.double])?[0])
+            }
+            Control::Unpredictable => Ok(self.typed_arguments(call, [long])?[0]),
+            Control::ExtractReturnAddr => Ok(self.typed_arguments(call, [pointer])?[0]),
+            Control::Assume => {
+                let [condition] =
+                    self.unevaluated(|sema| sema.typed_arguments(call, [sema.known.bool]))?;
+                let condition = if condition.has_side_effects() {
+                    self.integer(1, condition.ty, span)
+                } else {
+                    condition
+                };
+                self.frame.is_reachable &= condition.as_integer() != Some(0);
+                Ok(self.builtin(Builtin::Assume, &[condition], self.known.void, span))
+            }
+            Control::ConstantP => {
+                let [value] = self.unevaluated(|sema| sema.arguments(call))?;
+                Ok(self.convert(self.is_constant(value), self.known.int))
+            }
+            Control::ClassifyType => {
+                let [value] = self.unevaluated(|sema| sema.arguments(call))?;
+                Ok(self.integer(type_class(value), self.known.int, span))
+            }
+            Control::ReturnAddress | Control::FrameAddress => {
+                let [level] = self.written(call)?;
+                let level = self.constant_up_to(level, DEEPEST_FRAME, "the frame's level")?;
+                let is_return = matches!(which, Control::ReturnAddress);
+                let builtin = if is_return {
+                    Builtin::ReturnAddress { level }
+                } else {
+                    Builtin::FrameAddress { level }
+                };
+                Ok(self.builtin(builtin, &[], pointer, span))
+            }
+            _ => self.written::<0>(call).map(|_| self.nullary_builtin(which, span)),
+        }
+    }
+
+    fn nullary_builtin(&mut self, which: Control, span: crate::source::Span) -> Value<'t> {
+        let location = self.sources.user_location(span);
+        let (builtin, ty) = match which {
+            Control::Line => return self.integer(location.line, self.known.unsigned, span),
+            Control::File => {
+                return self.string_pointer(location.path.as_os_str().as_encoded_bytes(), span);
+            }
+            Control::Function => {
+                return self.string_pointer(
+                    self.frame.function_name.map_or("", |name| name.as_str()).as_bytes(),
+                    span,
+                );
+            }
+            Control::FltRounds => (Builtin::RoundingMode, self.known.int),
+            Control::Readcyclecounter => {
+                (Builtin::CycleCounter, self.types.int(crate::types::IntRank::LongLong, false))
+            }
+            Control::ThreadPointer => (Builtin::ThreadPointer, self.known.void_pointer),
+            Control::Debugtrap => (Builtin::DebugTrap, self.known.void),
+            Control::Trap => (Builtin::Trap, self.known.void),
+            _ => (Builtin::Unreachable, self.known.void),
+        };
+        self.frame.is_reachable &= !matches!(builtin, Builtin::Trap | Builtin::Unreachable);
+        self.builtin(builtin, &[], ty, span)
+    }
+
+    fn string_pointer(&mut self, bytes: &[u8], span: crate::source::Span) -> Value<'t> {
+        let string = self.string_literal(StringLiteral { encoding: Encoding::Plain, bytes }, span);
+        self.address(
+            string,
+            self.types.qualify(self.known.char, crate::types::Qualifiers::CONST),
+            span,
+        )
+    }
+
+    /// What sema cannot tell is left to the optimizer, which may learn more by inlining.
+    fn is_constant(&self, value: Value<'t>) -> Value<'t> {
+        let is_string =
+            matches!(value.kind, ExprKind::Address(place) if place.as_string().is_some());
+        let is_known = is_string || value.as_constant().is_some();
+        if is_known
+            || !value.ty.is_real()
+            || value.has_side_effects()
+            || self.frame.result.is_none()
+        {
+            return self.integer(is_known, self.known.bool, value.span);
+        }
+        self.builtin(Builtin::IsConstant, &[value], self.known.bool, value.span)
+    }
+}
+
+/// GCC's numbers for the kinds of type.
+fn type_class(value: Value) -> i32 {
+    match value.ty.kind() {
+        TypeKind::Void => 0,
+        _ if value.ty.is_bool() => 4,
+        TypeKind::Int(_) | TypeKind::Enum(_) => 1,
+        TypeKind::Pointer(_) => 5,
+        TypeKind::Float(_) => 8,
+        TypeKind::Complex(_) => 9,
+        TypeKind::Record(record) => 12 + i32::from(record.is_union),
+        TypeKind::Vector(_) => 19,
+        _ => -1,
+    }
+}

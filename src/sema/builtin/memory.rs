@@ -1,0 +1,178 @@
+//! Builtins about memory and pointers.
+
+use super::Call;
+use crate::{
+    sema::{Checked, Sema, Value, expression::Purpose},
+    syntax::ast,
+    tree::{BinaryOperator, Builtin, Comparison, UnaryOperator},
+    types::{Qualifiers, Type},
+};
+
+#[derive(Clone, Copy, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Memory {
+    Addressof,
+    AlignDown,
+    AlignUp,
+    #[strum(serialize = "alloca", serialize = "alloca_uninitialized")]
+    Alloca,
+    AllocaWithAlign,
+    AssumeAligned,
+    #[strum(serialize = "__clear_cache")]
+    ClearCache,
+    DynamicObjectSize,
+    IsAligned,
+    MemcpyInline,
+    MemsetInline,
+    NontemporalLoad,
+    NontemporalStore,
+    ObjectSize,
+    Prefetch,
+}
+
+impl<'t> Sema<'_, 't> {
+    pub(super) fn memory_builtin(&mut self, which: Memory, call: Call) -> Checked<Value<'t>> {
+        let (span, void, size, pointer) =
+            (call.span, self.known.void, self.known.size, self.known.void_pointer);
+        let any_pointer =
+            self.types.pointer(self.types.qualify(void, Qualifiers::CONST | Qualifiers::VOLATILE));
+        let (builtin, operands, ty) = match which {
+            Memory::Addressof => {
+                let [object] = self.written(call)?;
+                return self.operand(object).and_then(|object| self.address_of(object, span));
+            }
+            Memory::AlignDown | Memory::AlignUp | Memory::IsAligned => {
+                return self.alignment_builtin(which, call);
+            }
+            Memory::Alloca => {
+                let align = self.types.arch().biggest_alignment();
+                (Builtin::Alloca { align }, self.typed_arguments(call, [size])?.to_vec(), pointer)
+            }
+            Memory::AllocaWithAlign => {
+                let [bytes, bits] = self.written(call)?;
+                let align = self
+                    .integer_constant(bits, "the alignment")
+                    .and_then(|align| self.alignment(align / 8, bits.span))?;
+                (Builtin::Alloca { align }, vec![self.typed_argument(bytes, size)?], pointer)
+            }
+            Memory::AssumeAligned => {
+                let [address, bytes, offset @ ..] = call.arguments else {
+                    return self.wrong_count(call, "2 or 3");
+                };
+                let address = self.typed_argument(address, any_pointer)?;
+                let align = self
+                    .integer_constant(bytes, "the alignment")
+                    .and_then(|align| self.alignment(align, bytes.span))?;
+                let offset = match offset {
+                    [] => self.integer(0, size, span),
+                    [offset] => self.typed_argument(offset, size)?,
+                    _ => return self.wrong_count(call, "2 or 3"),
+                };
+                (Builtin::AssumeAligned { align }, vec![address, offset], pointer)
+            }
+            Memory::ClearCache => {
+                (Builtin::ClearCache, self.typed_arguments(call, [pointer; 2])?.to_vec(), void)
+            }
+            Memory::MemcpyInline => (
+                Builtin::MemoryCopy,
+                self.typed_arguments(call, [pointer, any_pointer, size])?.to_vec(),
+                pointer,
+            ),
+            Memory::MemsetInline => (
+                Builtin::MemorySet,
+                self.typed_arguments(call, [pointer, self.known.int, size])?.to_vec(),
+                pointer,
+            ),
+            Memory::NontemporalLoad => {
+                let [address] = self.arguments(call)?;
+                (Builtin::NontemporalLoad, vec![address], self.register_pointee(call, address)?)
+            }
+            Memory::NontemporalStore => {
+                let [value, address] = self.arguments(call)?;
+                let ty = self.register_pointee(call, address)?;
+                (
+                    Builtin::NontemporalStore,
+                    vec![self.assign_to(value, ty, Purpose::Argument)?, address],
+                    void,
+                )
+            }
+            Memory::ObjectSize | Memory::DynamicObjectSize => {
+                let [address, kind] = self.written(call)?;
+                let address = self.unevaluated(|sema| sema.typed_argument(address, any_pointer))?;
+                let kind = self.constant_up_to(kind, 3, "the kind of size")?;
+                let (is_minimum, is_dynamic) =
+                    (kind >= 2, matches!(which, Memory::DynamicObjectSize));
+                // The whole object is no lower bound for a member's size, which kind 3 asks for.
+                if kind == 3 || address.has_side_effects() {
+                    return Ok(self.integer(if is_minimum { 0 } else { -1 }, size, span));
+                }
+                (Builtin::ObjectSize { is_minimum, is_dynamic }, vec![address], size)
+            }
+            Memory::Prefetch => {
+                let Some((address, hints)) =
+                    call.arguments.split_first().filter(|(_, hints)| hints.len() <= 2)
+                else {
+                    return self.wrong_count(call, "1 to 3");
+                };
+                let mut hint = |hint: Option<&ast::Expr>, most, what| {
+                    hint.map(|hint| self.constant_up_to(hint, most, what)).transpose()
+                };
+                let is_write = hint(hints.first(), 1, "the write flag")? == Some(1);
+                let locality = hint(hints.get(1), 3, "the locality")?.unwrap_or(3);
+                (
+                    Builtin::Prefetch { is_write, locality },
+                    vec![self.typed_argument(address, any_pointer)?],
+                    void,
+                )
+            }
+        };
+        Ok(self.builtin(builtin, &operands, ty, span))
+    }
+
+    fn register_pointee(&mut self, call: Call, address: Value<'t>) -> Checked<Type<'t>> {
+        match address.ty.pointee() {
+            Some(ty) if ty.is_real() || ty.is_pointer() || ty.as_vector().is_some() => {
+                Ok(ty.unqualified())
+            }
+            _ => self.wrong_argument(call, address, "a pointer to a number, a pointer or a vector"),
+        }
+    }
+
+    fn alignment_builtin(&mut self, which: Memory, call: Call) -> Checked<Value<'t>> {
+        let ([value, align], span) = (self.arguments(call)?, call.span);
+        self.require(
+            call,
+            value,
+            value.ty.is_integer() || value.ty.is_pointer(),
+            "an integer or a pointer",
+        )?;
+        self.require(call, align, align.ty.is_integer(), "an integer")?;
+        let bits = self.types.int_of_size(value.ty.size(), false);
+        let mask = self.binary(
+            BinaryOperator::Subtract,
+            self.convert(align, bits),
+            self.integer(1, bits, span),
+            span,
+        );
+        self.bind(mask, |sema, mask| {
+            let number = sema.convert(value, bits);
+            let down = |number| {
+                sema.binary(
+                    BinaryOperator::BitAnd,
+                    number,
+                    sema.unary(UnaryOperator::Complement, mask, span),
+                    span,
+                )
+            };
+            Ok(match which {
+                Memory::AlignDown => sema.convert(down(number), value.ty),
+                Memory::AlignUp => sema
+                    .convert(down(sema.binary(BinaryOperator::Add, number, mask, span)), value.ty),
+                _ => {
+                    let low = sema.binary(BinaryOperator::BitAnd, number, mask, span);
+                    sema.compare(Comparison::Equal, low, sema.integer(0, bits, span), span)
+                }
+            })
+        })
+    }
+}

@@ -1,0 +1,277 @@
+//! The unit's functions and static objects: merges their declarations and settles their linkage.
+
+use std::cell::Cell;
+
+use super::{Attributes, Declared, Format};
+use crate::{
+    diagnostics::Warning,
+    sema::{Checked, Reported, Sema, scope::Entity},
+    source::Span,
+    support::{HashMap, Symbol},
+    syntax::ast::{Name, StorageClass},
+    tree::{Definition, Global, GlobalFlags, Linkage, Properties, Unit},
+    types::{Length, Type},
+};
+
+#[derive(Default)]
+pub struct Globals<'t> {
+    list: Vec<&'t Global<'t>>,
+    facts: Vec<Facts>,
+    /// Those that another declaration of the name would mean, whether or not one is in scope.
+    linked: HashMap<Symbol, &'t Global<'t>>,
+    /// The C library's functions as the `__builtin_` names see them.
+    pub library: HashMap<Symbol, &'t Global<'t>>,
+    pub strings: HashMap<(Type<'t>, &'t [u8]), &'t Global<'t>>,
+    pub assembly: Vec<&'t [u8]>,
+}
+
+/// What sema knows of a global and the tree does not need.
+#[derive(Clone, Copy, Default)]
+pub struct Facts {
+    pub is_referenced: bool,
+    pub may_be_unused: bool,
+    pub warns_of_unused_result: bool,
+    pub deprecation: Option<Symbol>,
+    pub format: Option<Format>,
+    pub is_gnu_inline: bool,
+    /// Some declaration makes an inline definition the external one, under C99's rules.
+    pub is_exported_by_c99: bool,
+    /// The same under GNU C's older rules.
+    pub is_exported_by_gnu: bool,
+    /// Its body calls its own symbol under another name, as the C library's wrappers do.
+    pub wraps_itself: bool,
+    /// The symbol that `alias` or `ifunc` names, and whether it is a resolver.
+    forward: Option<(Symbol, bool)>,
+}
+
+impl<'t> Globals<'t> {
+    pub fn facts(&mut self, global: &Global) -> &mut Facts {
+        &mut self.facts[global.id as usize]
+    }
+
+    pub fn linked(&self, name: Symbol) -> Option<&'t Global<'t>> {
+        self.linked.get(&name).copied()
+    }
+}
+
+impl<'t> Sema<'_, 't> {
+    pub(in crate::sema) fn new_global(
+        &mut self,
+        name: Name,
+        ty: Type<'t>,
+        properties: Properties<'t>,
+    ) -> &'t Global<'t> {
+        let global = self.arena.alloc(Global {
+            id: self.globals.list.len() as u32,
+            name: name.symbol,
+            span: Cell::new(name.span),
+            ty: Cell::new(ty),
+            parent: self.frame.function.filter(|_| properties.linkage == Linkage::Internal),
+            properties: Cell::new(properties),
+            definition: Cell::new(None),
+        });
+        self.globals.list.push(global);
+        self.globals.facts.push(Facts::default());
+        global
+    }
+
+    /// Finds or makes the global that a declaration with linkage means, and merges into it.
+    pub(super) fn link(&mut self, declared: &Declared<'t>) -> Checked<&'t Global<'t>> {
+        let Declared { name, ty, storage, ref attributes } = *declared;
+        let is_static = storage == Some(StorageClass::Static);
+        let global = match self.globals.linked(name.symbol) {
+            Some(earlier) => {
+                self.merge(earlier, declared)?;
+                earlier
+            }
+            None => {
+                let linkage = if is_static { Linkage::Internal } else { Linkage::External };
+                let flags = attributes.flags & GlobalFlags::THREAD_LOCAL;
+                let global = self.new_global(
+                    name,
+                    ty,
+                    Properties { linkage, flags, ..Properties::default() },
+                );
+                self.globals.linked.insert(name.symbol, global);
+                global
+            }
+        };
+        self.apply_attributes(global, attributes);
+        Ok(global)
+    }
+
+    fn merge(&mut self, earlier: &'t Global<'t>, declared: &Declared<'t>) -> Checked<()> {
+        let Declared { name: Name { symbol, span }, ty, storage, ref attributes } = *declared;
+        let was_static = earlier.properties.get().linkage == Linkage::Internal;
+        let is_thread_local = attributes.flags.contains(GlobalFlags::THREAD_LOCAL);
+        let problem = match self.composite(earlier.ty.get(), ty) {
+            None => format!("conflicting types for '{symbol}': {}", ty.quoted()),
+            Some(_) if storage == Some(StorageClass::Static) && !was_static => {
+                format!("static declaration of '{symbol}' follows a non-static one")
+            }
+            Some(_) if storage.is_none() && was_static && !earlier.is_function() => {
+                format!("non-static declaration of '{symbol}' follows a static one")
+            }
+            Some(_) if is_thread_local != earlier.has(GlobalFlags::THREAD_LOCAL) => {
+                format!("'{symbol}' must be thread-local in all of its declarations or none")
+            }
+            Some(composite) => {
+                earlier.ty.set(composite);
+                return Ok(());
+            }
+        };
+        let caption = format!("declared here as {}", earlier.ty.get().quoted());
+        self.error(span, problem).label(earlier.span.get(), caption);
+        Err(Reported)
+    }
+
+    pub(super) fn apply_attributes(&mut self, global: &Global<'t>, attributes: &Attributes<'t>) {
+        let mut properties = global.properties.get();
+        properties.flags |= attributes.flags;
+        properties.flags.set(
+            GlobalFlags::READ_ONLY,
+            global.ty.get().is_const() && !global.ty.get().is_volatile(),
+        );
+        properties.align = properties.align.max(attributes.aligned);
+        properties.symbol = attributes.weak_reference.or(attributes.symbol).or(properties.symbol);
+        properties.section = attributes.section.or(properties.section);
+        properties.visibility =
+            attributes.visibility.or(properties.visibility).or(self.pragmas.visibility());
+        properties.tls_model = attributes.tls_model.or(properties.tls_model);
+        properties.constructor = attributes.constructor.or(properties.constructor);
+        properties.destructor = attributes.destructor.or(properties.destructor);
+        if global.is_function() {
+            properties.target = attributes.target.or(properties.target).or(self.pragmas.target());
+        }
+        if attributes.weak_reference.is_some() {
+            properties.linkage = Linkage::External;
+            properties.flags |= GlobalFlags::WEAK;
+        }
+        global.properties.set(properties);
+
+        let facts = self.globals.facts(global);
+        facts.may_be_unused |= attributes.is_unused;
+        facts.is_gnu_inline |= attributes.is_gnu_inline;
+        facts.warns_of_unused_result |= attributes.warns_of_unused_result;
+        facts.deprecation = attributes.deprecation.or(facts.deprecation);
+        facts.format = attributes.format.or(facts.format);
+        let forward = attributes.alias.map(|name| (name, false));
+        facts.forward = forward.or(attributes.resolver.map(|name| (name, true))).or(facts.forward);
+    }
+
+    /// Puts a global in scope, unless the scope has given its name to something else.
+    pub(super) fn bind_global(&mut self, name: Name, global: &'t Global<'t>) -> Checked<()> {
+        match self.scopes.ordinary.in_innermost(name.symbol).map(|binding| binding.entity) {
+            Some(Entity::Global(earlier)) if earlier.id == global.id => return Ok(()),
+            _ => self.require_new(name)?,
+        }
+        self.scopes.declare(name.symbol, name.span, Entity::Global(global));
+        Ok(())
+    }
+
+    /// Fails if a global is defined already.
+    pub(super) fn require_undefined(&mut self, global: &Global<'t>, span: Span) -> Checked<()> {
+        let is_replaceable = global.has(GlobalFlags::INLINE)
+            && self.is_inline_only(global)
+            && self.uses_gnu_inline(global);
+        if matches!(global.definition.get(), None | Some(Definition::Tentative)) || is_replaceable {
+            global.span.set(span);
+            return Ok(());
+        }
+        self.error(span, format!("redefinition of '{}'", global.name))
+            .label(global.span.get(), "first defined here");
+        Err(Reported)
+    }
+
+    fn uses_gnu_inline(&self, function: &Global) -> bool {
+        self.options.dialect.gnu_inline || self.globals.facts[function.id as usize].is_gnu_inline
+    }
+
+    fn is_inline_only(&self, function: &Global) -> bool {
+        let facts = &self.globals.facts[function.id as usize];
+        let is_exported = if self.uses_gnu_inline(function) {
+            facts.is_exported_by_gnu
+        } else {
+            facts.is_exported_by_c99
+        };
+        function.properties.get().linkage == Linkage::External && !is_exported
+    }
+
+    /// Settles what depends on every declaration having been seen.
+    pub(in crate::sema) fn finish_unit(mut self) -> Unit<'t> {
+        self.apply_weak_pragmas();
+        for index in 0..self.globals.list.len() {
+            let (global, facts) = (self.globals.list[index], self.globals.facts[index]);
+            match (global.definition.get(), facts.forward) {
+                (None | Some(Definition::Tentative), Some(forward)) => {
+                    self.resolve_forward(global, forward)
+                }
+                (Some(Definition::Tentative), _) => self.complete_tentative(global),
+                (Some(Definition::Function(_)), _) if self.is_inline_only(global) => {
+                    if facts.wraps_itself {
+                        global.definition.set(None);
+                    } else {
+                        global
+                            .properties
+                            .update(|old| Properties { linkage: Linkage::InlineOnly, ..old });
+                    }
+                }
+                _ => {}
+            }
+        }
+        for index in 0..self.globals.list.len() {
+            self.lint_global(self.globals.list[index]);
+        }
+        Unit { globals: self.globals.list, assembly: self.globals.assembly }
+    }
+
+    pub(super) fn make_alias(&mut self, global: &Global<'t>, target: Symbol) {
+        self.globals.facts(global).forward = Some((target, false));
+    }
+
+    fn resolve_forward(
+        &mut self,
+        global: &'t Global<'t>,
+        (mut symbol, is_resolver): (Symbol, bool),
+    ) {
+        // An alias may name another; a chain longer than the unit is a cycle.
+        for _ in 0..self.globals.list.len() {
+            let by_label = || {
+                self.globals
+                    .list
+                    .iter()
+                    .copied()
+                    .find(|other| other.properties.get().symbol == Some(symbol))
+            };
+            let Some(target) = self.globals.linked(symbol).or_else(by_label) else { break };
+            let facts = self.globals.facts(target);
+            facts.is_referenced = true;
+            match (facts.forward, target.definition.get()) {
+                (Some((next, false)), _) => symbol = next,
+                (None, Some(_)) if !is_resolver || target.is_function() => {
+                    let definition =
+                        if is_resolver { Definition::Resolver } else { Definition::Alias };
+                    return global.definition.set(Some(definition(target)));
+                }
+                _ => break,
+            }
+        }
+        let message =
+            format!("'{}' stands for '{symbol}', which this file does not define", global.name);
+        self.error(global.span.get(), message);
+    }
+
+    fn complete_tentative(&mut self, global: &Global<'t>) {
+        let (ty, span) = (global.ty.get(), global.span.get());
+        if let Some((element, Length::Unknown)) = ty.as_array() {
+            let message = format!("array '{}' is assumed to have one element", global.name);
+            self.warn(Warning::TentativeDefinitionArray, span, message);
+            global.ty.set(self.types.array(element, Length::Fixed(1)));
+        } else if !ty.is_complete() {
+            self.error(
+                span,
+                format!("variable '{}' has incomplete type {}", global.name, ty.quoted()),
+            );
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Declarations: from specifiers and declarators to types, variables and functions.
+
+mod attribute;
+mod declarator;
+mod enumeration;
+mod function;
+mod global;
+mod linkage;
+mod local;
+mod pragma;
+mod record;
+mod shape;
+mod specifiers;
+mod tag;
+
+pub use attribute::{Attributes, Format, FormatFamily, has_attribute, standard_attribute_version};
+pub use linkage::Globals;
+pub use pragma::Pragmas;
+
+use self::specifiers::{Context, Specifiers};
+use super::{Checked, Reported, Sema, expression::Operand, initializer::Given, scope::Entity};
+use crate::{
+    diagnostics::Warning,
+    syntax::ast::{self, Name, StorageClass},
+    types::{Alias, Type},
+};
+
+/// What the specifiers and one declarator say about one name.
+#[derive(Clone, Copy)]
+struct Declared<'t> {
+    name: Name,
+    ty: Type<'t>,
+    storage: Option<StorageClass>,
+    attributes: Attributes<'t>,
+}
+
+impl<'t> Sema<'_, 't> {
+    pub(super) fn declaration(&mut self, declaration: &ast::Declaration) {
+        let is_bare = declaration.declarators.is_empty();
+        let context = if is_bare { Context::Bare } else { Context::Declaration };
+        let specifiers = self.specifiers(declaration.specifiers, context, declaration.span);
+        self.evaluate_lengths();
+        if is_bare && !specifiers.has_tag && specifiers.ty.is_some_and(|ty| !ty.is_error()) {
+            let message = "declaration does not declare anything";
+            self.warn(Warning::MissingDeclarations, declaration.span, message);
+        }
+        for item in declaration.declarators {
+            let Some(name) = item.declarator.name else { continue };
+            if self.init_declarator(&specifiers, item, name).is_err() {
+                self.excuse_name(name);
+            }
+        }
+    }
+
+    fn init_declarator(
+        &mut self,
+        specifiers: &Specifiers<'t>,
+        item: &ast::InitDeclarator,
+        name: Name,
+    ) -> Checked<()> {
+        let mut initializer = item.initializer.map(Given::from);
+        let (ty, mut attributes) = match (specifiers.ty, item.initializer) {
+            (Some(_), _) => self.declarator(specifiers, &item.declarator),
+            (None, _) if !item.declarator.derivations.is_empty() => {
+                return self
+                    .fail(name.span, "a variable whose type is inferred must be a plain name");
+            }
+            (None, Some(ast::Initializer::Expr(value))) => {
+                let value = self.value(value)?;
+                initializer = Some(Given::Checked(Operand::Value(value)));
+                let ty = Some(self.types.qualify(value.ty, specifiers.qualifiers));
+                self.declarator(&Specifiers { ty, ..*specifiers }, &item.declarator)
+            }
+            (None, _) => {
+                let message =
+                    format!("'{}' needs an expression to take its type from", name.symbol);
+                return self.fail(name.span, message);
+            }
+        };
+        if let Some(label) = item.asm_label {
+            attributes.symbol = Some(self.symbol_in(label.text, label.span)?);
+        }
+        self.evaluate_lengths();
+        if ty.is_error() {
+            return Err(Reported);
+        }
+        let declared = Declared { name, ty, storage: specifiers.storage, attributes };
+        let is_function = ty.as_function().is_some();
+        if let Some(initializer) = item.initializer
+            && (is_function || declared.storage == Some(StorageClass::Typedef))
+        {
+            return self.fail(initializer.span(), "only a variable can have an initializer");
+        }
+        match declared.storage {
+            Some(StorageClass::Typedef) => self.typedef(&declared),
+            _ if is_function => self.declare_function(&declared, false).map(drop),
+            Some(StorageClass::Extern) => self.linked_variable(&declared, initializer),
+            _ if self.scopes.is_file() => self.linked_variable(&declared, initializer),
+            Some(StorageClass::Static) => self.static_local(&declared, initializer),
+            _ => self.automatic_variable(&declared, initializer),
+        }
+    }
+
+    fn typedef(&mut self, declared: &Declared<'t>) -> Checked<()> {
+        let Declared { name, ty, ref attributes, .. } = *declared;
+        if ty.is_variably_modified() {
+            if self.scopes.is_file() {
+                return self
+                    .fail(name.span, "a typedef at file scope cannot have a variable length");
+            }
+            self.frame.enter_barrier("a typedef of variable length", name.span);
+        }
+        match self.scopes.ordinary.in_innermost(name.symbol).map(|binding| binding.entity) {
+            Some(Entity::Typedef(earlier)) if earlier != ty => {
+                let (new, old) = (ty.quoted(), earlier.quoted());
+                return self.conflict(
+                    name,
+                    format!("typedef redefinition with different types ({new} vs {old})"),
+                );
+            }
+            Some(Entity::Typedef(_)) => {}
+            _ => self.require_new(name)?,
+        }
+        if let Some(union) = ty.as_record().filter(|_| attributes.is_transparent_union) {
+            union.is_transparent.set(union.is_union);
+        }
+        let (align, may_alias) = (attributes.aligned, attributes.may_alias);
+        let alias = Alias { name: name.symbol, span: name.span, target: ty, align, may_alias };
+        self.scopes.declare(name.symbol, name.span, Entity::Typedef(self.types.aliased(alias)));
+        Ok(())
+    }
+
+    pub(super) fn static_assertion(&mut self, assertion: &ast::StaticAssertion) {
+        let Ok(condition) = self.condition(assertion.condition) else { return };
+        let span = assertion.condition.span;
+        match self.constant_integer(condition, "a static assertion") {
+            Ok(0) => {
+                let reason = assertion.message.map(|text| String::from_utf8_lossy(text.text.bytes));
+                let reason = reason.map_or(String::new(), |reason| format!(": {reason}"));
+                self.error(span, format!("static assertion failed{reason}"));
+            }
+            Ok(_) | Err(Reported) => {}
+        }
+    }
+
+    /// Fails if the innermost scope already declares the name.
+    fn require_new(&mut self, name: Name) -> Checked<()> {
+        match self.scopes.ordinary.in_innermost(name.symbol).map(|binding| binding.entity) {
+            None | Some(Entity::Invalid) => Ok(()),
+            Some(_) => self.conflict(name, format!("redefinition of '{}'", name.symbol)),
+        }
+    }
+
+    /// Reports a declaration that disagrees with the visible one of its name.
+    fn conflict<T>(&mut self, name: Name, message: String) -> Checked<T> {
+        let earlier = self.scopes.ordinary.get(name.symbol).map(|binding| binding.span);
+        let error = self.error(name.span, message);
+        if let Some(earlier) = earlier.filter(|&span| span != Default::default()) {
+            error.label(earlier, "first declared here");
+        }
+        Err(Reported)
+    }
+
+    /// Makes sure that the names in text with a syntax error cause no further messages.
+    pub(super) fn excuse(&mut self, invalid: &ast::Invalid) {
+        self.frame.has_errors = true;
+        for &name in invalid.names {
+            if self.scopes.refer_to(name.symbol).is_none() {
+                self.excuse_name(name);
+            }
+        }
+    }
+
+    pub(super) fn excuse_name(&mut self, name: Name) {
+        if self.scopes.ordinary.in_innermost(name.symbol).is_none() {
+            self.scopes.declare(name.symbol, name.span, Entity::Invalid);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The pragmas that affect declarations and statements.
+
+use crate::{
+    diagnostics::Warning,
+    sema::Sema,
+    source::Span,
+    support::Symbol,
+    syntax::ast::{self, Name},
+    target::Target,
+    tree::{GlobalFlags, LoopHints, Properties, Visibility},
+};
+
+#[derive(Default)]
+pub struct Pragmas<'t> {
+    packing: Option<u64>,
+    saved_packings: Vec<(Option<&'static str>, Option<u64>)>,
+    visibilities: Vec<Visibility>,
+    /// One entry for each `#pragma clang attribute push`.
+    targets: Vec<Option<&'t Target>>,
+    /// Each name to be weak, with the one that it stands for.
+    weak: Vec<(Name, Option<Symbol>)>,
+    pub contracts: Option<bool>,
+    /// The headers whose table builtins have been revealed.
+    pub builtin_headers: Vec<&'static str>,
+}
+
+impl<'t> Pragmas<'t> {
+    pub fn packing(&self) -> Option<u64> {
+        self.packing
+    }
+
+    pub fn visibility(&self) -> Option<Visibility> {
+        self.visibilities.last().copied()
+    }
+
+    pub fn target(&self) -> Option<&'t Target> {
+        self.targets.last().copied().flatten()
+    }
+
+    /// Returns nothing if the arguments are malformed.
+    fn pack(&mut self, arguments: &[&'static str]) -> Option<()> {
+        let mut arguments: Vec<_> = arguments.iter().copied().filter(|&word| word != ",").collect();
+        let size = arguments.pop_if(|last| last.starts_with(|c: char| c.is_ascii_digit()));
+        let size = match size.map(str::parse::<u64>) {
+            Some(Ok(size @ (0 | 1 | 2 | 4 | 8 | 16))) => Some(size),
+            Some(_) => return None,
+            None => None,
+        };
+        match *arguments {
+            [] => self.packing = None,
+            ["push"] | ["push", _] => {
+                self.saved_packings.push((arguments.get(1).copied(), self.packing))
+            }
+            ["pop"] => self.packing = self.saved_packings.pop()?.1,
+            ["pop", label] => {
+                let depth =
+                    self.saved_packings.iter().rposition(|(saved, _)| *saved == Some(label))?;
+                self.packing = self.saved_packings.drain(depth..).next()?.1;
+            }
+            _ => return None,
+        }
+        if let Some(size) = size {
+            self.packing = Some(size).filter(|&size| size > 0);
+        }
+        Some(())
+    }
+}
+
+impl Sema<'_, '_> {
+    pub(in crate::sema) fn pragma(&mut self, pragma: &ast::Pragma) {
+        let words: Vec<&'static str> =
+            pragma.words.iter().map(|word| word.symbol.as_str()).collect();
+        if self.apply_pragma(&words, pragma).is_none() {
+            self.warn(
+                Warning::IgnoredPragmas,
+                pragma.span,
+                format!("malformed '#pragma {}' ignored", words[0]),
+            );
+        }
+    }
+
+    fn apply_pragma(&mut self, words: &[&'static str], pragma: &ast::Pragma) -> Option<()> {
+        let pragmas = &mut self.pragmas;
+        match *words {
+            ["mcc", "builtins", header] => pragmas.builtin_headers.push(header.trim_matches('"')),
+            ["pack", "(", ref arguments @ .., ")"] => pragmas.pack(arguments)?,
+            ["weak", _] => pragmas.weak.push((pragma.words[1], None)),
+            ["weak", _, "=", _] => {
+                pragmas.weak.push((pragma.words[1], Some(pragma.words[3].symbol)))
+            }
+            ["GCC", "visibility", "push", "(", kind, ")"] => {
+                pragmas.visibilities.push(kind.parse().ok()?)
+            }
+            ["GCC", "visibility", "pop"] => drop(pragmas.visibilities.pop()?),
+            ["STDC", "FP_CONTRACT", switch] | ["clang", "fp", "contract", "(", switch, ")"] => {
+                let contracts = (switch != "DEFAULT").then(|| !switch.eq_ignore_ascii_case("off"));
+                let scope = if self.scopes.is_file() {
+                    &mut pragmas.contracts
+                } else {
+                    &mut self.frame.contracts
+                };
+                // The setting covers a whole function, so one block's "off" is never undone.
+                *scope = if *scope == Some(false) && !self.scopes.is_file() {
+                    *scope
+                } else {
+                    contracts
+                };
+            }
+            ["STDC", "FENV_ACCESS", "ON"] => {
+                let message = "'#pragma STDC FENV_ACCESS ON' is not supported: code assumes the default rounding mode";
+                self.warn(Warning::IgnoredPragmas, pragma.span, message);
+            }
+            ["clang", "attribute", ref rest @ ..] => self.attribute_pragma(rest, pragma.span)?,
+            ["redefine_extname", ..] => {
+                self.error(pragma.span, "'#pragma redefine_extname' is not supported")
+                    .help("use an 'asm' label");
+            }
+            ["mcc" | "pack" | "weak", ..] => return None,
+            _ => add_loop_hints(&mut self.frame.loop_hints, words),
+        }
+        Some(())
+    }
+
+    /// Of the attributes that `#pragma clang attribute` can spread, only `target` has an effect.
+    fn attribute_pragma(&mut self, words: &[&str], span: Span) -> Option<()> {
+        if words.contains(&"pop") {
+            return self.pragmas.targets.pop().map(drop);
+        }
+        let mut target = self.pragmas.target();
+        if let Some(at) = words.iter().position(|&word| matches!(word, "target" | "__target__")) {
+            let pieces = words.get(at + 2..)?.iter().take_while(|word| word.starts_with('"'));
+            let text: String = pieces.map(|piece| piece.trim_matches('"')).collect();
+            target = self.target_with(target, &text, span).ok();
+        }
+        if !words.contains(&"push") {
+            self.pragmas.targets.pop()?;
+        }
+        self.pragmas.targets.push(target);
+        Some(())
+    }
+
+    pub(super) fn apply_weak_pragmas(&mut self) {
+        for (name, target) in std::mem::take(&mut self.pragmas.weak) {
+            let model = target.and_then(|target| self.globals.linked(target));
+            let declared = self.globals.linked(name.symbol);
+            let global = declared
+                .or_else(|| Some(self.new_global(name, model?.ty.get(), Properties::default())));
+            let Some(global) = global else { continue };
+            global
+                .properties
+                .update(|old| Properties { flags: old.flags | GlobalFlags::WEAK, ..old });
+            if let Some(target) = target {
+                self.make_alias(global, target);
+            }
+        }
+    }
+}
+
+/// Hints that are not understood are no loss, so they are passed over in silence.
+fn add_loop_hints(hints: &mut LoopHints, words: &[&str]) {
+    match *words {
+        ["nounroll"] | ["GCC", "nounroll"] => hints.unroll = Some(1),
+        ["unroll"] | ["GCC", "unroll"] => hints.unroll = Some(0),
+        ["unroll", count]
+        | ["unroll", "(", count, ")"]
+        | ["GCC", "unroll", count]
+        | ["GCC", "unroll", "(", count, ")"] => {
+            hints.unroll = count.parse().ok().map(|count: u32| count.max(1));
+        }
+        ["clang", "loop", ref options @ ..] => {
+            for option in options.chunks(4) {
+                match *option {
+                    ["unroll", "(", "disable", ")"] => hints.unroll = Some(1),
+                    ["unroll", "(", _, ")"] => hints.unroll = Some(0),
+                    ["unroll_count", "(", count, ")"] => hints.unroll = count.parse().ok(),
+                    ["vectorize", "(", switch, ")"] => hints.vectorize = Some(switch != "disable"),
+                    _ => {}
+                }
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,166 @@
+//! Calls.
+
+use super::{Operand, Purpose, without_parentheses};
+use crate::{
+    sema::{Checked, Reported, Sema, Value, builtin, scope::Entity},
+    source::Span,
+    syntax::ast::{self, Name},
+    tree::{Call, Callee, ExprKind, Global, GlobalFlags},
+    types::{Signature, Type},
+};
+
+impl<'t> Sema<'_, 't> {
+    pub(super) fn call(
+        &mut self,
+        callee: &ast::Expr,
+        arguments: &[ast::Expr],
+        span: Span,
+    ) -> Checked<Operand<'t>> {
+        let bare = without_parentheses(callee);
+        let callee = match bare.kind {
+            ast::ExprKind::Name(symbol) => {
+                let name = Name { symbol, span: bare.span };
+                let entity = self.scopes.ordinary.get(symbol).map(|binding| binding.entity);
+                // A program may declare a builtin's prototype, and still means the builtin.
+                let is_mere_prototype = matches!(entity, Some(Entity::Global(global)) if global.definition.get().is_none());
+                if entity.is_none() && self.is_table_builtin(symbol) {
+                    return self.table_builtin_call(name, arguments, span).map(Operand::Value);
+                }
+                if let Some(function) =
+                    builtin::classify(&symbol).filter(|_| entity.is_none() || is_mere_prototype)
+                {
+                    return self.builtin_call(function, builtin::Call { name, arguments, span });
+                }
+                match entity {
+                    None => self
+                        .undeclared_function(name)
+                        .map(|function| self.function_address(function, name.span)),
+                    Some(_) => self.value(callee),
+                }
+            }
+            _ => self.value(callee),
+        };
+        let arguments = self.values(arguments);
+        self.call_with(callee?, &arguments?, span).map(Operand::Value)
+    }
+
+    /// Only a name that could be an ordinary function's is declared implicitly.
+    fn undeclared_function(&mut self, name: Name) -> Checked<&'t Global<'t>> {
+        if name.symbol.starts_with("__builtin_") {
+            return self.fail(name.span, format!("the builtin '{}' is not supported", name.symbol));
+        }
+        if self.resembles_table_builtin(name.symbol) {
+            return self.undeclared(name);
+        }
+        self.declare_implicitly(name)
+    }
+
+    pub(in crate::sema) fn call_with(
+        &mut self,
+        callee: Value<'t>,
+        arguments: &[Value<'t>],
+        span: Span,
+    ) -> Checked<Value<'t>> {
+        let Some(signature) = callee.ty.pointee().and_then(Type::as_function) else {
+            return self
+                .fail(callee.span, format!("cannot call a value of type {}", callee.ty.quoted()));
+        };
+        let function = callee.as_function();
+        self.check_argument_count(signature, function, arguments.len(), span)?;
+        let converted = self.pass(signature, arguments)?;
+        let result = signature.result;
+        if result.is_error() {
+            return Err(Reported);
+        }
+        if !result.is_void() && !result.is_complete() {
+            return self
+                .fail(span, format!("the function returns incomplete type {}", result.quoted()));
+        }
+        if let Some(function) = function {
+            self.check_inlining(function, span)?;
+            if let Some(format) = self.globals.facts(function).format {
+                self.lint_format(format, &converted);
+            }
+            if let Some(operation) = self.library_operation(function, &converted, span) {
+                return Ok(operation);
+            }
+            self.frame.is_reachable &= !function.has(GlobalFlags::NORETURN);
+        }
+        let callee = function.map_or(Callee::Indirect(callee), Callee::Direct);
+        let call = self.arena.alloc(Call {
+            callee,
+            signature,
+            arguments: self.arena.alloc_slice_copy(&converted),
+        });
+        Ok(self.node(ExprKind::Call(call), result, span))
+    }
+
+    fn check_argument_count(
+        &mut self,
+        signature: &Signature<'t>,
+        function: Option<&Global<'t>>,
+        given: usize,
+        span: Span,
+    ) -> Checked<()> {
+        let wanted = signature.parameters.len();
+        if !signature.has_prototype || given == wanted || (given > wanted && signature.is_variadic)
+        {
+            return Ok(());
+        }
+        let amount = if given < wanted { "few" } else { "many" };
+        let at_least = if signature.is_variadic { "at least " } else { "" };
+        let to = function.map_or(String::new(), |function| format!(" to '{}'", function.name));
+        let error = self.error(
+            span,
+            format!("too {amount} arguments{to}: expected {at_least}{wanted}, found {given}"),
+        );
+        if let Some(function) = function {
+            error
+                .help(format!("it is declared as '{}'", function.ty.get().declare(&function.name)));
+        }
+        Err(Reported)
+    }
+
+    fn pass(
+        &mut self,
+        signature: &Signature<'t>,
+        arguments: &[Value<'t>],
+    ) -> Checked<Vec<Value<'t>>> {
+        let pass = |(index, &argument): (usize, &Value<'t>)| match signature.parameters.get(index) {
+            _ if !argument.ty.is_complete() => self.fail(
+                argument.span,
+                format!("an argument cannot have type {}", argument.ty.quoted()),
+            ),
+            Some(&parameter) if !parameter.is_complete() => self.fail(
+                argument.span,
+                format!("the parameter has incomplete type {}", parameter.quoted()),
+            ),
+            Some(&parameter) => self.assign_to(argument, parameter, Purpose::Argument),
+            None => Ok(self.promote_argument(argument)),
+        };
+        let checked: Vec<_> = arguments.iter().enumerate().map(pass).collect();
+        checked.into_iter().collect()
+    }
+
+    /// A function that must be inlined cannot use instructions that its caller lacks.
+    fn check_inlining(&mut self, callee: &Global<'t>, span: Span) -> Checked<()> {
+        let needed =
+            callee.properties.get().target.filter(|_| callee.has(GlobalFlags::ALWAYS_INLINE));
+        if needed.is_none_or(|&needed| self.frame.target.includes(needed))
+            || self.options.infers_features
+            || !self.frame.is_reachable
+        {
+            return Ok(());
+        }
+        self.error(
+            span,
+            format!(
+                "'{}' is always inlined, and needs target features that its caller lacks",
+                callee.name
+            ),
+        )
+        .label(callee.span.get(), "declared here")
+        .help("give the caller the same 'target' attribute");
+        Err(Reported)
+    }
+}

@@ -1,0 +1,99 @@
+//! Operators and implicit conversions on vectors.
+
+use super::binary::{Meaning, Operation};
+use crate::{
+    sema::{Checked, Sema, Value, compatible::have_same_representation},
+    source::Span,
+    tree::{BinaryOperator, Comparison, ExprKind},
+    types::{Type, TypeKind, VectorFlavor},
+};
+
+impl<'t> Sema<'_, 't> {
+    /// Converts to a vector type, if that may happen without a cast.
+    pub(in crate::sema) fn as_vector_type(
+        &self,
+        value: Value<'t>,
+        ty: Type<'t>,
+    ) -> Option<Value<'t>> {
+        let to = ty.as_vector()?;
+        let Some(from) = value.ty.as_vector() else {
+            return (to.flavor == VectorFlavor::Extended && value.ty.is_real())
+                .then(|| self.splat(value, ty));
+        };
+        // A comparison's lanes are all ones or all zeros, so they have no sign to disagree on.
+        let is_mask = matches!(value.kind, ExprKind::Compare(..)) && to.element.is_integer();
+        let is_alike = from.lanes == to.lanes
+            && (is_mask || have_same_representation(from.element, to.element));
+        let is_allowed = is_alike || self.options.dialect.lax_vector_conversions;
+        (is_allowed && value.ty.size() == ty.size()).then(|| self.bitcast(value, ty))
+    }
+
+    /// Gives both operands one vector type, spreading a scalar over the lanes.
+    pub(in crate::sema) fn balance_vectors(
+        &self,
+        a: Value<'t>,
+        b: Value<'t>,
+    ) -> Option<(Value<'t>, Value<'t>)> {
+        let adapt = |value: Value<'t>, ty: Type<'t>| {
+            let element = ty.as_vector()?.element;
+            let fits = value.ty.is_integer() || (value.ty.is_float() && element.is_float());
+            if fits && element.is_real() {
+                Some(self.splat(value, ty))
+            } else {
+                self.as_vector_type(value, ty)
+            }
+        };
+        adapt(b, a.ty).map(|b| (a, b)).or_else(|| adapt(a, b.ty).map(|a| (a, b)))
+    }
+
+    pub(super) fn vector_operation(
+        &mut self,
+        operation: Operation,
+        left: Value<'t>,
+        right: Value<'t>,
+    ) -> Checked<Value<'t>> {
+        let (meaning, span) = (operation.meaning(), operation.span);
+        let lanes = |value: Value| value.ty.as_vector().map(|vector| vector.lanes);
+        let are_integers = left.ty.element().is_integer() && right.ty.element().is_integer();
+        let operands = match meaning {
+            _ if left.ty.element().kind() == TypeKind::Mfp8 => None,
+            Meaning::Arithmetic(operator) if operator.needs_integers() && !are_integers => None,
+            Meaning::Arithmetic(operator) if operator.is_shift() && lanes(left) == lanes(right) => {
+                Some((left, self.convert(right, left.ty)))
+            }
+            _ => self.balance_vectors(left, right),
+        };
+        let Some((a, b)) = operands else {
+            let help = self.vector_mismatch_help(right.ty, left.ty);
+            return Err(self.invalid_operands(operation, left, right, help));
+        };
+        let combine = |operator| {
+            self.binary(operator, self.is_nonzero(a, span), self.is_nonzero(b, span), span)
+        };
+        Ok(match meaning {
+            Meaning::Arithmetic(operator) => self.binary(operator, a, b, span),
+            Meaning::Comparison(how) => self.compare_lanes(how, a, b, span),
+            Meaning::And => combine(BinaryOperator::BitAnd),
+            Meaning::Or => combine(BinaryOperator::BitOr),
+        })
+    }
+
+    fn is_nonzero(&self, vector: Value<'t>, span: Span) -> Value<'t> {
+        self.compare_lanes(Comparison::NotEqual, vector, self.number(0, vector.ty, span), span)
+    }
+
+    pub(super) fn compare_lanes(
+        &self,
+        how: Comparison,
+        a: Value<'t>,
+        b: Value<'t>,
+        span: Span,
+    ) -> Value<'t> {
+        let (lanes, flavor) =
+            a.ty.as_vector().map_or((1, VectorFlavor::Gnu), |vector| (vector.lanes, vector.flavor));
+        let flavor = if flavor == VectorFlavor::Extended { flavor } else { VectorFlavor::Gnu };
+        let mask =
+            self.types.vector(self.types.int_of_size(a.ty.element().size(), true), lanes, flavor);
+        self.node(ExprKind::Compare(how, a, b), mask, span)
+    }
+}

@@ -1,0 +1,165 @@
+//! Checks the arguments of `printf` and `scanf` against a literal format.
+
+use crate::{
+    diagnostics::Warning,
+    sema::{
+        Sema, Value,
+        declaration::{Format, FormatFamily},
+    },
+    tree::ExprKind,
+    types::{FloatRank, IntRank, Type},
+};
+
+/// One `%` directive.
+struct Directive<'f> {
+    text: &'f [u8],
+    /// For `printf`, each takes an `int`; for `scanf`, one means that nothing is stored.
+    stars: usize,
+    size: &'f [u8],
+    conversion: u8,
+}
+
+impl<'t> Sema<'_, 't> {
+    pub(in crate::sema) fn lint_format(&mut self, format: Format, arguments: &[Value<'t>]) {
+        let Some((&string, first)) = arguments.get(format.string).zip(format.first) else { return };
+        let (Some(text), Some(rest)) = (literal_text(string), arguments.get(first..)) else {
+            return;
+        };
+        let Some(directives) = directives(text).filter(|_| self.frame.is_reachable) else { return };
+        let is_scanf = format.family == FormatFamily::Scanf;
+        let mut rest = rest.iter();
+        for directive in directives {
+            let spelled = String::from_utf8_lossy(directive.text);
+            let wanted = match directive.conversion {
+                b'%' | b'm' => continue,
+                _ if is_scanf && directive.stars > 0 => continue,
+                _ => self.formatted_type(&directive, is_scanf),
+            };
+            let Some(wanted) = wanted else {
+                self.warn(
+                    Warning::Format,
+                    string.span,
+                    format!("invalid conversion '{spelled}' in the format"),
+                );
+                return;
+            };
+            for wanted in std::iter::repeat_n(self.known.int, directive.stars).chain([wanted]) {
+                let Some(&argument) = rest.next() else {
+                    self.warn(
+                        Warning::FormatInsufficientArgs,
+                        string.span,
+                        format!("'{spelled}' has no argument to go with it"),
+                    );
+                    return;
+                };
+                if !self.suits(argument.ty, wanted) {
+                    let written = if let ExprKind::Convert(inner) = argument.kind {
+                        inner.ty
+                    } else {
+                        argument.ty
+                    };
+                    let shown = if self.argument_type(written) == argument.ty {
+                        written
+                    } else {
+                        argument.ty
+                    };
+                    let message = format!(
+                        "'{spelled}' needs {}, but the argument is {}",
+                        wanted.quoted(),
+                        shown.quoted()
+                    );
+                    self.warn(Warning::Format, argument.span, message);
+                }
+            }
+        }
+        if let Some(extra) = rest.next() {
+            self.warn(
+                Warning::FormatExtraArgs,
+                extra.span,
+                "the format does not use this argument",
+            );
+        }
+    }
+
+    fn formatted_type(&self, directive: &Directive, is_scanf: bool) -> Option<Type<'t>> {
+        let is_stored = is_scanf || directive.conversion == b'n';
+        let is_signed = matches!(directive.conversion, b'd' | b'i' | b'n');
+        let character = if directive.size == b"l" { self.known.int } else { self.known.char };
+        let ty = match (directive.conversion, directive.size) {
+            (b'd' | b'i' | b'o' | b'u' | b'x' | b'X' | b'b' | b'B' | b'n', size) => match size {
+                b"hh" if is_stored => self.types.int(IntRank::Char, is_signed),
+                b"h" if is_stored => self.types.int(IntRank::Short, is_signed),
+                b"" | b"h" | b"hh" => self.types.int(IntRank::Int, is_signed),
+                b"l" => self.types.int(IntRank::Long, is_signed),
+                b"ll" | b"q" | b"L" => self.types.int(IntRank::LongLong, is_signed),
+                b"j" => self.types.int_of_size(8, is_signed),
+                b"z" | b"t" => self.types.int_of_size(self.known.size.size(), is_signed),
+                _ => return None,
+            },
+            (b'a' | b'A' | b'e' | b'E' | b'f' | b'F' | b'g' | b'G', size) => match size {
+                b"" if is_stored => self.known.float,
+                b"" | b"l" => self.known.double,
+                b"L" => self.types.float(FloatRank::LongDouble),
+                _ => return None,
+            },
+            (b'c', _) if !is_stored => self.known.int,
+            (b'c' | b's' | b'[', _) => return Some(self.types.pointer(character)),
+            (b'p', _) => self.known.void_pointer,
+            _ => return None,
+        };
+        Some(if is_stored { self.types.pointer(ty) } else { ty })
+    }
+
+    /// A difference of sign or of qualifiers does no harm.
+    fn suits(&self, given: Type<'t>, wanted: Type<'t>) -> bool {
+        match (given.pointee(), wanted.pointee()) {
+            (Some(given), Some(wanted)) => {
+                wanted.is_void() || self.suits(given.unqualified(), wanted)
+            }
+            _ => {
+                let rank = |ty: Type| ty.as_int().map(|int| int.rank.max(IntRank::Char));
+                given == wanted || (rank(given).is_some() && rank(given) == rank(wanted))
+            }
+        }
+    }
+}
+
+fn literal_text<'t>(mut value: Value<'t>) -> Option<&'t [u8]> {
+    while let ExprKind::Convert(inner) = value.kind {
+        value = inner;
+    }
+    let ExprKind::Address(place) = value.kind else { return None };
+    place.as_string().filter(|_| place.ty.array_base().size() == 1)?.split(|&byte| byte == 0).next()
+}
+
+/// Gives nothing for a format with numbered arguments or allocation, which is not checked.
+fn directives(mut text: &[u8]) -> Option<Vec<Directive<'_>>> {
+    let mut found = Vec::new();
+    while let Some(start) = memchr::memchr(b'%', text) {
+        text = &text[start..];
+        let skip = |from: usize, among: &[u8]| {
+            from + text[from..].iter().take_while(|byte| among.contains(byte)).count()
+        };
+        let size_start = skip(1, b"-+ #'I0123456789.*");
+        let size_end = skip(size_start, b"hljztLq");
+        let conversion = text.get(size_end).copied().unwrap_or(0);
+        let mut end = text.len().min(size_end + 1);
+        match (conversion, text.get(end)) {
+            (b'$', _) | (b'm', Some(b's' | b'c' | b'[')) => return None,
+            (b'[', next) => {
+                let first = end + usize::from(next == Some(&b'^')) + 1;
+                end = first + memchr::memchr(b']', text.get(first..)?)? + 1;
+            }
+            _ => {}
+        }
+        let stars = text[..size_start].iter().filter(|&&byte| byte == b'*').count();
+        found.push(Directive {
+            text: &text[..end],
+            stars,
+            size: &text[size_start..size_end],
+            conversion,
+        });
+        text = &text[end..];
+    }
+    Some(found)
+}

@@ -1,0 +1,231 @@
+//! Warnings about valid code that is probably a mistake. Nothing here changes the tree.
+
+mod format;
+
+use super::{
+    Sema, Value,
+    scope::{Binding, Entity},
+};
+use crate::{
+    diagnostics::Warning,
+    source::{Origin, Span},
+    support::Symbol,
+    syntax::ast,
+    tree::{
+        BinaryOperator, Callee, Definition, ExprKind, Global, GlobalFlags, Linkage, Local, Place,
+        PlaceKind,
+    },
+    types::{IntType, Length, Type, TypeKind},
+};
+
+impl<'t> Sema<'_, 't> {
+    pub(super) fn lint_condition(&mut self, condition: &ast::Expr) {
+        if let ast::ExprKind::Assign(assignment) = condition.kind
+            && assignment.operator.is_none()
+        {
+            self.warn(
+                Warning::Parentheses,
+                assignment.operator_span,
+                "an assignment is used as a condition",
+            )
+            .help("use '==' to compare, or add parentheses if the assignment is meant");
+        }
+    }
+
+    pub(super) fn lint_discarded(&mut self, written: &ast::Expr, value: Value<'t>) {
+        match (written.kind, value.kind) {
+            (ast::ExprKind::Call { .. }, ExprKind::Call(call)) => {
+                if let Callee::Direct(function) = call.callee
+                    && self.globals.facts(function).warns_of_unused_result
+                    && !value.ty.is_void()
+                {
+                    self.warn_if_reachable(
+                        Warning::UnusedResult,
+                        written.span,
+                        format!("the result of '{}' is ignored", function.name),
+                    );
+                }
+            }
+            // Macros often expand to a bare value on purpose.
+            (ast::ExprKind::Binary(binary), _)
+                if binary.operator_span.origin == Origin::default()
+                    && !value.has_side_effects() =>
+            {
+                let message = format!("the result of '{}' is not used", binary.operator);
+                self.warn_if_reachable(Warning::UnusedValue, binary.operator_span, message);
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn lint_shift(&mut self, value: Value<'t>, count: Value<'t>) {
+        let (Some(int), Some(constant)) = (value.ty.as_int(), count.as_integer()) else { return };
+        if constant < 0 {
+            self.warn_if_reachable(
+                Warning::ShiftCountNegative,
+                count.span,
+                "shift count is negative",
+            );
+        } else if constant >= int.bits.into() {
+            let message = format!(
+                "shift count {constant} is not less than the {} bits of {}",
+                int.bits,
+                value.ty.quoted()
+            );
+            self.warn_if_reachable(Warning::ShiftCountOverflow, count.span, message);
+        }
+    }
+
+    /// The operands have been converted.
+    pub(super) fn lint_arithmetic(
+        &mut self,
+        operator: BinaryOperator,
+        left: Value<'t>,
+        right: Value<'t>,
+        span: Span,
+    ) {
+        let (Some(int), Some(b)) = (right.ty.as_int(), right.as_integer()) else { return };
+        let exact = match (operator, left.as_integer().filter(|_| int.is_signed)) {
+            (BinaryOperator::Divide | BinaryOperator::Remainder, _) if b == 0 => {
+                return self.warn_if_reachable(Warning::DivisionByZero, span, "division by zero");
+            }
+            (BinaryOperator::Add, Some(a)) => a.checked_add(b),
+            (BinaryOperator::Subtract, Some(a)) => a.checked_sub(b),
+            (BinaryOperator::Multiply, Some(a)) => a.checked_mul(b),
+            (BinaryOperator::Divide, Some(a)) => a.checked_div(b),
+            _ => return,
+        };
+        if let Some(exact) = exact.filter(|&exact| !int.holds(exact)) {
+            let message =
+                format!("{exact} overflows {}, giving {}", left.ty.quoted(), int.wrap(exact));
+            self.warn_if_reachable(Warning::IntegerOverflow, span, message);
+        }
+    }
+
+    /// A constant that fits neither the signed nor the unsigned form of a type loses bits.
+    pub(super) fn lint_truncation(&mut self, value: Value<'t>, to: Type<'t>) {
+        let (Some(int), Some(constant)) =
+            (to.as_int().filter(|_| !to.is_bool()), value.as_integer())
+        else {
+            return;
+        };
+        let fits = |is_signed| IntType { is_signed, ..int }.holds(constant);
+        if !fits(true) && !fits(false) {
+            let message = format!(
+                "conversion to {} changes the value from {constant} to {}",
+                to.quoted(),
+                int.wrap(constant)
+            );
+            self.warn_if_reachable(Warning::ConstantConversion, value.span, message);
+        }
+    }
+
+    /// Called for a place that is read or written; one past the end may still have its address taken.
+    pub(super) fn lint_bounds(&mut self, place: &Place<'t>) {
+        let PlaceKind::Element(whole, index) = place.kind else { return };
+        let length = match whole.ty.kind() {
+            // A last member of one element is the old way to write a flexible array.
+            TypeKind::Array(_, Length::Fixed(1)) if matches!(whole.kind, PlaceKind::Field(..)) => {
+                return;
+            }
+            TypeKind::Array(_, Length::Fixed(length)) if length > 0 => length,
+            TypeKind::Vector(vector) => vector.lanes.into(),
+            _ => return,
+        };
+        if let Some(constant) =
+            index.as_integer().filter(|constant| !(0..length.into()).contains(constant))
+        {
+            self.warn_if_reachable(
+                Warning::ArrayBounds,
+                index.span,
+                format!("index {constant} is outside {}", whole.ty.quoted()),
+            );
+        }
+    }
+
+    pub(super) fn lint_returned(&mut self, mut value: Value<'t>, result: Type<'t>) {
+        while let ExprKind::Convert(inner) | ExprKind::Offset { pointer: inner, .. } = value.kind {
+            value = inner;
+        }
+        let ExprKind::Address(mut place) = value.kind else { return };
+        while let PlaceKind::Field(whole, _) | PlaceKind::Element(whole, _) = place.kind {
+            place = whole;
+        }
+        if let PlaceKind::Local(Local { name: Some(name), .. }) = place.kind
+            && result.is_pointer()
+        {
+            let message = format!("returning the address of the local variable '{name}'");
+            self.warn_if_reachable(Warning::ReturnStackAddress, value.span, message);
+        }
+    }
+
+    pub(super) fn lint_missing_return(&mut self, end: Span) {
+        let (Some(function), Some(result)) = (self.frame.function, self.frame.result) else {
+            return;
+        };
+        let is_excused = self.frame.has_errors
+            || self.frame.has_exhaustive_switch
+            || function.has(GlobalFlags::NAKED);
+        if !(result.is_void() || result.is_error() || &*function.name == "main" || is_excused) {
+            let message = format!(
+                "control can reach the end of '{}' without returning a value",
+                function.name
+            );
+            self.warn_if_reachable(Warning::ReturnType, end, message);
+        }
+    }
+
+    /// Called for each name that leaves its block without having been used.
+    pub(super) fn lint_unused(
+        &mut self,
+        name: Symbol,
+        binding: Binding<'t>,
+        parameters: &[&'t Local<'t>],
+    ) {
+        let (warning, what) = match binding.entity {
+            _ if self.frame.has_errors => return,
+            Entity::Local(local) if parameters.iter().any(|parameter| parameter.id == local.id) => {
+                (Warning::UnusedParameter, "parameter")
+            }
+            Entity::Local(_) => (Warning::UnusedVariable, "variable"),
+            Entity::Global(global) if global.parent.is_some() && !self.is_wanted(global) => {
+                (Warning::UnusedVariable, "variable")
+            }
+            _ => return,
+        };
+        self.warn(warning, binding.span, format!("unused {what} '{name}'"));
+    }
+
+    fn is_wanted(&mut self, global: &Global<'t>) -> bool {
+        let (properties, facts) = (global.properties.get(), self.globals.facts(global));
+        let runs_by_itself = properties.constructor.or(properties.destructor).is_some();
+        facts.is_referenced
+            || facts.may_be_unused
+            || runs_by_itself
+            || global.has(GlobalFlags::USED)
+    }
+
+    /// Called for each global once the whole unit is known.
+    pub(super) fn lint_global(&mut self, global: &Global<'t>) {
+        let span = global.span.get();
+        if global.properties.get().linkage != Linkage::Internal || global.parent.is_some() {
+            return;
+        }
+        if self.diagnostics.error_count() > 0 || self.is_wanted(global) {
+            return;
+        }
+        // A header's inline functions and tables are there for whoever needs them.
+        let is_in_header =
+            self.sources.include_chain(self.sources.user_span(span)).next().is_some();
+        let (warning, what) = match global.definition.get() {
+            Some(Definition::Function(_)) if !(is_in_header && global.has(GlobalFlags::INLINE)) => {
+                (Warning::UnusedFunction, "function")
+            }
+            Some(Definition::Object(_) | Definition::Tentative) if !global.ty.get().is_const() => {
+                (Warning::UnusedVariable, "variable")
+            }
+            _ => return,
+        };
+        self.warn(warning, span, format!("unused {what} '{}'", global.name));
+    }
+}

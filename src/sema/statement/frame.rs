@@ -1,0 +1,125 @@
+//! What sema tracks while it is inside one function.
+
+use super::{jump::Jumps, switch::OpenSwitch};
+use crate::{
+    sema::{Sema, Value},
+    source::Span,
+    support::{HashMap, HashSet, Symbol},
+    target::Target,
+    tree::{Global, Initializer, Local, LoopHints, Slot, Stmt},
+    types::Type,
+};
+
+pub struct Frame<'t> {
+    /// Absent outside a function, and in one whose declaration had an error.
+    pub function: Option<&'t Global<'t>>,
+    pub function_name: Option<Symbol>,
+    /// Present inside a function's body.
+    pub result: Option<Type<'t>>,
+    pub target: Target,
+    pub contracts: Option<bool>,
+    /// After an error, control flow and uses are not known well enough to warn about.
+    pub has_errors: bool,
+    /// False after a jump or a call that never returns, and where a constant rules a branch out.
+    pub is_reachable: bool,
+    /// A `switch` over every enumerator may be all that makes the function's end reachable.
+    pub has_exhaustive_switch: bool,
+
+    /// By id.
+    pub locals: Vec<&'t Local<'t>>,
+    /// The initializers of `const` locals, by id.
+    pub constants: HashMap<u32, &'t Initializer<'t>>,
+    /// The ids of parameters that were written as arrays.
+    pub array_parameters: HashSet<u32>,
+    /// Computations of array lengths that the enclosing declaration or cast has yet to take.
+    pub pending_lengths: Vec<Value<'t>>,
+    pub open_prototypes: u32,
+    /// The records and enums whose bodies are being read.
+    pub open_tags: HashSet<Type<'t>>,
+    /// For the next loop.
+    pub loop_hints: LoopHints,
+
+    /// The statements of all open blocks, outermost first.
+    pub(super) statements: Vec<Stmt<'t>>,
+    pub(super) jumps: Jumps<'t>,
+    pub(super) switches: Vec<OpenSwitch<'t>>,
+    /// For each open loop and switch, whether `break` and `continue` can reach their targets.
+    pub(super) exits: Vec<Exits>,
+    slot_count: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Exits {
+    pub is_loop: bool,
+    pub is_broken: bool,
+    pub is_continued: bool,
+}
+
+impl<'t> Frame<'t> {
+    pub fn new(target: Target) -> Self {
+        Self {
+            function: None,
+            function_name: None,
+            result: None,
+            target,
+            contracts: None,
+            has_errors: false,
+            is_reachable: true,
+            has_exhaustive_switch: false,
+            locals: Vec::new(),
+            constants: HashMap::default(),
+            array_parameters: HashSet::default(),
+            pending_lengths: Vec::new(),
+            open_prototypes: 0,
+            open_tags: HashSet::default(),
+            loop_hints: LoopHints::default(),
+            statements: Vec::new(),
+            jumps: Jumps::default(),
+            switches: Vec::new(),
+            exits: Vec::new(),
+            slot_count: 0,
+        }
+    }
+
+    pub fn new_slot(&mut self) -> Slot {
+        self.slot_count += 1;
+        Slot(self.slot_count - 1)
+    }
+
+    pub fn label_count(&self) -> u32 {
+        self.jumps.label_count()
+    }
+
+    /// Starts something that has to be undone when control leaves the rest of the block.
+    pub fn enter_guard(&mut self, what: &'static str, span: Span) {
+        self.jumps.enter_region(what, span, true);
+    }
+
+    /// Forbids jumps from outside into the rest of the block.
+    pub fn enter_barrier(&mut self, what: &'static str, span: Span) {
+        self.jumps.enter_region(what, span, false);
+    }
+
+    pub fn begin_lifetime(&mut self, local: &'t Local<'t>) {
+        self.jumps.begin_lifetime(local);
+    }
+}
+
+impl Sema<'_, '_> {
+    /// Checks the two ways on from a condition, which may be `known` to be true or false.
+    pub(in crate::sema) fn branches<A, B>(
+        &mut self,
+        known: Option<bool>,
+        then: impl FnOnce(&mut Self) -> A,
+        otherwise: impl FnOnce(&mut Self) -> B,
+    ) -> (A, B) {
+        let is_entered = self.frame.is_reachable;
+        self.frame.is_reachable = is_entered && known != Some(false);
+        let first = then(self);
+        let is_left =
+            std::mem::replace(&mut self.frame.is_reachable, is_entered && known != Some(true));
+        let second = otherwise(self);
+        self.frame.is_reachable |= is_left;
+        (first, second)
+    }
+}

@@ -1,0 +1,136 @@
+//! `switch`, `case` and `default`.
+
+use std::collections::BTreeMap;
+
+use super::jump::Position;
+use crate::{
+    sema::{Checked, Reported, Sema, Value},
+    source::Span,
+    syntax::ast,
+    tree::{Case, Label, Stmt, StmtKind, Switch},
+    types::{Type, TypeKind},
+};
+
+pub struct OpenSwitch<'t> {
+    value: Checked<Value<'t>>,
+    start: Position,
+    is_entered: bool,
+    cases: Vec<Case<'t>>,
+    /// The last value and the place of each case, by its first value.
+    taken: BTreeMap<i128, (i128, Span)>,
+    default: Option<(&'t Label, Span)>,
+}
+
+impl<'t> OpenSwitch<'t> {
+    fn known_value(&self) -> Option<i128> {
+        self.value.ok()?.as_integer()
+    }
+
+    fn case_within(&self, low: i128, high: i128) -> Option<Span> {
+        let (_, &(last, span)) = self.taken.range(..=high).next_back()?;
+        (last >= low).then_some(span)
+    }
+
+    /// Whether every value that the program means to give has a case.
+    fn is_exhaustive(&self, written: Type) -> bool {
+        let has_case = |value| self.case_within(value, value).is_some();
+        match (self.known_value(), written.kind()) {
+            (Some(value), _) => has_case(value),
+            (None, TypeKind::Enum(enumeration)) => enumeration
+                .body()
+                .is_some_and(|body| body.enumerators.iter().all(|&(_, value)| has_case(value))),
+            _ => false,
+        }
+    }
+}
+
+impl<'t> Sema<'_, 't> {
+    pub(super) fn switch_statement(
+        &mut self,
+        value: &ast::Expr,
+        body: &ast::Statement,
+        span: Span,
+    ) -> Checked<Stmt<'t>> {
+        let written = self.value(value).and_then(|value| match value.ty.is_integer() {
+            true => Ok(value),
+            false => self
+                .fail(value.span, format!("'switch' needs an integer, not {}", value.ty.quoted())),
+        });
+        let named_labels = self.frame.jumps.named_count();
+        self.frame.switches.push(OpenSwitch {
+            value: written.map(|value| self.promote(value)),
+            start: self.frame.jumps.position(self.frame.locals.len()),
+            is_entered: std::mem::replace(&mut self.frame.is_reachable, false),
+            cases: Vec::new(),
+            taken: BTreeMap::new(),
+            default: None,
+        });
+        let (body, exits) = self.breakable(body, false);
+        let open = self.frame.switches.pop().ok_or(Reported)?;
+        let may_skip = open.is_entered && open.default.is_none();
+        self.frame.is_reachable |= exits.is_broken;
+        if may_skip && !written.is_ok_and(|written| open.is_exhaustive(written.ty)) {
+            self.frame.is_reachable = true;
+        }
+        // An enum may hold other values, so what follows is still checked as code that runs.
+        if may_skip && open.known_value().is_none() && !self.frame.is_reachable {
+            (self.frame.is_reachable, self.frame.has_exhaustive_switch) = (true, true);
+        }
+
+        let (cases, default) =
+            (self.arena.alloc_slice_copy(&open.cases), open.default.map(|(label, _)| label));
+        let switch = self.arena.alloc(Switch { value: open.value?, cases, default, body });
+        Ok(Stmt {
+            kind: StmtKind::Switch(switch),
+            span,
+            has_label: self.frame.jumps.named_count() > named_labels,
+        })
+    }
+
+    pub(super) fn case_label(
+        &mut self,
+        first: &ast::Expr,
+        last: Option<&ast::Expr>,
+        span: Span,
+    ) -> Checked<()> {
+        let was_reachable = std::mem::replace(&mut self.frame.is_reachable, true);
+        let low = self.integer_constant(first, "a case's value")?;
+        let high = last.map_or(Ok(low), |last| self.integer_constant(last, "a case's value"))?;
+        let label = self.switch_label("case", span)?;
+        let open = self.frame.switches.last_mut().ok_or(Reported)?;
+        let int = open.value?.ty.as_int().ok_or(Reported)?;
+        let (low, high) = (int.wrap(low), int.wrap(high));
+        let is_chosen = open.known_value().is_none_or(|value| (low..=high).contains(&value));
+        self.frame.is_reachable = was_reachable || (open.is_entered && is_chosen);
+        if low > high {
+            return Ok(());
+        }
+        if let Some(earlier) = open.case_within(low, high) {
+            self.error(span, "duplicate case value").label(earlier, "first used here");
+            return Err(Reported);
+        }
+        open.taken.insert(low, (high, span));
+        open.cases.push(Case { low, high, label });
+        Ok(())
+    }
+
+    pub(super) fn default_label(&mut self, span: Span) -> Checked<()> {
+        let label = self.switch_label("default", span)?;
+        let open = self.frame.switches.last_mut().ok_or(Reported)?;
+        let is_taken_elsewhere =
+            open.known_value().is_some_and(|value| open.case_within(value, value).is_some());
+        self.frame.is_reachable |= open.is_entered && !is_taken_elsewhere;
+        if let Some((_, earlier)) = open.default.replace((label, span)) {
+            self.error(span, "a 'switch' can have only one 'default'")
+                .label(earlier, "the first is here");
+        }
+        Ok(())
+    }
+
+    fn switch_label(&mut self, keyword: &str, span: Span) -> Checked<&'t Label> {
+        let Some(start) = self.frame.switches.last().map(|open| open.start) else {
+            return self.fail(span, format!("'{keyword}' is not in a 'switch'"));
+        };
+        Ok(self.label_entered_from(start, span))
+    }
+}
