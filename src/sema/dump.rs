@@ -115,7 +115,6 @@ fn value(node: &Expr) -> String {
         ExprKind::Binary(operator, ..) => return <&str>::from(operator).to_owned(),
         ExprKind::Compare(how, ..) => return <&str>::from(how).to_owned(),
         ExprKind::Builtin(builtin, _) => format!("{builtin:?}"),
-        ExprKind::RowAddress(name) => name.to_string(),
         ExprKind::Call(call) => match call.callee {
             Callee::Direct(function) => function.name.to_string(),
             Callee::Row(name) => format!("builtin {name}"),

@@ -135,9 +135,6 @@ pub enum ExprKind<'t> {
 
     Call(&'t Call<'t>),
     Builtin(Builtin, &'t [&'t Expr<'t>]),
-    /// The address of a function that wraps this table builtin. The pointer's type gives its
-    /// signature.
-    RowAddress(Symbol),
 }
 
 #[derive(Clone, Copy)]

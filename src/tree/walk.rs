@@ -84,7 +84,7 @@ impl<'t> Expr<'t> {
     fn children(&self) -> Children<'t> {
         use ExprKind::*;
         match self.kind {
-            Constant(_) | Bound(_) | RowAddress(_) => Children::new(),
+            Constant(_) | Bound(_) => Children::new(),
             Load(place) | Address(place) => smallvec![Node::Place(place)],
             Assign(place, value) | Update { place, new: value, .. } => {
                 smallvec![Node::Place(place), Node::Value(value)]
