@@ -102,7 +102,7 @@ impl Tables {
             let (file, before) = self.locate(error.place);
             let line = before.split('\n').count();
             let column = before.rsplit('\n').next().map_or(0, str::len) + 1;
-            format!("{}:{line}:{column}: error: {}\n", file.path, error.message)
+            format!("{}:{line}:{column}: error: {error}\n", file.path)
         };
         errors.iter().map(line).collect()
     }

@@ -54,7 +54,7 @@ impl Catalog {
         };
         errors.extend(unknown_features(&library, file.span()));
         for error in &errors {
-            let diagnostic = diagnostics.error(span(error.place), &error.message);
+            let diagnostic = diagnostics.error(span(error.place), error.to_string());
             let known = self.names().chain(library.names.keys().map(String::as_str));
             if let Some(name) = error.unknown_name.as_ref().and_then(|name| nearest(name, known)) {
                 diagnostic.help(format!("did you mean '{name}'?"));
@@ -145,7 +145,7 @@ fn unknown_features(library: &Library, file: Span) -> impl Iterator<Item = Error
             true => format!("'{name}' is a feature of x86-64: write '+x86.{name}'"),
             false => format!("unknown feature '{name}'; tables use LLVM's names, such as fullfp16"),
         };
-        let error = Error { place: *place, message, unknown_name: None };
+        let error = Error::new(*place, message);
         (!is_known && (file.start..file.end).contains(&place.start)).then_some(error)
     });
     errors.unique_by(|error| error.place.start)

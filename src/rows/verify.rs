@@ -66,7 +66,20 @@ fn check<'c>(
     context.check_intrinsic(base, &overloads, result, &arguments).map_err(|complaint| {
         let name = intrinsic.name();
         let types = arguments.iter().map(|argument| argument.ty()).join(", ");
-        let message = format!("LLVM rejects this use of '{base}': {complaint}");
+        let message = reword(base, &complaint);
         (message, format!("for {}, the row declares {result} @{name}({types})", builtin.name))
     })
+}
+
+/// Puts the verifier's most common complaints in the terms of a row.
+fn reword(base: &str, complaint: &str) -> String {
+    if let Some((_, name)) = complaint.split_once("Should be: ") {
+        format!("wrong types in the angle brackets of '{base}': this call is one of '{name}'")
+    } else if complaint.contains("variable arguments") {
+        format!("wrong number of arguments to '{base}'")
+    } else if complaint.starts_with("immarg") {
+        format!("'{base}' needs a constant where this call has another value")
+    } else {
+        format!("LLVM rejects this call of '{base}': {complaint}")
+    }
 }

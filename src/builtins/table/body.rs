@@ -18,6 +18,8 @@ pub struct Body {
     pub result: StepId,
     /// The number of steps, with those of the builtins that it calls.
     pub size: usize,
+    /// The length of its longest chain of calls to builtins.
+    pub height: usize,
 }
 
 /// The position of an earlier step.

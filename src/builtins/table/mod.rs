@@ -15,11 +15,18 @@ pub mod parse;
 pub mod syntax;
 pub mod types;
 
+use std::fmt;
+
+use syntax::Name;
+
 /// The newest format that this release reads. Every earlier one stays readable.
 pub const FORMAT: u32 = 1;
 
-/// How deep expressions, sets and calls between rows may nest.
+/// How deep expressions and sets may nest.
 const NESTING_LIMIT: usize = 64;
+
+/// How long a chain of builtins that call each other may be.
+const CALL_LIMIT: usize = 16;
 
 /// How many builtins one row may stand for, and how many steps one builtin may take.
 const SIZE_LIMIT: usize = 20_000;
@@ -32,13 +39,13 @@ pub struct Place {
 }
 
 impl Place {
-    fn error<T>(self, message: impl Into<String>) -> Result<T> {
-        Err(Error { place: self, message: message.into(), unknown_name: None })
+    fn error<T>(self, problem: impl Into<String>) -> Result<T> {
+        Err(Error::new(self, problem))
     }
 
     fn unknown<T>(self, what: &str, name: &str) -> Result<T> {
-        let message = format!("unknown {what} '{name}'");
-        Err(Error { place: self, message, unknown_name: Some(name.to_owned()) })
+        let error = Error::new(self, format!("unknown {what} '{name}'"));
+        Err(Error { unknown_name: Some(name.into()), ..error })
     }
 }
 
@@ -46,17 +53,35 @@ impl Place {
 #[derive(Clone, Debug)]
 pub struct Error {
     pub place: Place,
-    pub message: String,
+    problem: String,
     /// The name that was not found, for a suggestion.
-    pub unknown_name: Option<String>,
+    pub unknown_name: Option<Name>,
+    /// The set or definition whose text has the mistake, when `place` is a use of it.
+    helper: Option<Name>,
+    /// The member of a family that it was found in.
+    member: Option<Name>,
 }
 
 impl Error {
+    pub fn new(place: Place, problem: impl Into<String>) -> Self {
+        Self { place, problem: problem.into(), unknown_name: None, helper: None, member: None }
+    }
+
     /// Blames the use of a set or a definition, whose own text may be in another table.
-    fn inside(self, name: &str, used_at: Place) -> Self {
-        let nested = self.message.contains(", in '");
-        let message = if nested { self.message } else { format!("{}, in '{name}'", self.message) };
-        Self { place: used_at, message, ..self }
+    fn inside(self, helper: &str, used_at: Place) -> Self {
+        Self { place: used_at, helper: self.helper.or(Some(helper.into())), ..self }
+    }
+
+    fn for_member(self, name: &str) -> Self {
+        Self { member: self.member.or(Some(name.into())), ..self }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.problem)?;
+        self.helper.iter().try_for_each(|name| write!(f, ", in '{name}'"))?;
+        self.member.iter().try_for_each(|name| write!(f, " (for {name})"))
     }
 }
 

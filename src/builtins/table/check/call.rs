@@ -2,7 +2,7 @@
 
 use super::{
     super::{
-        Isa, NESTING_LIMIT, Place, Result,
+        CALL_LIMIT, Isa, Place, Result,
         bindings::{Bindings, Term},
         body::{Argument, Intrinsic, Operation},
         family::Entry,
@@ -173,12 +173,17 @@ impl<'s> Checker<'s> {
             let cycle = self.callers[start..].join(" -> ");
             return used.place.error(format!("a cycle of calls: {cycle} -> {}", used.name));
         }
-        // Each level may itself nest deeply, so builtins get fewer levels than expressions do.
-        if self.callers.len() > NESTING_LIMIT / 4 {
-            let limit = NESTING_LIMIT / 4;
-            return used.place.error(format!("builtins call each other more than {limit} deep"));
+        let too_deep =
+            || used.place.error(format!("builtins call each other more than {CALL_LIMIT} deep"));
+        if self.callers.len() > CALL_LIMIT {
+            return too_deep();
         }
         let callee = entry.builtin(self.frame.bindings.isa, self.callers)?;
+        self.height =
+            callee.bodies.iter().map(|body| body.height + 1).fold(self.height, usize::max);
+        if self.height > CALL_LIMIT {
+            return too_deep();
+        }
         used.expect(0, callee.parameters.len())?;
         self.is_absent |= !callee.is_available();
         let work = callee.bodies.iter().map(|body| body.size).max();

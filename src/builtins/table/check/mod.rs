@@ -54,6 +54,8 @@ struct Checker<'s> {
     steps: Vec<Step>,
     /// The work so far, with the steps of called builtins.
     size: usize,
+    /// The longest chain of calls so far.
+    height: usize,
     /// How many expressions are open.
     depth: usize,
     /// Whether the body uses something that the architecture lacks.
@@ -98,11 +100,9 @@ pub fn builtin(entry: Entry, isa: Isa, callers: &[&str]) -> Result<Builtin> {
         tags.extend(&body.tags);
         let checker = Checker::new(entry.scope, bindings.clone(), &callers);
         let checked = checker.body(&builtin, block, features(&tags, isa));
-        let checked = checked.map_err(|mut error| {
-            if entry.family.members.len() > 1 && !error.message.contains(" (for ") {
-                error.message += &format!(" (for {})", builtin.name);
-            }
-            error
+        let checked = checked.map_err(|error| match entry.family.members.len() {
+            1 => error,
+            _ => error.for_member(&builtin.name),
         })?;
         tags.truncate(shared);
         let is_final = checked.is_some() && body.tags.is_empty();
@@ -197,7 +197,7 @@ pub fn number(expression: &Expression, bindings: &Bindings, scope: &dyn Scope) -
 impl<'s> Checker<'s> {
     fn new(scope: &'s dyn Scope, bindings: Bindings, callers: &'s [&'s str]) -> Self {
         let frame = Frame { scope, bindings, values: Vec::new(), used_at: None };
-        Self { frame, callers, steps: Vec::new(), size: 0, depth: 0, is_absent: false }
+        Self { frame, callers, steps: Vec::new(), size: 0, height: 0, depth: 0, is_absent: false }
     }
 
     /// The checked body, unless it uses something that the architecture lacks.
@@ -224,6 +224,7 @@ impl<'s> Checker<'s> {
             steps: self.steps,
             result,
             size: self.size,
+            height: self.height,
         }))
     }
 

@@ -37,7 +37,7 @@ pub fn explain(error: &pest::error::Error<Rule>, offset: u32) -> Error {
     let expected = EXPECTATIONS.iter().find(|(rules, _)| rules.iter().any(|r| failed.contains(r)));
     let message = format!("expected {}", expected.map_or("a name or a type", |(_, what)| what));
     let start = offset + position as u32;
-    Error { place: Place { start, end: start }, message, unknown_name: None }
+    Error::new(Place { start, end: start }, message)
 }
 
 /// Bounds the depth of the parser's recursion before it starts.

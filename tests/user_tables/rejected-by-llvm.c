@@ -1,0 +1,1 @@
+// ERRORS: -fsyntax-only --builtins rejected-by-llvm.tbl
