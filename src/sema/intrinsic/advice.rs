@@ -1,0 +1,143 @@
+//! Finds the builtin that would mend a call: a sibling for other types, or a conversion.
+//!
+//! The search goes by signatures, by what bodies do, and by ACLE's habit of ending a name with its
+//! element types. So it serves users' tables too.
+
+use itertools::Itertools;
+
+use super::types::shape_of;
+use crate::{
+    builtins::{self, Builtin, Operation, Parameter, Shape},
+    sema::{Sema, Value},
+    types::Type,
+};
+
+impl<'a, 't> Sema<'a, 't> {
+    /// The builtins that the program can call and whose names pass `filter`, shortest name first.
+    fn callable(&self, filter: impl Fn(&str) -> bool) -> impl Iterator<Item = &'a Builtin> {
+        let names = self.table_builtin_names().filter(|name| filter(name));
+        let names = names.sorted_by_key(|name| (name.len(), *name)).dedup();
+        names.filter_map(|name| self.table_builtin(name)).filter(|builtin| builtin.is_available())
+    }
+
+    /// Names the same operation for the types of `arguments`.
+    pub(super) fn sibling_help(
+        &self,
+        builtin: &Builtin,
+        arguments: &[Value<'t>],
+    ) -> Option<String> {
+        let family = operation_of(&builtin.name);
+        let fits = |sibling: &&Builtin| {
+            sibling.parameters.len() == arguments.len()
+                && sibling
+                    .parameters
+                    .iter()
+                    .zip(arguments)
+                    .all(|(wanted, value)| self.is_exact_argument(value, wanted))
+        };
+        let element = |builtin: &Builtin| builtin.result.shape().map(|shape| shape.element);
+        let siblings = self.callable(|name| operation_of(name) == family).filter(fits);
+        let sibling = siblings.min_by_key(|sibling| element(sibling) != element(builtin))?;
+        Some(format!("these arguments suit '{sibling}'"))
+    }
+
+    fn is_exact_argument(&self, value: Value<'t>, parameter: &Parameter) -> bool {
+        let Some(ty) = self.c_type(parameter.ty) else { return false };
+        match (value.ty.pointee(), ty.pointee()) {
+            (Some(from), Some(to)) => from.is_void() || from.unqualified() == to.unqualified(),
+            _ if parameter.immediate.is_some() => value.as_integer().is_some(),
+            _ if ty.as_vector().is_some() => shape_of(value.ty) == shape_of(ty),
+            _ => value.ty == ty || (value.ty.is_real() && ty.is_real()),
+        }
+    }
+
+    /// How to make a vector of type `to` out of one of type `from`.
+    pub(in crate::sema) fn vector_mismatch_help(
+        &self,
+        from: Type<'t>,
+        to: Type<'t>,
+    ) -> Option<String> {
+        let help = self.conversion_help(from, to);
+        (!help.is_empty()).then(|| help.join("; "))
+    }
+
+    pub(super) fn conversion_help(&self, from: Type<'t>, to: Type<'t>) -> Vec<String> {
+        let Some((mut source, target)) = shape_of(from).zip(shape_of(to)) else {
+            return Vec::new();
+        };
+        let is_scalar = source.lanes.is_none();
+        if is_scalar {
+            source = Shape::scalar(target.element);
+        }
+        let suffix = format!("_{}", source.element);
+        let converts = |builtin: &&Builtin| {
+            builtin.result == builtins::Type::Value(target)
+                && matches!(&builtin.parameters[..], [only] if only.ty == builtins::Type::Value(source))
+        };
+        let candidates =
+            self.callable(|name| name.ends_with(&suffix)).filter(converts).collect_vec();
+        let doing =
+            |effect| candidates.iter().filter(move |builtin| effect_of(builtin) == Some(effect));
+        let first = |effect| doing(effect).next().map(|builtin| builtin.name.as_str());
+
+        let mut help = Vec::new();
+        if is_scalar {
+            help.extend(
+                first(Effect::MovesLanes)
+                    .map(|name| format!("'{name}' puts a scalar in every lane")),
+            );
+            return help;
+        }
+        if let Some(name) = first(Effect::KeepsBits) {
+            help.push(format!("to keep the bits, use '{name}'"));
+        } else if target.lanes.is_some() && from.size() == to.size() {
+            help.push(format!("to keep the bits, cast it with '({to})'"));
+        }
+        help.extend(
+            first(Effect::KeepsValues).map(|name| format!("to convert each lane, use '{name}'")),
+        );
+        let parts = doing(Effect::MovesLanes).map(|builtin| &builtin.name).join("' or '");
+        help.extend(
+            (!parts.is_empty()).then(|| format!("to take some of the lanes, use '{parts}'")),
+        );
+        help
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    KeepsBits,
+    KeepsValues,
+    MovesLanes,
+}
+
+/// What a builtin of one parameter does, if it is no more than a change of type.
+fn effect_of(builtin: &Builtin) -> Option<Effect> {
+    let body = builtin.bodies.last()?;
+    let (from, to) = (builtin.parameters[0].ty.shape()?, builtin.result.shape()?);
+    let computes = body.steps.iter().any(|step| {
+        matches!(
+            step.operation,
+            Operation::Infix(..) | Operation::Intrinsic(_) | Operation::Call(..)
+        )
+    });
+    let names_both = builtin.name.ends_with(&format!("_{}_{}", to.element, from.element));
+    match body.steps[body.result].operation {
+        Operation::Bitcast(_) if !computes => Some(Effect::KeepsBits),
+        Operation::Shuffle(..) | Operation::Insert { .. } if !computes => Some(Effect::MovesLanes),
+        Operation::Convert { .. } if !computes && from.lanes == to.lanes => {
+            Some(Effect::KeepsValues)
+        }
+        _ => (names_both && from.lanes == to.lanes).then_some(Effect::KeepsValues),
+    }
+}
+
+/// A name without what tells its siblings apart: element types, `q` for 128 bits, `n` for a scalar.
+fn operation_of(name: &str) -> Vec<&str> {
+    let is_element = |word: &str| {
+        let digits = word.trim_start_matches(char::is_alphabetic);
+        word.len() - digits.len() <= 2 && matches!(digits, "8" | "16" | "32" | "64" | "128")
+    };
+    let words = name.split('_').filter(|word| !is_element(word) && *word != "n");
+    words.map(|word| word.trim_end_matches('q')).collect()
+}
