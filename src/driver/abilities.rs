@@ -3,9 +3,8 @@
 use crate::{
     builtins::Catalog,
     dialect::{Dialect, Standard},
-    driver::pending::sema,
     preprocess::Capabilities,
-    syntax,
+    sema, syntax,
     target::Target,
 };
 

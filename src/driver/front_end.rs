@@ -16,14 +16,13 @@ use crate::{
     builtins::Catalog,
     codegen::{self, Goal, StackProtector},
     diagnostics::Message,
-    driver::pending::sema,
-    driver::pending::tree,
     llvm::{self, FastMath},
     preprocess::{self, Dependency, Preprocessed, SearchPath},
-    rows,
+    rows, sema,
     source::Text,
     syntax,
     target::{MacroOptions, predefined_macros},
+    tree,
 };
 
 impl Session<'_> {

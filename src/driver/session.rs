@@ -14,9 +14,9 @@ use crate::{
     builtins::Catalog,
     codegen::AssemblySites,
     diagnostics::{Diagnostics, Message},
-    driver::pending::tree,
     llvm, matrix,
     preprocess::Dependency,
+    sema,
     source::SourceMap,
     target::Target,
 };
@@ -107,7 +107,7 @@ impl<'a> Session<'a> {
             (Product::Ast, C | Header | Preprocessed) => {
                 let arena = Bump::new();
                 let unit = self.analyze(source, catalog, &arena)?;
-                Ok(tree::dump(&unit, &self.sources).into_bytes())
+                Ok(sema::dump(&unit, &self.sources).into_bytes())
             }
             (Product::Ast, _) => self.fail(Message::error("--dump-ast needs a C source")),
             _ => self.compile_through_llvm(catalog, source, product),

@@ -154,6 +154,7 @@ impl Options {
     fn settle(&mut self) {
         self.dialect.gnu_inline = self.gnu_inline.unwrap_or(self.dialect.standard == Standard::C89);
         self.dialect.knows_library &= !self.freestanding;
+        self.dialect.math_errno = !self.code.ignores_errno;
         if self.omits_leaf_frame_pointer && self.code.frame_pointer == Some(FramePointer::All) {
             self.code.frame_pointer = Some(FramePointer::NonLeaf);
         }
