@@ -1,0 +1,25 @@
+// ERRORS: -fsyntax-only -ferror-limit=0
+struct point { int x, y, x; };
+struct list { struct list next; int tail[]; int after; };
+union point *mismatched;
+point untagged;
+uint8_t no_header;
+flaot typo;
+unsigned float contradictory;
+int conflict(int);
+long conflict(int);
+int twice = 1;
+int twice = 2;
+typedef int name;
+typedef char name;
+struct bits { int wide : 33; float real : 1; };
+enum { BIG = 1.5 };
+int negative[-1];
+int table[2] = {[2] = 1};
+int not_constant = twice;
+int array_from_number[2] = 3;
+int function(void)[3];
+int unaligned __attribute__((aligned(3)));
+int foreign(void) __attribute__((ms_abi));
+int dangling(void) __attribute__((alias("missing")));
+_Static_assert(sizeof(int) == 3, "an int has three bytes");
