@@ -6,6 +6,7 @@
 
 mod alias;
 mod attributes;
+mod bfloat;
 mod constant;
 mod debug;
 mod function;
@@ -14,7 +15,7 @@ mod options;
 mod sites;
 mod types;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 pub use options::{
     Contraction, DebugLevel, DebugOptions, FramePointer, Goal, Options, StackProtector,
@@ -60,11 +61,15 @@ pub fn generate(module: &Module, input: &Input, options: &Options) -> AssemblySi
         target_attributes: RefCell::default(),
         label_blocks: RefCell::default(),
         sites: RefCell::default(),
+        rounds_to_bfloat: Cell::new(false),
     };
     for text in &input.unit.assembly {
         module.append_assembly(text);
     }
     emitter.emit_globals();
+    if emitter.rounds_to_bfloat.get() {
+        emitter.add_bfloat_routines();
+    }
     emitter.add_module_flags();
     emitter.sites.take()
 }
@@ -82,4 +87,5 @@ struct UnitEmitter<'a, 'c, 't> {
     /// The blocks whose addresses are taken, which a static initializer may name.
     label_blocks: RefCell<HashMap<*const Label, llvm::Block<'c>>>,
     sites: RefCell<AssemblySites>,
+    rounds_to_bfloat: Cell<bool>,
 }
