@@ -14,9 +14,9 @@ use crate::{
     codegen::Goal,
     diagnostics::{Diagnostic, Kind, Message, Position, Severity},
     dialect::MatrixLayout,
-    driver::pending::portable,
     llvm::{self, FileKind, Machine, MachineOptions, Module, PassOptions},
     matrix::{self, RemarkKind},
+    portable,
     target::Arch,
 };
 

@@ -23,6 +23,13 @@ pub enum Item {
     Argument(OsString),
 }
 
+impl Item {
+    fn omits_libraries(&self) -> bool {
+        let flags = ["-nostdlib", "-nodefaultlibs", "-nolibc", "-r"];
+        matches!(self, Self::Argument(word) if flags.iter().any(|flag| word == flag))
+    }
+}
+
 pub fn link(items: &[Item], arch: Arch, options: &Options) -> Result<Artifact, Message> {
     let path = options.output.clone().unwrap_or_else(|| "a.out".into());
     let bytes = output::deferring_interrupts(|| {
@@ -43,6 +50,10 @@ pub fn link(items: &[Item], arch: Arch, options: &Options) -> Result<Artifact, M
                     linker.arg(object)
                 }
             };
+        }
+        if arch == Arch::X86_64 && !items.iter().any(Item::omits_libraries) {
+            // What is one instruction on Arm, such as a fused double, may be a call of libm here.
+            linker.args(["-Wl,--push-state,--as-needed", "-lm", "-Wl,--pop-state"]);
         }
         linker.args(options.pthread.then_some("-pthread"));
         linker.args(options.is_verbose.then_some("-v"));

@@ -7,7 +7,6 @@
 mod abilities;
 mod back_end;
 mod command;
-
 mod console;
 mod depfile;
 mod explain;
@@ -17,7 +16,6 @@ mod library;
 mod link;
 mod options;
 mod output;
-mod pending;
 mod session;
 mod timing;
 mod unit;

@@ -5,6 +5,7 @@ use std::{fmt, iter};
 use inkwell::llvm_sys::{core::*, prelude::*};
 
 use super::{Block, Global, Type, UNNAMED, Value, handle};
+use crate::target::Target;
 
 handle!(Function(LLVMValueRef));
 
@@ -38,6 +39,12 @@ impl<'c> Function<'c> {
     /// Whether LLVM knows this function's name as an intrinsic's.
     pub fn is_intrinsic(self) -> bool {
         unsafe { LLVMGetIntrinsicID(self.0) != 0 }
+    }
+
+    /// What this function is compiled for, where its module is for `default`.
+    pub fn target(self, default: Target) -> Target {
+        let attribute = |name| self.string_attribute(name).unwrap_or_default();
+        default.with_llvm_attributes(attribute("target-cpu"), attribute("target-features"))
     }
 
     pub fn parameters(self) -> impl ExactSizeIterator<Item = Value<'c>> + use<'c> {

@@ -87,9 +87,7 @@ pub fn lower(
         machine.run_passes(module, PREPARATION, PassOptions::default())?;
     }
     for function in module.functions().filter(|&function| has_matrices(function)) {
-        let attribute = |name| function.string_attribute(name).unwrap_or_default();
-        let target =
-            target.with_llvm_attributes(attribute("target-cpu"), attribute("target-features"));
+        let target = function.target(target);
         let analysis = analyse::analyse(module, function, options);
         let plan = plan::plan(&analysis, target, options);
         if options.remarks {

@@ -7,7 +7,7 @@ use super::{
         body::{Argument, Intrinsic, Operation},
         family::Entry,
         library::Scope,
-        syntax::{Call, Definition},
+        syntax::{Body, Call, Definition},
         types::{Element, Shape, Type},
     },
     Checker, Frame, Located, Operand,
@@ -91,12 +91,17 @@ impl<'s> Checker<'s> {
 
     fn intrinsic(&mut self, call: &Call, used: Use, expected: Option<Type>) -> Result<Operand> {
         let bindings = &self.frame.bindings;
-        // One replacement of an intrinsic uses another directly, which also reveals any cycle.
-        if self.callers.last().is_some_and(|caller| caller.starts_with("llvm."))
+        if bindings.isa == Isa::X86
             && let name = bindings.mangle(&call.callee)?
             && let Some(entry) = self.frame.scope.entry(&name)
         {
-            return self.builtin(entry, &Use { name, types: Vec::new(), ..used });
+            // One replacement of an intrinsic uses another directly, which also reveals any cycle.
+            if self.callers.last().is_some_and(|last| last.starts_with("llvm.") && *last != name) {
+                return self.builtin(entry, &Use { name, types: Vec::new(), ..used });
+            }
+            if let [Body { block: Err(reason), .. }] = &entry.family.row.bodies[..] {
+                (self.is_absent, self.unsupported) = (true, Some(reason.clone()));
+            }
         }
         let owner = match used.name.split('.').nth(1) {
             Some("aarch64") => Isa::A64,
@@ -185,7 +190,9 @@ impl<'s> Checker<'s> {
             return too_deep();
         }
         used.expect(0, callee.parameters.len())?;
-        self.is_absent |= !callee.is_available();
+        if !callee.is_available() {
+            (self.is_absent, self.unsupported) = (true, callee.unsupported.clone());
+        }
         let work = callee.bodies.iter().map(|body| body.size).max();
         self.spend(work.unwrap_or(0), used.place)?;
         let mut arguments = Vec::new();

@@ -60,6 +60,8 @@ struct Checker<'s> {
     depth: usize,
     /// Whether the body uses something that the architecture lacks.
     is_absent: bool,
+    /// Why it lacks that, where a row says.
+    unsupported: Option<Name>,
 }
 
 pub fn builtin(entry: Entry, isa: Isa, callers: &[&str]) -> Result<Builtin> {
@@ -98,13 +100,14 @@ pub fn builtin(entry: Entry, isa: Isa, callers: &[&str]) -> Result<Builtin> {
         };
         let shared = tags.len();
         tags.extend(&body.tags);
-        let checker = Checker::new(entry.scope, bindings.clone(), &callers);
+        let mut checker = Checker::new(entry.scope, bindings.clone(), &callers);
         let checked = checker.body(&builtin, block, features(&tags, isa));
         let checked = checked.map_err(|error| match entry.family.members.len() {
             1 => error,
             _ => error.for_member(&builtin.name),
         })?;
         tags.truncate(shared);
+        unsupported = checker.unsupported;
         let is_final = checked.is_some() && body.tags.is_empty();
         bodies.extend(checked);
         if is_final {
@@ -197,12 +200,12 @@ pub fn number(expression: &Expression, bindings: &Bindings, scope: &dyn Scope) -
 impl<'s> Checker<'s> {
     fn new(scope: &'s dyn Scope, bindings: Bindings, callers: &'s [&'s str]) -> Self {
         let frame = Frame { scope, bindings, values: Vec::new(), used_at: None };
-        Self { frame, callers, steps: Vec::new(), size: 0, height: 0, depth: 0, is_absent: false }
+        Self { frame, callers, steps: Vec::new(), size: 0, height: 0, depth: 0, is_absent: false, unsupported: None }
     }
 
     /// The checked body, unless it uses something that the architecture lacks.
     fn body(
-        mut self,
+        &mut self,
         builtin: &Builtin,
         block: &[Statement],
         features: Vec<Name>,
@@ -221,7 +224,7 @@ impl<'s> Checker<'s> {
         };
         Ok((!self.is_absent).then_some(Body {
             features,
-            steps: self.steps,
+            steps: std::mem::take(&mut self.steps),
             result,
             size: self.size,
             height: self.height,
