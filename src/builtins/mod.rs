@@ -8,7 +8,7 @@ mod catalog;
 mod embedded;
 mod table;
 
-pub use catalog::{Catalog, RowSource, span};
+pub use catalog::{Catalog, span};
 pub use table::{
     body::{Argument, Body, Intrinsic, Operation, Step, StepId},
     builtin::{Builtin, Parameter},

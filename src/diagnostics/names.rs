@@ -60,7 +60,7 @@ const FOREIGN: &str = "\
     missing-variable-declarations narrowing nested-anon-types nested-externs newline-eof \
     non-literal-null-conversion nonnull null-dereference null-pointer-arithmetic \
     null-pointer-subtraction nullability-completeness nullability-extension old-style-cast \
-    old-style-definition overflow overlength-strings override-init override-module packed padded \
+    old-style-definition overflow overlength-strings override-init packed padded \
     parentheses-equality pass-failed pedantic pointer-arith pointer-bool-conversion \
     pointer-compare pragma-pack psabi redundant-decls redundant-parens reserved-id-macro \
     reserved-identifier reserved-macro-identifier self-assign sentinel sequence-point shadow \
@@ -70,7 +70,7 @@ const FOREIGN: &str = "\
     stack-protector static-in-inline strict-aliasing strict-aliasing=0 strict-aliasing=1 \
     strict-aliasing=2 strict-overflow strict-overflow=1 strict-overflow=2 strict-overflow=3 \
     strict-overflow=4 strict-overflow=5 strict-prototypes string-compare string-concatenation \
-    string-conversion string-plus-int switch switch-bool switch-default switch-enum \
+    string-conversion string-plus-int switch-bool switch-default switch-enum \
     tautological-compare tautological-constant-compare tautological-constant-in-range-compare \
     tautological-constant-out-of-range-compare tautological-pointer-compare \
     tautological-type-limit-compare tautological-unsigned-zero-compare thread-safety trigraphs \

@@ -34,7 +34,7 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> Outcome {
     if complaints.iter().any(Message::is_error) {
         return Err(Reported);
     }
-    let target = options.target(options.default_arch()).map_err(report)?;
+    let target = options.first_target().map_err(report)?;
     let command = Command { options: &options, target, product: product(&options) };
     if let Some(query) = &options.query {
         return command.answer(query);

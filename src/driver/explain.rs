@@ -138,7 +138,7 @@ impl<'a, 's> Explanation<'a, 's> {
         facts.push(("Targets", self.architectures().join(", ")));
         facts.extend(features(builtin, target).into_iter().map(|name| match target.has(name) {
             true => ("Feature", name.to_owned()),
-            false => ("Feature", format!("{name}: {}", target.advice(name))),
+            false => ("Feature", format!("{name}: {}", target.advice(&[name]))),
         }));
         for intrinsic in &self.intrinsics {
             let types = intrinsic.overloads.iter().map(|ty| ty.mangled()).join(", ");

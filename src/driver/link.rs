@@ -67,9 +67,11 @@ pub fn link(items: &[Item], arch: Arch, options: &Options) -> Result<Artifact, M
     })
 }
 
-/// Lets the linker's driver answer a question such as `-print-file-name=libc.a`.
+/// Lets the linker's driver answer a question such as `file-name=libc.a`.
 pub fn ask(question: &OsStr, arch: Arch, options: &Options) -> Result<(), Message> {
-    run(driver(arch, options).arg(question), arch, options)
+    let mut flag = OsString::from("-print-");
+    flag.push(question);
+    run(driver(arch, options).arg(flag), arch, options)
 }
 
 fn driver(arch: Arch, options: &Options) -> Command {

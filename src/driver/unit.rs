@@ -35,7 +35,11 @@ impl Unit<'_> {
             matches!(self.language, Language::Assembly | Language::AssemblyWithMacros);
         let name = if is_assembly { &self.path.to_string_lossy() } else { "<inline asm>" };
         let mut message = from_llvm(severity, &text.replacen("<inline asm>", name, 1), name);
-        message.position = message.position.map(|at| self.before_preprocessing(&at).unwrap_or(at));
+        // Where LLVM names the file, it has followed the line markers itself.
+        if text.starts_with("<inline asm>") {
+            message.position =
+                message.position.map(|at| self.before_preprocessing(&at).unwrap_or(at));
+        }
         message
     }
 
@@ -105,7 +109,7 @@ impl Session<'_> {
         let text =
             format!("the module is for {triple}, but is compiled for {}", self.target.triple());
         self.diagnostics.report(Diagnostic::new(
-            Kind::Warning(Warning::UnusedCommandLineArgument),
+            Kind::Warning(Warning::OverrideModule),
             None,
             text,
         ));

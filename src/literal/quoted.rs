@@ -59,12 +59,7 @@ pub struct StringLiteral<'a> {
     pub bytes: &'a [u8],
 }
 
-impl StringLiteral<'_> {
-    /// The code units, without the terminating zero.
-    pub fn units(self) -> impl ExactSizeIterator<Item = u32> {
-        self.bytes.chunks_exact(self.encoding.unit_bytes()).map(unit_value)
-    }
-}
+impl StringLiteral<'_> {}
 
 /// Decodes a character constant, given with its prefix and quotes.
 pub fn character(spelling: &[u8], span: Span, diagnostics: &mut Diagnostics) -> Character {

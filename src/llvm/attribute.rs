@@ -61,10 +61,6 @@ impl<'c> Function<'c> {
         unsafe { LLVMAddAttributeAtIndex(self.0, slot.raw(), attribute.0) }
     }
 
-    pub fn remove_attribute(self, slot: Slot, name: &str) {
-        unsafe { LLVMRemoveEnumAttributeAtIndex(self.0, slot.raw(), kind(name)) }
-    }
-
     pub fn has_attribute(self, slot: Slot, name: &str) -> bool {
         !unsafe { LLVMGetEnumAttributeAtIndex(self.0, slot.raw(), kind(name)) }.is_null()
     }

@@ -76,13 +76,6 @@ impl<'c> Builder<'c> {
         self.insert(instruction);
     }
 
-    /// Inserts a copy of `instruction`, with its operands, flags, attributes and metadata.
-    pub fn duplicate(&self, instruction: Value<'c>) -> Value<'c> {
-        let copy = Value::wrap(unsafe { LLVMInstructionClone(instruction.0) });
-        self.insert(copy);
-        copy
-    }
-
     pub fn binary(&self, op: BinaryOp, left: Value<'c>, right: Value<'c>) -> Value<'c> {
         debug_assert_eq!(left.ty(), right.ty());
         self.flagged(unsafe { LLVMBuildBinOp(self.raw(), op.raw(), left.0, right.0, UNNAMED) })
@@ -207,10 +200,6 @@ impl<'c> Builder<'c> {
             phi.add_incoming(value, from);
         }
         phi
-    }
-
-    pub fn call(&self, callee: Function<'c>, arguments: &[Value<'c>]) -> Value<'c> {
-        self.call_indirect(callee.ty(), callee.as_value(), arguments)
     }
 
     pub fn call_indirect(

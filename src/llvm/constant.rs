@@ -78,12 +78,6 @@ impl Context {
         self.int(1).const_int(value)
     }
 
-    /// An array of exactly these bytes.
-    pub fn const_bytes(&self, bytes: &[u8]) -> Value<'_> {
-        let start = bytes.as_ptr().cast();
-        Value::wrap(unsafe { LLVMConstStringInContext2(self.raw(), start, bytes.len(), 1) })
-    }
-
     pub fn const_struct(&self, fields: &[Value], packed: bool) -> Value<'_> {
         let (start, length) = (array(fields), count(fields));
         Value::wrap(unsafe { LLVMConstStructInContext(self.raw(), start, length, packed.into()) })
@@ -123,14 +117,6 @@ impl Value<'_> {
     /// A constant integer of up to 64 bits, zero-extended.
     pub fn as_unsigned(self) -> Option<u64> {
         self.is_small_int().then(|| unsafe { LLVMConstIntGetZExtValue(self.0) })
-    }
-
-    /// A floating constant that a `double` holds exactly.
-    pub fn as_float(self) -> Option<f64> {
-        let mut inexact = 0;
-        let is_number = self.is(LLVMIsAConstantFP) && !self.ty().is_vector();
-        let value = is_number.then(|| unsafe { LLVMConstRealGetDouble(self.0, &mut inexact) });
-        value.filter(|_| inexact == 0)
     }
 
     /// One element of a constant vector, array or structure.

@@ -8,10 +8,9 @@ use std::{
 
 use inkwell::llvm_sys::{
     LLVMDiagnosticSeverity, core::*, error_handling::LLVMInstallFatalErrorHandler, prelude::*,
-    support::LLVMParseCommandLineOptions,
 };
 
-use super::{c_string, take_text};
+use super::take_text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -79,11 +78,4 @@ pub fn on_fatal_error(handler: fn(&str) -> !) {
     if HANDLER.set(handler).is_ok() {
         unsafe { LLVMInstallFatalErrorHandler(Some(forward)) }
     }
-}
-
-/// Sets LLVM's own command-line options, for the whole process.
-pub fn set_options(options: &[&str]) {
-    let words: Vec<_> = ["mcc"].iter().chain(options).map(|word| c_string(word)).collect();
-    let pointers: Vec<_> = words.iter().map(|word| word.as_ptr()).collect();
-    unsafe { LLVMParseCommandLineOptions(pointers.len() as i32, pointers.as_ptr(), c"".as_ptr()) }
 }

@@ -72,10 +72,6 @@ impl<'c> Global<'c> {
         unsafe { LLVMGetLinkage(self.0) == LLVMLinkage::LLVMCommonLinkage }
     }
 
-    pub fn set_name(self, name: &str) {
-        unsafe { LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()) }
-    }
-
     pub fn set_linkage(self, linkage: Linkage) {
         let linkage = match linkage {
             Linkage::External => LLVMLinkage::LLVMExternalLinkage,
@@ -141,20 +137,5 @@ impl<'c> Global<'c> {
             ThreadLocal::LocalExec => LLVMThreadLocalMode::LLVMLocalExecTLSModel,
         };
         unsafe { LLVMSetThreadLocalMode(self.0, mode) }
-    }
-
-    /// Puts `replacement` wherever this function or variable is used, gives it the name, and
-    /// deletes the original.
-    pub fn replace_with(self, replacement: Self) {
-        let name = self.as_value().name().to_owned();
-        self.as_value().replace_all_uses_with(replacement.as_value());
-        match self.as_value().as_function() {
-            Some(function) => function.erase(),
-            None => {
-                assert!(self.is_variable());
-                unsafe { LLVMDeleteGlobal(self.0) }
-            }
-        }
-        replacement.set_name(&name);
     }
 }

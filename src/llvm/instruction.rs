@@ -88,11 +88,6 @@ impl<'c> Value<'c> {
         Self::nullable(unsafe { LLVMGetNextInstruction(self.0) })
     }
 
-    pub fn previous(self) -> Option<Self> {
-        assert!(self.is_instruction());
-        Self::nullable(unsafe { LLVMGetPreviousInstruction(self.0) })
-    }
-
     /// Deletes this instruction. Any uses that remain become poison.
     pub fn erase(self) {
         assert!(self.is_instruction());
@@ -114,24 +109,11 @@ impl<'c> Value<'c> {
             .take(if is_call { unsafe { LLVMGetNumArgOperands(self.0) } } else { 0 } as _)
     }
 
-    /// Requires that this call reuse its caller's frame.
-    pub fn set_must_tail(self) {
-        assert!(self.is(LLVMIsACallInst));
-        unsafe { LLVMSetTailCallKind(self.0, LLVMTailCallKind::LLVMTailCallKindMustTail) }
-    }
-
     /// A shuffle's source lanes, with -1 for poison.
     pub fn shuffle_mask(self) -> Vec<i32> {
         assert!(self.is(LLVMIsAShuffleVectorInst));
         let length = unsafe { LLVMGetNumMaskElements(self.0) };
         (0..length).map(|lane| unsafe { LLVMGetMaskValue(self.0, lane) }).collect()
-    }
-
-    /// The path of an `extractvalue` or `insertvalue`.
-    pub fn indices(self) -> Vec<u32> {
-        assert!(self.is(LLVMIsAExtractValueInst) || self.is(LLVMIsAInsertValueInst));
-        let length = unsafe { LLVMGetNumIndices(self.0) } as usize;
-        unsafe { std::slice::from_raw_parts(LLVMGetIndices(self.0), length) }.to_vec()
     }
 
     /// The type that an `alloca` reserves, or that a `getelementptr` steps through.
@@ -186,10 +168,6 @@ impl<'c> Value<'c> {
     fn can_wrap(self) -> bool {
         use BinaryOp::{Add, Mul, Shl, Sub};
         matches!(self.opcode(), Some(Opcode::Binary(Add | Sub | Mul | Shl)))
-    }
-
-    pub fn has_nsw(self) -> bool {
-        self.can_wrap() && unsafe { LLVMGetNSW(self.0) != 0 }
     }
 
     /// Promises no signed overflow, if this instruction could overflow.

@@ -136,15 +136,6 @@ impl<'c> Builder<'c> {
         })
     }
 
-    /// The address `bytes` further on in the same object.
-    pub fn offset(&self, base: Value<'c>, bytes: u64) -> Value<'c> {
-        let context = self.context();
-        if bytes == 0 {
-            return base;
-        }
-        self.forward_gep(context.int(8), base, &[context.const_i64(bytes)])
-    }
-
     /// Each address comes with its alignment.
     pub fn memcpy(
         &self,

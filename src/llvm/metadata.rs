@@ -47,13 +47,6 @@ impl<'c> Value<'c> {
         unsafe { LLVMGetMDKindIDInContext(context, kind.as_ptr().cast(), kind.len() as u32) }
     }
 
-    /// The node of a kind such as `tbaa` on this instruction.
-    pub fn metadata(self, kind: &str) -> Option<Metadata<'c>> {
-        assert!(self.is_instruction());
-        let node = unsafe { LLVMGetMetadata(self.0, self.metadata_kind(kind)) };
-        Self::nullable(node).map(Self::as_metadata)
-    }
-
     /// Attaches `node` to this instruction, function or global variable.
     pub fn set_metadata(self, kind: &str, node: Metadata<'c>) {
         let kind = self.metadata_kind(kind);
@@ -70,13 +63,6 @@ impl<'c> Value<'c> {
         Location::nullable(
             self.is_instruction().then(|| unsafe { LLVMInstructionGetDebugLoc(self.0) })?,
         )
-    }
-}
-
-impl<'c> Function<'c> {
-    /// The function's description in the debug information.
-    pub fn subprogram(self) -> Option<Metadata<'c>> {
-        Metadata::nullable(unsafe { LLVMGetSubprogram(self.0) })
     }
 }
 

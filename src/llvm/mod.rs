@@ -33,7 +33,7 @@ use std::ffi::{CStr, CString, c_char, c_uint};
 pub use attribute::{Attribute, Slot};
 pub use block::Block;
 pub use builder::Builder;
-pub use context::{Context, Message, Severity, on_fatal_error, set_options};
+pub use context::{Context, Message, Severity, on_fatal_error};
 pub use crash::on_crash;
 pub use debug::{DebugBuilder, DebugType, Declared, Emission, Encoding, Tag};
 pub use function::Function;

@@ -79,10 +79,6 @@ impl<'c> Module<'c> {
         self.owner.get_triple().as_str().to_string_lossy().into_owned()
     }
 
-    pub fn strip_debug_info(&self) {
-        unsafe { LLVMStripModuleDebugInfo(self.raw()) };
-    }
-
     /// The distance in bytes between the elements of an array of `ty`.
     pub fn size_of(&self, ty: Type<'c>) -> u64 {
         unsafe { LLVMABISizeOfType(LLVMGetModuleDataLayout(self.raw()), ty.0) }

@@ -137,11 +137,6 @@ impl<'c> Type<'c> {
         if self.is_vector() { scalar.vector(self.lanes()) } else { scalar }
     }
 
-    /// This type's shape, vector or scalar, with integers of `bits` bits.
-    pub fn with_int(self, bits: u32) -> Self {
-        self.with_scalar(Self::wrap(unsafe { LLVMIntTypeInContext(self.context(), bits) }))
-    }
-
     /// The bits of value in a number or a vector of numbers, and 0 for any other type.
     pub fn bits(self) -> u32 {
         match self.kind() {

@@ -20,7 +20,8 @@ const MOST_ROUNDS: usize = 16;
 pub fn lower(module: &Module, target: Target, catalog: &Catalog) -> Result<(), String> {
     let builder = Builder::new(module.context());
     let stage = Stage { module, builder, target, catalog };
-    let has_row = |function: &Function| function.is_intrinsic() && stage.row(function.name()).is_some();
+    let has_row =
+        |function: &Function| function.is_intrinsic() && stage.row(function.name()).is_some();
     let mut pending: Vec<_> = module.functions().filter(|it| is_arm(it) || has_row(it)).collect();
     for _ in 0..MOST_ROUNDS {
         pending.into_iter().try_for_each(|intrinsic| stage.replace_calls(intrinsic))?;
@@ -65,7 +66,9 @@ impl<'a, 'c> Stage<'a, 'c> {
             let target = self.enter(call);
             match self.evaluate(row, &arguments, target) {
                 // The row leaves this one to LLVM, and the original has its flags.
-                Some(same) if !is_arm(&intrinsic) && same.operands().eq(call.operands()) => same.erase(),
+                Some(same) if !is_arm(&intrinsic) && same.operands().eq(call.operands()) => {
+                    same.erase()
+                }
                 Some(result) => substitute(call, result),
                 None => call.erase(),
             }
@@ -95,7 +98,12 @@ impl<'a, 'c> Stage<'a, 'c> {
         instruction.block().function().target(self.target)
     }
 
-    fn evaluate(&self, row: &Builtin, arguments: &[Value<'c>], target: Target) -> Option<Value<'c>> {
+    fn evaluate(
+        &self,
+        row: &Builtin,
+        arguments: &[Value<'c>],
+        target: Target,
+    ) -> Option<Value<'c>> {
         let options = rows::Options { target, contract: false };
         rows::evaluate(&self.builder, self.module, row, arguments, options)
     }

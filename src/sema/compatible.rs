@@ -52,7 +52,7 @@ impl<'t> Sema<'_, 't> {
             }
             let pairs = a.parameters.iter().zip(b.parameters);
             let merged: Vec<_> =
-                pairs.map(|(&a, &b)| self.composite(a, b)).collect::<Option<_>>()?;
+                pairs.map(|(&a, &b)| self.composite_parameter(a, b)).collect::<Option<_>>()?;
             return Some(Signature {
                 result,
                 parameters: self.arena.alloc_slice_copy(&merged),
@@ -64,6 +64,15 @@ impl<'t> Sema<'_, 't> {
         let is_promoted = |&ty: &Type<'t>| self.are_compatible(ty, self.argument_type(ty));
         (!fuller.is_variadic && fuller.parameters.iter().all(is_promoted))
             .then_some(Signature { result, ..*fuller })
+    }
+
+    /// A transparent union also matches the type of any of its members.
+    fn composite_parameter(&self, a: Type<'t>, b: Type<'t>) -> Option<Type<'t>> {
+        let holds = |union: Type<'t>, other| {
+            let union = union.as_record().filter(|union| union.is_transparent.get());
+            union.is_some_and(|it| it.fields().iter().any(|it| self.are_compatible(it.ty, other)))
+        };
+        self.composite(a, b).or_else(|| (holds(a, b) || holds(b, a)).then_some(b))
     }
 
     /// Whether the types are compatible apart from their qualifiers, also those of array elements.

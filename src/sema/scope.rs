@@ -135,8 +135,4 @@ impl<'t> Scopes<'t> {
         binding.is_used = true;
         Some(binding.entity)
     }
-
-    pub fn typedef(&self, name: Symbol) -> Option<Type<'t>> {
-        if let Entity::Typedef(ty) = self.ordinary.get(name)?.entity { Some(ty) } else { None }
-    }
 }

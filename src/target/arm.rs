@@ -84,7 +84,7 @@ const CPUS: &[Cpu] = &[
     cpu("cortex-a53 cortex-a32 cortex-a35 cortex-a57 cortex-a72 cortex-a73", "v8 aes sha2"),
     cpu(
         "cortex-a55 cortex-a75 cortex-a76 cortex-a77 cortex-a78 cortex-x1 neoverse-n1",
-        "v8.2a aes sha2 dotprod fullfp16",
+        "v8.2a aes sha2 dotprod",
     ),
 ];
 

@@ -1,5 +1,7 @@
 //! Reads `-march`, `-mcpu`, `-mfpu` and `target("...")`, and advises which of them to use.
 
+use itertools::Itertools;
+
 use super::{Arch, Target, arm, family::look_up};
 use crate::support::{Symbol, nearest};
 
@@ -99,38 +101,45 @@ impl Target {
         })
     }
 
-    /// A sentence that says how to get `feature`: a flag for the file, an attribute for a function.
-    pub fn advice(self, feature: &str) -> String {
+    /// A sentence that says how to get `features`: a flag for the file, an attribute for a function.
+    pub fn advice(self, features: &[&str]) -> String {
         let family = self.family();
-        let feature = look_up(family.synonyms, feature).unwrap_or(feature);
-        let wanted = self.with_feature(feature);
-        let is_version = family.versions().intersects(family.set(feature));
-        let spelling = family.spellings.iter().find(|&&(_, meaning)| meaning == feature);
-        let extension = spelling.map_or(feature, |&(spelling, _)| spelling);
-        let supplies = |&&(name, features): &&(&str, &str)| {
-            name.starts_with("neon") && family.closure(features).intersects(family.set(feature))
+        let features = features.iter().map(|&name| look_up(family.synonyms, name).unwrap_or(name));
+        let features = features.collect_vec();
+        let supplies = |&&(name, unit): &&(&str, &str)| {
+            name.starts_with("neon")
+                && family.closure(unit).contains(family.set(&features.join(" ")))
         };
         let (flag, attribute) = match (self.arch, arm::UNITS.iter().find(supplies)) {
-            (Arch::X86_64, _) => (format!("-m{feature}"), feature.to_owned()),
+            (Arch::X86_64, _) => (format!("-m{}", features.join(" -m")), features.join(",")),
             (Arch::Arm, Some((unit, _))) => (format!("-mfpu={unit}"), format!("fpu={unit}")),
-            _ if is_version => {
-                let march = wanted.march();
-                (format!("-march={march}"), format!("arch={march}"))
-            }
-            _ => {
-                // GCC accepts the later extensions only on top of Armv8.2.
-                let is_original = matches!(feature, "neon" | "crc" | "aes" | "sha2");
-                let march = wanted.with_feature(if is_original { "v8" } else { "v8.2a" }).march();
-                let attribute = match self.arch {
-                    Arch::Arm => format!("arch={march}+{extension}"),
-                    _ => extension.to_owned(),
-                };
-                (format!("-march={march}+{extension}"), attribute)
-            }
+            _ => self.march_with(&features),
         };
         format!(
             "compile with {flag}, or add __attribute__((target(\"{attribute}\"))) to the function"
         )
+    }
+
+    /// The `-march` flag, and the text of the attribute, that add `features` to an Arm target.
+    fn march_with(self, features: &[&str]) -> (String, String) {
+        let family = self.family();
+        let is_version = |feature: &&str| family.versions().intersects(family.set(feature));
+        // GCC accepts the later extensions only on top of Armv8.2.
+        let is_original = |feature: &&str| matches!(*feature, "neon" | "crc" | "aes" | "sha2");
+        let is_later = |feature: &&str| !is_version(feature) && !is_original(feature);
+        let base = if features.iter().any(is_later) { "v8.2a" } else { "v8" };
+        let march = self.with_feature(base).with_feature(&features.join(" ")).march();
+        let spelling = |feature: &str| {
+            let known = family.spellings.iter().find(|&&(_, meaning)| meaning == feature);
+            known.map_or(feature, |&(spelling, _)| spelling).to_owned()
+        };
+        let extensions = features.iter().filter(|it| !is_version(it)).map(|it| spelling(it));
+        let whole = [march].into_iter().chain(extensions.clone()).join("+");
+        let attribute = match self.arch == Arch::Arm || features.iter().any(is_version) {
+            true => format!("arch={whole}"),
+            false => extensions.format(",").to_string(),
+        };
+        (format!("-march={whole}"), attribute)
     }
 
     /// The version as `-march` spells it.
@@ -227,6 +236,10 @@ impl Target {
                 return Err("x86-64 passes floating-point values in SSE2 registers".to_owned());
             }
             Some("crypto") => self.disable(family.set("aes sha2 sm4")),
+            // As in clang, losing either half of the original extension loses it all.
+            Some("aes" | "sha2") if self.arch == Arch::Aarch64 && self.has(features) => {
+                self.with_extension("nocrypto")?
+            }
             Some("sse4") => self.disable(family.set("sse4.1")),
             Some(_) => self.disable(family.set(features)),
             None => self.with_feature(features).with_feature(self.companions(name)),

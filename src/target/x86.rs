@@ -69,7 +69,8 @@ const FEATURES: &[Feature] = &[
 ];
 
 const CPUS: &[Cpu] = &[
-    cpu("x86-64 k8", "mmx sse2"),
+    cpu("x86-64", "mmx sse2"),
+    cpu("k8", "x86-64 prfchw"),
     cpu("nocona", "x86-64 sse3 cx16"),
     cpu("core2", "nocona ssse3 sahf"),
     cpu("x86-64-v2 nehalem corei7", "core2 sse4.2 crc32 popcnt"),

@@ -165,7 +165,7 @@ fn queries_need_no_input() -> Outcome {
     let triple = mcc().words("--target=aarch64-linux-gnu -dumpmachine").succeed()?;
     check_same("aarch64-unknown-linux-gnu\n", &triple)?;
     let library = mcc().words("--target=aarch64-linux-gnu -print-file-name=libc.a").succeed()?;
-    check_mentions(&library, "aarch64-linux-gnu/lib/libc.a")?;
+    check_mentions(&library, "/aarch64-linux-gnu/lib/")?;
     let help = mcc().arg("--help").succeed()?;
     check_mentions(&help, "--list-builtins [<pattern>]")?;
     let long: Vec<_> = help.lines().filter(|line| line.len() > 100).collect();

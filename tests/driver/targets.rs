@@ -176,6 +176,7 @@ fn advice_makes_a_missing_feature_available() -> Outcome {
         ("uint8x16_t f(uint8x16_t a)", "vaeseq_u8(a, a)"),
         ("int16x8_t f(int16x8_t a)", "vqrdmlahq_s16(a, a, a)"),
         ("float32x4_t f(float32x4_t a)", "vcaddq_rot90_f32(a, a)"),
+        ("float16x8_t f(float16x8_t a)", "vcaddq_rot90_f16(a, a)"),
     ];
     let advice = Regex::new(r"compile with (\S+), or add (\S+) to the function")?;
     let scratch = Scratch::new()?;

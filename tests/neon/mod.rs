@@ -16,7 +16,7 @@ pub fn tests() -> Vec<Trial> {
     for platform in ARM_PLATFORMS {
         let name = |test: &str| format!("neon::{}::{test}", platform.name());
         for level in LEVELS {
-            let test = move || oracle::compare(platform, &[level], |_| true);
+            let test = move || oracle::compare(platform, &[level]);
             trials.push(Trial::test(name(&format!("results_are_clangs{level}")), test));
         }
         let checks: [(_, fn(Platform) -> Outcome); 4] = [
@@ -52,7 +52,9 @@ fn immediates_out_of_range_are_errors(platform: Platform) -> Outcome {
                 let mut immediates = lowest.clone();
                 immediates[position] = wrong;
                 let call = builtin.call(&immediates, |_, ty| format!("*({ty} *)p"));
-                calls.push((call, format!("from {low} to {high}")));
+                let range =
+                    if low == high { format!("be {low}") } else { format!("from {low} to {high}") };
+                calls.push((call, range));
             }
         }
     }

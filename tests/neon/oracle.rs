@@ -20,19 +20,20 @@ const SLOT: usize = 128;
 /// What `exercise.c` prints for an instruction that qemu does not know.
 const ILLEGAL: &str = "illegal";
 
-/// Names that clang's headers define and for which it is no oracle. It drops the upper bits in the
-/// fixed-point conversions, which `half-fixed-point.c` covers, and cannot generate the others.
+/// Names that clang's headers define and for which it is no oracle, so that AArch64's results or a
+/// program in `programs/` stand in. It drops the upper bits in the fixed-point conversions, lets a
+/// field of an `fpm_t` spill into the next, swaps the halves in AArch32's conversions to bfloat16,
+/// and cannot generate the others.
 fn clang_fails(platform: Platform) -> &'static str {
     match platform {
-        Platform::Armhf => r"^(vcmla|vld.q_dup_[su]64)",
-        _ => r"^vcvth_n_(f16_[su](32|64)|[su](32|64)_f16)",
+        Platform::Armhf => r"^(vcmla|vld.q_dup_[su]64|vcvtq_(low|high)_bf16_f32)",
+        _ => r"^(vcvth_n_(f16_[su](32|64)|[su](32|64)_f16)|__arm_set_fpm)",
     }
 }
 
-/// Checks every builtin that `wanted` accepts, as mcc builds it for `platform` with `flags`.
-pub fn compare(platform: Platform, flags: &[&str], wanted: impl Fn(&str) -> bool) -> Outcome {
-    let mut builtins = catalog::builtins(platform)?;
-    builtins.retain(|builtin| wanted(&builtin.name));
+/// Checks every builtin, as mcc builds it for `platform` with `flags`.
+pub fn compare(platform: Platform, flags: &[&str]) -> Outcome {
+    let builtins = catalog::builtins(platform)?;
     let tested = Program::build(mcc().args(flags), platform, &builtins)?;
     let (mut compared, mut different) = (0, Vec::new());
     for (label, hash) in tested.hashes(false)?.iter().sorted() {
@@ -67,7 +68,7 @@ fn expectation(
     // AArch32's vector unit always flushes subnormals to zero.
     let (oracle, flush) = (Oracle::of(Platform::Aarch64)?, platform == Platform::Armhf);
     let hash = if flush { &oracle.flushed } else { &oracle.hashes }.get(label);
-    let hash = hash.filter(|hash| *hash != ILLEGAL || platform == Platform::Aarch64);
+    let hash = hash.filter(|hash| *hash != ILLEGAL);
     Ok(hash.map(|hash| (&oracle.program, flush, hash)))
 }
 

@@ -96,7 +96,7 @@ fn distcc_compiles_on_loopback() -> Outcome {
         tool("distcc")
             .current_dir(scratch.path())
             .env("DISTCC_HOSTS", format!("127.0.0.1:{}", server.port))
-            .env("DISTCC_DIR", scratch.join("state"))
+            .env("DISTCC_DIR", scratch.path())
             .env("DISTCC_FALLBACK", "0")
             .arg(scratch.join("mcc"))
             .words(&format!("-O2 -MD -c {name}.c -o {name}.o"))

@@ -16,7 +16,7 @@ static const char script[] = TEXT(
     SELECT kind, count(*), sum(price), avg(price), min(name) FROM item GROUP BY kind;
     SELECT a.id, b.id FROM item a JOIN item b ON b.id = a.id * 3 WHERE a.name LIKE "%0_77" ORDER BY 1;
     SELECT id, rank() OVER w, sum(price) OVER w FROM item WINDOW w AS (ORDER BY price, id) LIMIT 5;
-    SELECT json_group_array(json_object("id", id, "price", price)) FROM item WHERE id < 4;
+    SELECT json_group_array(json_object(name, price)) FROM item WHERE id < 4;
     SELECT datetime(1700000000, "unixepoch", "+40 days"), hex(-1.5e300), 9223372036854775807 + 1;
     BEGIN; UPDATE item SET price = 0; ROLLBACK;
     DELETE FROM item WHERE kind = 3;

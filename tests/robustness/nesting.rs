@@ -14,7 +14,7 @@ const FORMS: &[(&str, usize, &str)] = &[
     ("prefix_operators", 1, "return «+ »§x;"),
     ("casts", 1, "return «(int)»§x;"),
     ("parenthesized_casts", 1, "return «(int)(»§x«)»;"),
-    ("assignments", 1, "int y; return «y = (int)»§x;"),
+    ("assignments", 1, "int y; return «y = »§x;"),
     ("later_conditionals", 1, "return «!x ? 0 : »§x;"),
     ("middle_conditionals", 1, "return «x ? »§x« : 0»;"),
     ("sizes_of_values", 1, "return 0 < «sizeof »§x;"),

@@ -68,7 +68,6 @@ pub enum Query {
 pub struct RemarkOptions {
     pub passed: Option<Regex>,
     pub missed: Option<Regex>,
-
     pub saves_record: bool,
     pub record_path: Option<PathBuf>,
 }
@@ -182,6 +181,16 @@ impl Options {
     /// Whether each function gets the features that its builtins need.
     pub fn infers_features(&self) -> bool {
         self.is_inspection() && self.selection.march.is_none() && self.selection.mcpu.is_none()
+    }
+
+    /// The target before any input is read. Flags for a module of IR may suit only its own.
+    pub fn first_target(&self) -> Result<Target, Message> {
+        let is_ir = |input: &Input| matches!(input, Input::Source(_, Language::Ir));
+        let waits =
+            self.may_change_arch() && !self.inputs.is_empty() && self.inputs.iter().all(is_ir);
+        let other =
+            || Arch::ALL.into_iter().find_map(|arch| self.target(arch).ok()).filter(|_| waits);
+        self.target(self.default_arch()).or_else(|error| other().ok_or(error))
     }
 
     pub fn default_arch(&self) -> Arch {

@@ -4,8 +4,9 @@ use super::Call;
 use crate::{
     literal::{Encoding, StringLiteral},
     sema::{Checked, Sema, Value},
+    source::Span,
     tree::{Builtin, ExprKind},
-    types::TypeKind,
+    types::{IntRank, Qualifiers, TypeKind},
 };
 
 #[derive(Clone, Copy, strum::EnumString)]
@@ -82,7 +83,7 @@ impl<'t> Sema<'_, 't> {
         }
     }
 
-    fn nullary_builtin(&mut self, which: Control, span: crate::source::Span) -> Value<'t> {
+    fn nullary_builtin(&mut self, which: Control, span: Span) -> Value<'t> {
         let location = self.sources.user_location(span);
         let (builtin, ty) = match which {
             Control::Line => return self.integer(location.line, self.known.unsigned, span),
@@ -97,7 +98,7 @@ impl<'t> Sema<'_, 't> {
             }
             Control::FltRounds => (Builtin::RoundingMode, self.known.int),
             Control::Readcyclecounter => {
-                (Builtin::CycleCounter, self.types.int(crate::types::IntRank::LongLong, false))
+                (Builtin::CycleCounter, self.types.int(IntRank::LongLong, false))
             }
             Control::ThreadPointer => (Builtin::ThreadPointer, self.known.void_pointer),
             Control::Debugtrap => (Builtin::DebugTrap, self.known.void),
@@ -108,13 +109,9 @@ impl<'t> Sema<'_, 't> {
         self.builtin(builtin, &[], ty, span)
     }
 
-    fn string_pointer(&mut self, bytes: &[u8], span: crate::source::Span) -> Value<'t> {
+    fn string_pointer(&mut self, bytes: &[u8], span: Span) -> Value<'t> {
         let string = self.string_literal(StringLiteral { encoding: Encoding::Plain, bytes }, span);
-        self.address(
-            string,
-            self.types.qualify(self.known.char, crate::types::Qualifiers::CONST),
-            span,
-        )
+        self.address(string, self.types.qualify(self.known.char, Qualifiers::CONST), span)
     }
 
     /// What sema cannot tell is left to the optimizer, which may learn more by inlining.

@@ -87,10 +87,12 @@ impl<'t> Sema<'_, 't> {
             Float::Nan { rank, is_signaling } => {
                 let [tag] = self.written(call)?;
                 let tag = self.text(tag)?;
-                let payload = tag
-                    .strip_prefix("0x")
-                    .map_or_else(|| tag.parse(), |digits| u128::from_str_radix(digits, 16))
-                    .ok();
+                let payload = match tag.to_ascii_lowercase().strip_prefix("0x") {
+                    Some(digits) => u128::from_str_radix(digits, 16).ok(),
+                    None => {
+                        u128::from_str_radix(&tag, if tag.starts_with('0') { 8 } else { 10 }).ok()
+                    }
+                };
                 return self.special_value(
                     rank,
                     |format| float::nan(format, payload, is_signaling),

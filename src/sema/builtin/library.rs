@@ -9,6 +9,7 @@ use crate::{
     source::Span,
     support::Symbol,
     syntax::ast::Name,
+    target::Arch,
     tree::{
         Builtin, Constant, ExprKind, FloatFunction, Global, GlobalFlags, IntegerFunction, Linkage,
         Properties, UnaryOperator,
@@ -22,7 +23,8 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("void(int)", "exit _exit _Exit"),
     ("void(void*)", "free"),
     ("void(void*, size_t)", "bzero"),
-    ("void*(size_t)", "malloc"),
+    ("void*(size_t)", "alloca malloc"),
+    ("void(const void*, void*, size_t)", "bcopy"),
     ("void*(size_t, size_t)", "calloc"),
     ("void*(void*, size_t)", "realloc"),
     ("void*(void*, int, size_t)", "memset"),
@@ -112,9 +114,10 @@ enum Operation {
     StringLength,
 }
 
-fn operation(name: &str, sets_errno: bool) -> Option<Operation> {
+fn operation(name: &str, arch: Arch, sets_errno: bool) -> Option<Operation> {
     use FloatFunction::*;
     let builtin = match name {
+        "alloca" => Builtin::Alloca { align: arch.biggest_alignment() },
         "memcpy" => Builtin::MemoryCopy,
         "memmove" => Builtin::MemoryMove,
         "memset" => Builtin::MemorySet,
@@ -231,7 +234,8 @@ impl<'t> Sema<'_, 't> {
         arguments: &[Value<'t>],
         span: Span,
     ) -> Option<Value<'t>> {
-        let operation = operation(&function.name, self.options.dialect.math_errno)?;
+        let operation =
+            operation(&function.name, self.types.arch(), self.options.dialect.math_errno)?;
         let properties = function.properties.get();
         let is_builtin =
             self.globals.library.get(&function.name).is_some_and(|own| own.id == function.id);

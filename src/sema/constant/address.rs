@@ -6,7 +6,7 @@ use crate::{
     sema::{Sema, Value},
     support::limits::recurse,
     tree::{
-        AddressBase, BinaryOperator, Comparison, Constant, Definition, ExprKind, Global,
+        AddressBase, BinaryOperator, Builtin, Comparison, Constant, Definition, ExprKind, Global,
         GlobalFlags, Initializer, Linkage, Part, Place, PlaceKind,
     },
 };
@@ -16,6 +16,8 @@ impl<'t> Sema<'_, 't> {
     pub(in crate::sema) fn static_value(&self, value: Value<'t>) -> Option<Constant<'t>> {
         recurse(|| match value.kind {
             ExprKind::Constant(&constant) => Some(constant),
+            // Where a constant is needed, there is no waiting for the optimizer's answer.
+            ExprKind::Builtin(Builtin::IsConstant, _) => Some(Constant::Int(0)),
             ExprKind::Address(place) => self.static_address(place),
             ExprKind::Load(place) => {
                 let (initializer, offset) = self.fixed_contents(place)?;

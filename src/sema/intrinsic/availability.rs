@@ -65,12 +65,8 @@ impl<'a> Sema<'a, '_> {
         }
         let noun = if missing.len() == 1 { "feature" } else { "features" };
         let names = missing.iter().map(|feature| format!("'{feature}'")).join(" and ");
-        let error = self.error(span, format!("'{}' needs the target {noun} {names}", builtin.name));
-        // Each piece of advice takes in those before it, so that the last `-march` has them all.
-        missing.iter().fold(target, |target, feature| {
-            error.help.extend((!target.has(feature)).then(|| target.advice(feature)));
-            target.with_feature(feature)
-        });
+        self.error(span, format!("'{}' needs the target {noun} {names}", builtin.name))
+            .help(target.advice(&missing));
         Err(Reported)
     }
 }

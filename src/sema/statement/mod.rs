@@ -12,10 +12,11 @@ pub use frame::Frame;
 use super::{Checked, Reported, Sema, Value, declaration::Attributes, expression::Purpose};
 use crate::{
     diagnostics::Warning,
+    dialect::Standard,
     source::Span,
     support::limits::recurse,
     syntax::ast::{self, BlockItem, StatementKind},
-    tree::{Block, ExprKind, Local, Stmt, StmtKind},
+    tree::{Block, ExprKind, Local, PlaceKind, Stmt, StmtKind},
 };
 
 impl<'t> Sema<'_, 't> {
@@ -69,6 +70,14 @@ impl<'t> Sema<'_, 't> {
         (self.take_block(first, span, end), result)
     }
 
+    /// A tag or an enumerator that a statement's condition declares ends with the statement.
+    fn with_own_names<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.scopes.open();
+        let result = check(self);
+        self.close_scope(&[]);
+        result
+    }
+
     /// The body of an `if`, a loop or a `switch`, as one statement.
     fn substatement(&mut self, statement: &ast::Statement) -> Stmt<'t> {
         let span = statement.span;
@@ -117,14 +126,18 @@ impl<'t> Sema<'_, 't> {
                 Ok(self.braced(block))
             }
             StatementKind::If { branches, otherwise } => {
-                self.if_statement(branches, otherwise, span)
+                self.with_own_names(|sema| sema.if_statement(branches, otherwise, span))
             }
-            StatementKind::Switch { value, body } => self.switch_statement(value, body, span),
+            StatementKind::Switch { value, body } => {
+                self.with_own_names(|sema| sema.switch_statement(value, body, span))
+            }
             StatementKind::While { condition, body } => self.for_statement(
                 &ast::For { start: None, condition: Some(condition), step: None, body },
                 span,
             ),
-            StatementKind::DoWhile { body, condition } => self.do_statement(body, condition, span),
+            StatementKind::DoWhile { body, condition } => {
+                self.with_own_names(|sema| sema.do_statement(body, condition, span))
+            }
             StatementKind::For(clauses) => self.for_statement(clauses, span),
             simple => self.simple_statement(simple, span).map(|kind| Stmt {
                 kind,
@@ -191,7 +204,7 @@ impl<'t> Sema<'_, 't> {
             _ if result.is_error() => return Err(Reported),
             None if result.is_void() => None,
             None => {
-                if self.options.dialect.standard > crate::dialect::Standard::C89 {
+                if self.options.dialect.standard > Standard::C89 {
                     self.warn(
                         Warning::ReturnMismatch,
                         span,
@@ -199,7 +212,7 @@ impl<'t> Sema<'_, 't> {
                     );
                 }
                 let blank = self.temporary(result, span);
-                Some(self.load(self.place(crate::tree::PlaceKind::Local(blank), result, span)))
+                Some(self.load(self.place(PlaceKind::Local(blank), result, span)))
             }
             Some(value) if result.is_void() => {
                 if !value.ty.is_void() {

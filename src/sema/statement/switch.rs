@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::jump::Position;
 use crate::{
+    diagnostics::Warning,
     sema::{Checked, Reported, Sema, Value},
     source::Span,
     syntax::ast,
@@ -67,6 +68,9 @@ impl<'t> Sema<'_, 't> {
         });
         let (body, exits) = self.breakable(body, false);
         let open = self.frame.switches.pop().ok_or(Reported)?;
+        if let (Ok(written), None) = (written, open.default) {
+            self.lint_unhandled(written, &open);
+        }
         let may_skip = open.is_entered && open.default.is_none();
         self.frame.is_reachable |= exits.is_broken;
         if may_skip && !written.is_ok_and(|written| open.is_exhaustive(written.ty)) {
@@ -85,6 +89,21 @@ impl<'t> Sema<'_, 't> {
             span,
             has_label: self.frame.jumps.named_count() > named_labels,
         })
+    }
+
+    fn lint_unhandled(&mut self, value: Value<'t>, open: &OpenSwitch<'t>) {
+        let TypeKind::Enum(enumeration) = value.ty.kind() else { return };
+        let enumerators = enumeration.body().into_iter().flat_map(|body| body.enumerators);
+        let mut missing =
+            enumerators.filter(|&&(_, value)| open.case_within(value, value).is_none());
+        let Some((first, _)) = missing.next().filter(|_| open.known_value().is_none()) else {
+            return;
+        };
+        let message = match missing.count() {
+            0 => format!("this 'switch' has no case for '{first}'"),
+            more => format!("this 'switch' has no case for '{first}' and {more} more"),
+        };
+        self.warn(Warning::Switch, value.span, message).help("add the case, or a 'default'");
     }
 
     pub(super) fn case_label(

@@ -29,14 +29,12 @@ pub struct FunctionDefinition<'a> {
     /// The declarations between an old-style parameter list and the body.
     pub parameter_declarations: &'a [Declaration<'a>],
     pub body: Block<'a>,
-    pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct StaticAssertion<'a> {
     pub condition: &'a Expr<'a>,
     pub message: Option<&'a StringLiteral<'a>>,
-    pub span: Span,
 }
 
 /// A type as it is written in a cast or in `sizeof`. The declarator has no name.
@@ -76,7 +74,7 @@ pub enum SpecifierKind<'a> {
     Typeof(TypeOrExpr<'a>),
     TypeofUnqualified(TypeOrExpr<'a>),
     /// `_BitInt(width)`
-    BitInt(&'a Expr<'a>),
+    BitInt,
     Alignas(TypeOrExpr<'a>),
     Attribute(&'a Attribute<'a>),
 }
@@ -294,7 +292,5 @@ pub struct Attribute<'a> {
     /// A word such as the `printf` of `format(printf, 1, 2)` is an `ExprKind::Name`. `None` if the
     /// parentheses hold something other than expressions, which only unknown attributes may.
     pub arguments: Option<&'a [Expr<'a>]>,
-    /// Whether it is written in `[[...]]`.
-    pub is_standard: bool,
     pub span: Span,
 }

@@ -48,5 +48,4 @@ pub struct Pragma<'a> {
 pub struct Invalid<'a> {
     /// The identifiers among them. Any of them may have been declared, used or defined as a label.
     pub names: &'a [Name],
-    pub span: Span,
 }

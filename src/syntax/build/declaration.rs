@@ -44,16 +44,14 @@ impl<'a> Builder<'a, '_> {
         }
         let parameter_declarations = self.slice(&parameter_declarations);
         let body = self.block(node.child());
-        let span = self.span(&node);
-        let function =
-            FunctionDefinition { specifiers, declarator, parameter_declarations, body, span };
+        let function = FunctionDefinition { specifiers, declarator, parameter_declarations, body };
         ExternalItem::Function(self.alloc(function))
     }
 
     pub(super) fn static_assertion(&mut self, mut node: Cursor) -> &'a StaticAssertion<'a> {
         let condition = self.boxed_expression(node.child());
         let message = node.next_child().map(|(_, message)| self.string(message));
-        self.alloc(StaticAssertion { condition, message, span: self.span(&node) })
+        self.alloc(StaticAssertion { condition, message })
     }
 
     fn initializer(&mut self, node: &mut Cursor) -> Initializer<'a> {

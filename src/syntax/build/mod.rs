@@ -70,7 +70,7 @@ impl<'a> Builder<'a, '_> {
         };
         let names = (item.start..item.end).filter(is_name).map(|position| self.name_at(position));
         let names = self.slice(&names.collect::<List<_>>());
-        self.alloc(Invalid { names, span: self.span(item) })
+        self.alloc(Invalid { names })
     }
 
     fn name(&self, name: Cursor) -> Name {

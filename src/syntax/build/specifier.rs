@@ -65,7 +65,10 @@ impl<'a> Builder<'a, '_> {
             Rule::record => SpecifierKind::Record(self.record(parent.child())),
             Rule::enumeration => SpecifierKind::Enum(self.enumeration(parent.child())),
             Rule::atomic_type => SpecifierKind::Atomic(self.type_name(parent.child().child())),
-            Rule::bit_int => SpecifierKind::BitInt(self.boxed_expression(parent.child().child())),
+            Rule::bit_int => {
+                parent.child();
+                SpecifierKind::BitInt
+            }
             Rule::alignment => SpecifierKind::Alignas(self.type_or_expression(&mut parent.child())),
             Rule::typeof_specifier => {
                 let mut node = parent.child();
@@ -163,25 +166,23 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub(super) fn attributes(&mut self, mut node: Cursor, attributes: &mut Vec<Attribute<'a>>) {
-        let mut is_standard = false;
         loop {
             match node.peek() {
-                Next::Child(_) => attributes.push(self.attribute(node.child(), is_standard)),
-                Next::Token(Terminal::Comma) => _ = node.token(),
-                Next::Token(_) => is_standard = node.token() == Terminal::OpenBracket,
+                Next::Child(_) => attributes.push(self.attribute(node.child())),
+                Next::Token(_) => _ = node.token(),
                 Next::End => return,
             }
         }
     }
 
-    fn attribute(&mut self, mut node: Cursor, is_standard: bool) -> Attribute<'a> {
+    fn attribute(&mut self, mut node: Cursor) -> Attribute<'a> {
         let first = self.name(node.child());
         let (namespace, name) = match node.next_child() {
             Some((_, second)) => (Some(first), self.name(second)),
             None => (None, first),
         };
         let arguments = self.attribute_arguments(node.position..node.end);
-        Attribute { namespace, name, arguments, is_standard, span: self.span(&node) }
+        Attribute { namespace, name, arguments, span: self.span(&node) }
     }
 
     fn attribute_arguments(&mut self, positions: Range<usize>) -> Option<&'a [Expr<'a>]> {

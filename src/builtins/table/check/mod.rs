@@ -200,7 +200,16 @@ pub fn number(expression: &Expression, bindings: &Bindings, scope: &dyn Scope) -
 impl<'s> Checker<'s> {
     fn new(scope: &'s dyn Scope, bindings: Bindings, callers: &'s [&'s str]) -> Self {
         let frame = Frame { scope, bindings, values: Vec::new(), used_at: None };
-        Self { frame, callers, steps: Vec::new(), size: 0, height: 0, depth: 0, is_absent: false, unsupported: None }
+        Self {
+            frame,
+            callers,
+            steps: Vec::new(),
+            size: 0,
+            height: 0,
+            depth: 0,
+            is_absent: false,
+            unsupported: None,
+        }
     }
 
     /// The checked body, unless it uses something that the architecture lacks.
