@@ -33,6 +33,7 @@ fn check_page(page: &Path) -> Outcome {
         let verdict = match (info, info.split_once(" file=")) {
             (_, Some((_, name))) => show_file(name, body, &scratch),
             ("console", _) => run_session(body, &scratch),
+            ("diff", _) => still_applies(body, &scratch),
             ("c", _) => compile(body, &scratch),
             _ => Ok(()),
         };
@@ -48,6 +49,13 @@ fn show_file(name: &str, body: &str, scratch: &Scratch) -> Outcome {
     }
     ensure!(fs::read_to_string(root().join(name))?.contains(body), "{name} does not say this");
     Ok(())
+}
+
+/// A walk-through's step must fit today's source.
+fn still_applies(body: &str, scratch: &Scratch) -> Outcome {
+    let mut git = tool("git");
+    git.current_dir(root()).words("apply --check --recount --unidiff-zero");
+    git.arg(scratch.write("step.diff", body)?).succeed().map(drop)
 }
 
 fn compile(body: &str, scratch: &Scratch) -> Outcome {

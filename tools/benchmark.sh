@@ -5,6 +5,6 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 require_rust
-install_packages clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu time \
-    libeigen3-dev libxsmm-dev libsimde-dev libxxhash-dev
+install_packages clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu valgrind \
+    libeigen3-dev libxsmm-dev libsimde-dev
 project_cargo bench --bench benchmarks -- "$@"

@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-oracles=(clang-22 lld-22 qemu-user gdb shellcheck)
+oracles=(clang-22 lld-22 qemu-user gdb git shellcheck)
 cross_toolchains=(gcc-aarch64-linux-gnu gcc-arm-linux-gnueabihf libc6-dev-armhf-cross)
 libraries=(libxxhash-dev libcglm-dev libstb-dev libsimde-dev)
 build_systems=(make cmake ccache distcc)

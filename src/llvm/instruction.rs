@@ -1,6 +1,6 @@
 //! Inspecting and editing instructions. A query on the wrong kind of value answers "none".
 
-use inkwell::llvm_sys::{LLVMOpcode, LLVMTailCallKind, core::*};
+use inkwell::llvm_sys::{LLVMOpcode, core::*};
 
 use super::{
     BinaryOp, Block, CastOp, FastMath, FloatPredicate, Function, IntPredicate, Predicate, Type,

@@ -4,7 +4,7 @@ use std::iter;
 
 use inkwell::llvm_sys::{core::*, debuginfo::*, prelude::*};
 
-use super::{Context, Function, Value, array, borrow_text, handle};
+use super::{Context, Value, array, borrow_text, handle};
 
 handle!(Metadata(LLVMMetadataRef));
 

@@ -6,7 +6,6 @@ use inkwell::llvm_sys::{
     analysis::{LLVMVerifierFailureAction, LLVMVerifyModule},
     bit_writer::LLVMWriteBitcodeToMemoryBuffer,
     core::*,
-    debuginfo::LLVMStripModuleDebugInfo,
     ir_reader::LLVMParseIRInContext2,
     prelude::*,
     target::*,

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     llvm::{BinaryOp, Block, Builder, Function, IntPredicate, Module, Opcode, Slot, Type, Value},
-    support::HashMap,
+    support::{HashMap, HashSet},
 };
 
 pub fn rewrite<'c>(function: Function<'c>, analysis: &Analysis<'_, 'c>, plan: &Plan<'c>) {
@@ -79,7 +79,7 @@ fn close_unreachable_edges<'c>(phis: &HashMap<(Value<'c>, usize), Value<'c>>) {
 fn erase_originals(analysis: &Analysis) {
     let graph = &analysis.graph;
     graph.unreachable.iter().for_each(|instruction| instruction.erase());
-    let mut orphans = crate::support::HashSet::default();
+    let mut orphans = HashSet::default();
     for &instruction in graph.order.iter().rev() {
         let is_dead_splat = orphans.contains(&instruction) && !instruction.is_used();
         if is_dead_splat || graph.nodes.contains_key(&instruction) {
@@ -168,6 +168,10 @@ impl<'c> Rewriter<'_, 'c> {
                 self.scratch[self.scratch_used - 1]
             }
             Op::Offset(element) => builder.gep(element, operands[0], &operands[1..]),
+            Op::Opaque => {
+                let ty = step.ty.function(&[step.ty], false);
+                builder.call_indirect(ty, ty.inline_assembly(b"", "=r,0", true), &operands)
+            }
             Op::Load(transfer, _) => self.load(step.ty, operands[0], transfer),
             Op::Store(transfer) => self.store(operands[0], operands[1], transfer),
             Op::Shuffle(ref mask) => self.shuffle(&operands, mask),
@@ -379,13 +383,18 @@ fn table<'c>(module: &Module<'c>, constant: Value<'c>) -> Value<'c> {
     module.add_constant("matrix.constant", array, STACK_ALIGNMENT).as_value()
 }
 
-/// Tells LLVM neither to unroll nor to vectorize the loop that `branch` closes.
+/// Tells LLVM not to unroll or vectorize the loop that `branch` closes. Nor may it hoist an operand
+/// out, since the tile leaves no register to keep that in.
 fn keep_as_planned<'c>(module: &Module<'c>, branch: Value<'c>) {
     let context = module.context();
-    let no_unrolling =
-        context.metadata_node(&[context.metadata_string("llvm.loop.unroll.disable")]);
+    let [no_unrolling, no_hoisting] = ["llvm.loop.unroll.disable", "llvm.licm.disable"]
+        .map(|name| context.metadata_node(&[context.metadata_string(name)]));
     let vectorized =
         [context.metadata_string("llvm.loop.isvectorized"), context.const_i32(1).as_metadata()];
-    let node = context.self_referential_node(&[no_unrolling, context.metadata_node(&vectorized)]);
+    let node = context.self_referential_node(&[
+        no_unrolling,
+        no_hoisting,
+        context.metadata_node(&vectorized),
+    ]);
     branch.set_metadata("llvm.loop", node);
 }

@@ -10,6 +10,9 @@ use std::{
 
 use serde_json::Value;
 
+pub const LUA: Crate = Crate { name: "lua-src", version: "547.0.0" };
+pub const SQLITE: Crate = Crate { name: "libsqlite3-sys", version: "0.30.1" };
+
 #[derive(Clone, Copy)]
 pub struct Crate {
     pub name: &'static str,

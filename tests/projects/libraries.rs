@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use super::crates::Crate;
+use super::crates::{Crate, LUA, SQLITE};
 use crate::harness::{
     Outcome, Platform, Run, Scratch, Trial, check_same, clang, ensure, mcc, root,
 };
@@ -64,14 +64,14 @@ const LIBRARIES: [Library; 7] = [
     },
     Library {
         name: "lua",
-        source: Some((Crate { name: "lua-src", version: "547.0.0" }, &["lua-5.4.7"])),
+        source: Some((LUA, &["lua-5.4.7"])),
         files: Some("*.c"),
         levels: &["-O2"],
         ..HEADER_ONLY
     },
     Library {
         name: "sqlite",
-        source: Some((Crate { name: "libsqlite3-sys", version: "0.30.1" }, &["sqlite3"])),
+        source: Some((SQLITE, &["sqlite3"])),
         files: Some("sqlite3.c"),
         levels: &["-O0"],
         ..HEADER_ONLY

@@ -3,6 +3,9 @@
 //! Every figure is a ratio to a peer in the same run. `docs/performance.md` explains them.
 
 mod compile_time;
+#[path = "../../tests/projects/crates.rs"]
+mod crates;
+mod generated_code;
 mod matrix;
 mod portable;
 mod support;
@@ -13,8 +16,13 @@ use support::Outcome;
 
 type Benchmark = fn(arguments: &[String]) -> Outcome;
 
-const BENCHMARKS: [(&str, Benchmark); 3] =
-    [("compile-time", compile_time::run), ("matrix", matrix::run), ("portable", portable::run)];
+const BENCHMARKS: [(&str, Benchmark); 5] = [
+    ("compile-time", compile_time::run),
+    ("generated-code", generated_code::run),
+    ("matrix", matrix::run),
+    ("matrix-arm", matrix::run_on_arm),
+    ("portable", portable::run),
+];
 
 fn main() -> ExitCode {
     // cargo adds `--bench` to whatever the user wrote.

@@ -1,6 +1,11 @@
 //! What the benchmarks share: running tools, and statistics.
 
-use std::{env, error::Error, path::PathBuf, process::Command};
+use std::{
+    env,
+    error::Error,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -9,6 +14,11 @@ pub const CLANG: &str = "clang-22";
 /// The mcc to measure: the one that cargo has just built, unless `MCC` names another.
 pub fn mcc() -> PathBuf {
     env::var_os("MCC").map_or_else(|| env!("CARGO_BIN_EXE_mcc").into(), PathBuf::from)
+}
+
+/// A file of the benchmarks' own.
+pub fn source(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tools/benchmarks").join(name)
 }
 
 /// Runs a command that must succeed, and returns its standard output.

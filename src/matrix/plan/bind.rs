@@ -56,7 +56,11 @@ impl<'c> Planner<'_, 'c> {
         if is_ready { formula.term } else { self.compute(&formula) }
     }
 
-    fn bind(&mut self, expression: &Expression<'c>, product: &mut Option<Product<'c>>) -> Term<'c> {
+    pub(super) fn bind(
+        &mut self,
+        expression: &Expression<'c>,
+        product: &mut Option<Product<'c>>,
+    ) -> Term<'c> {
         let &Expression { source, shape, element, ref operands, .. } = expression;
         let term = |form| Term { source, shape, element, form };
         self.code.source = source;
@@ -120,8 +124,11 @@ impl<'c> Planner<'_, 'c> {
         if let Some(widened) = self.through_single_precision(expression, flags) {
             return self.bind(&widened, slot);
         }
-        let &Expression { source, shape, element, ref operands, .. } = expression;
         let multiplier = Multiplier::choose(&self.machine, expression, flags);
+        if let Some(term) = self.with_offset_bytes(expression, flags, multiplier, slot) {
+            return term;
+        }
+        let &Expression { source, shape, element, ref operands, .. } = expression;
         let [left, right] =
             [0, 1].map(|side| multiplier.narrow(self.module.context(), &operands[side]));
         let may_reorder = may_reorder(element, flags);

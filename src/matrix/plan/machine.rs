@@ -5,9 +5,57 @@ use crate::{
     target::{Arch, FloatFormat, Target},
 };
 
+/// What a core does in a cycle, besides two loads, one store and two multiplications.
+#[derive(Clone, Copy, Debug)]
+pub struct Core {
+    /// The width of its units.
+    bits: u32,
+    pub shuffles: f64,
+    /// A shuffle within each 128 bits, as a share of any other.
+    pub sectional_shuffle: f64,
+    /// Shuffles and arithmetic together.
+    pub results: f64,
+    /// Whether a load into a register counts among the `results`.
+    pub fills_compete: bool,
+}
+
+impl Core {
+    fn of(target: Target) -> Self {
+        let bits = target.vector_bits();
+        let zen = |width: u32| Self {
+            bits: bits.min(width),
+            shuffles: 2.0,
+            sectional_shuffle: 0.6,
+            results: 3.0,
+            fills_compete: true,
+        };
+        match target.llvm_tune_cpu().filter(|&cpu| cpu != "generic").unwrap_or(target.llvm_cpu()) {
+            "znver2" | "znver3" | "znver4" => zen(256),
+            "znver5" => zen(512),
+            _ => Self {
+                bits,
+                shuffles: 1.0,
+                sectional_shuffle: 1.0,
+                results: 2.0,
+                fills_compete: false,
+            },
+        }
+    }
+
+    pub fn lanes(self, element: Type) -> u32 {
+        (self.bits / element.bits()).max(1)
+    }
+
+    /// How many times a vector of `bits` goes through a unit.
+    pub fn passes(self, bits: u32) -> f64 {
+        bits.div_ceil(self.bits).max(1).into()
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Machine {
     pub target: Target,
+    pub core: Core,
     pub bits: u32,
     pub registers: u32,
     /// Whether a multiplication can take one lane of a register as its operand, as NEON's can.
@@ -33,6 +81,7 @@ impl Machine {
         let is_aarch64 = target.arch == Arch::Aarch64;
         Self {
             target,
+            core: Core::of(target),
             bits: target.vector_bits(),
             registers: target.vector_registers(),
             multiplies_by_lane: !is_x86,
@@ -45,6 +94,19 @@ impl Machine {
             has_half_vectors: is_aarch64 || target.has("f16c") || target.has("fullfp16"),
             has_bfloat_vectors: is_aarch64 || target.has("bf16"),
         }
+    }
+
+    /// This machine, and it with narrower vectors if its units take no longer over two of those.
+    pub fn widths(self) -> Vec<Self> {
+        let narrower =
+            (self.core.bits < self.bits).then_some(Self { bits: self.core.bits, ..self });
+        [self].into_iter().chain(narrower).collect()
+    }
+
+    /// Whether an operand in memory can be a `scalar` for every lane.
+    pub fn folds_broadcast_of(&self, scalar: Type) -> bool {
+        self.has_masks(scalar.scalar())
+            && (scalar.bits() == 32 || !scalar.is_vector() && scalar.bits() == 64)
     }
 
     /// How many of `element` to work on at once.

@@ -8,6 +8,7 @@ mod cost;
 mod loops;
 mod machine;
 mod multiplier;
+mod offset;
 mod overlap;
 mod product;
 mod reduce;
@@ -172,8 +173,14 @@ impl<'c> Planner<'_, 'c> {
     }
 
     fn write(&mut self, kernel: &Kernel<'c>, expression: &Expression<'c>, to: &View<'c>) {
-        let formula = self.formula(expression);
-        self.store(&formula, to);
+        let widest = self.machine;
+        let widths = if self.options.optimize { widest.widths() } else { vec![widest] };
+        self.cheapest(&widths, |planner, machine| {
+            planner.machine = machine;
+            let formula = planner.formula(expression);
+            planner.store(&formula, to);
+        });
+        self.machine = widest;
         self.insert(kernel, to);
     }
 

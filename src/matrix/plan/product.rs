@@ -7,7 +7,7 @@ use itertools::{Itertools, iproduct};
 
 use super::{
     Planner,
-    code::{Register, register_type},
+    code::{Code, Op, Register, register_type},
     loops::Parts,
     multiplier::{Multiplier, addition},
     overlap::endangers,
@@ -46,6 +46,19 @@ impl Product<'_> {
     fn leading_zeros(&self) -> u32 {
         self.steps() * self.multiplier.group() - self.left.shape.columns
     }
+}
+
+#[derive(Clone, Copy)]
+enum Strategy {
+    Tiled(Tiling),
+    /// After so many rows.
+    Split(u32),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Destination {
+    Registers,
+    Memory,
 }
 
 /// How the blocks of one tile lie in registers.
@@ -118,32 +131,87 @@ impl Layout {
 impl<'c> Planner<'_, 'c> {
     /// Writes `term`, of which `product` is a leaf, to memory.
     pub(super) fn store_product(&mut self, term: &Term<'c>, product: &Product<'c>, to: &View<'c>) {
-        let operands = [term, &product.left, &product.right];
-        let is_endangered = operands.iter().any(|each| endangers(to, each));
-        self.cheapest(&self.tilings(product), |planner, tiling| {
-            // A result that is complete before it is stored may overlap anything.
-            if tiling.tile == term.shape || is_endangered && !term.shape.is_large() {
+        let is_endangered =
+            [term, &product.left, &product.right].iter().any(|it| endangers(to, it));
+        // A result that is complete before it is stored may overlap anything.
+        let stays_in_registers = is_endangered && !term.shape.is_large();
+        let tilings = self.tilings(product).into_iter().map(Strategy::Tiled);
+        let splits = self.splits(product).filter(|_| !stays_in_registers).map(Strategy::Split);
+        self.cheapest(&tilings.chain(splits).collect_vec(), |planner, strategy| match strategy {
+            Strategy::Tiled(tiling) if stays_in_registers || tiling.tile == term.shape => {
                 let result = planner.multiply(product, tiling);
-                return planner.store_block(&term.with_product(&result), to);
+                planner.store_block(&term.with_product(&result), to);
             }
-            let term = if tiling.unrolled { term.clone() } else { planner.without_registers(term) };
-            let term = planner.apart_from(&term, to, true);
-            let mut product = planner.prepare(product, tiling);
-            product.left = planner.apart_from(&product.left, to, false);
-            product.right = planner.apart_from(&product.right, to, false);
-            planner.for_each_tile(&product, tiling, tiling.unrolled, |planner, window, result| {
-                let part = term.window(&mut planner.code, window).with_product(&result);
-                let to = to.window(&mut planner.code, window);
-                planner.store_block(&part, &to);
-            });
+            Strategy::Tiled(tiling) => planner.store_tiles(term, product, to, tiling),
+            Strategy::Split(rows) => planner.store_split(term, product, to, rows),
         });
+    }
+
+    fn store_tiles(
+        &mut self,
+        term: &Term<'c>,
+        product: &Product<'c>,
+        to: &View<'c>,
+        tiling: Tiling,
+    ) {
+        let term = if tiling.unrolled { term.clone() } else { self.without_registers(term) };
+        let product = self.prepare(product, tiling);
+        let (term, product) = self.all_apart_from(&term, &product, to);
+        self.for_each_tile(&product, tiling, Destination::Memory, |planner, window, result| {
+            let part = term.window(&mut planner.code, window).with_product(&result);
+            let to = to.window(&mut planner.code, window);
+            planner.store_block(&part, &to);
+        });
+    }
+
+    /// Stores the first `rows` rows and the rest as two products, each tiled in its own way.
+    fn store_split(&mut self, term: &Term<'c>, product: &Product<'c>, to: &View<'c>, rows: u32) {
+        let (term, product) = self.all_apart_from(term, product, to);
+        for (first, rows) in [(0, rows), (rows, term.shape.rows - rows)] {
+            let band = |of: Shape| Window::rows(Index::at(first), Shape::new(rows, of.columns));
+            let part = Product {
+                left: product.left.window(&mut self.code, band(product.left.shape)),
+                right: self.afresh(&product.right),
+                result: product.result.window(&mut self.code, band(term.shape)),
+                ..product
+            };
+            let to = to.window(&mut self.code, band(term.shape));
+            let term = term.window(&mut self.code, band(term.shape));
+            self.store_product(&term, &part, &to);
+        }
+    }
+
+    fn all_apart_from(
+        &mut self,
+        term: &Term<'c>,
+        product: &Product<'c>,
+        to: &View<'c>,
+    ) -> (Term<'c>, Product<'c>) {
+        let term = self.apart_from(term, to, true);
+        let [left, right] =
+            [&product.left, &product.right].map(|it| self.apart_from(it, to, false));
+        (term, Product { left, right, ..product.clone() })
+    }
+
+    /// `term` at addresses that LLVM cannot recognize. It would otherwise keep what one tile has
+    /// loaded for the next, and spill it, since a tile leaves no register free.
+    fn afresh(&mut self, term: &Term<'c>) -> Term<'c> {
+        term.map_leaves(term.shape, &mut |leaf| match leaf.form {
+            Form::Memory(view) if self.options.optimize => {
+                let base = self.code.push(Op::Opaque, self.code.pointer_type, &[view.base]);
+                leaf.with(leaf.shape, Form::Memory(View { base, ..view }))
+            }
+            _ => leaf.clone(),
+        })
     }
 
     /// The whole product, in registers.
     pub(super) fn multiply(&mut self, product: &Product<'c>, tiling: Tiling) -> Term<'c> {
         let product = self.prepare(product, tiling);
         let mut tiles = Vec::new();
-        self.for_each_tile(&product, tiling, true, |_, _, result| tiles.push(result));
+        self.for_each_tile(&product, tiling, Destination::Registers, |_, _, result| {
+            tiles.push(result)
+        });
         let (Shape { rows, columns }, grid) =
             (tiling.tile, blocks_in(product.shape(), tiling.tile));
         product.result.in_lanes(product.shape(), |(row, column)| {
@@ -172,10 +240,11 @@ impl<'c> Planner<'_, 'c> {
         &mut self,
         product: &Product<'c>,
         tiling: Tiling,
-        unrolled: bool,
+        destination: Destination,
         mut finish: impl FnMut(&mut Self, Window, Term<'c>),
     ) {
         let (shape, length) = (product.shape(), product.left.shape.columns);
+        let unrolled = tiling.unrolled || destination == Destination::Registers;
         let layout = |shape| Layout { shape, block: tiling.block, multiplier: product.multiplier };
         self.for_each_part(shape.rows, tiling.tile.rows, unrolled, |planner, row, rows| {
             let left =
@@ -189,10 +258,14 @@ impl<'c> Planner<'_, 'c> {
                 unrolled,
                 |planner, column, columns| {
                     let window = Window::columns(column, Shape::new(length, columns));
-                    let tile = Product {
-                        right: product.right.window(&mut planner.code, window),
-                        ..band.clone()
-                    };
+                    let right = product.right.window(&mut planner.code, window);
+                    let mut tile = Product { right, ..band.clone() };
+                    if destination == Destination::Memory && rows < shape.rows {
+                        tile.right = planner.afresh(&tile.right);
+                    }
+                    if destination == Destination::Memory && columns < shape.columns {
+                        tile.left = planner.afresh(&tile.left);
+                    }
                     let shape = Shape::new(rows, columns);
                     let result =
                         planner.multiply_tile(&tile, packed.as_ref(), layout(shape), tiling);
@@ -234,8 +307,7 @@ impl<'c> Planner<'_, 'c> {
         let (count, add) = (blocks.elements() as usize, addition(element));
         let ty = |index: usize| register_type(element, layout.width(index as u32 % blocks.rows));
         let lefts: Vec<_> = (0..blocks.rows).map(|row| (row, layout.width(row))).collect();
-        let widths: Vec<_> = lefts.iter().map(|&(_, width)| width).dedup().collect();
-        let rights: Vec<_> = iproduct!(0..blocks.columns, widths.iter().copied()).collect();
+        let rights: Vec<_> = (0..blocks.columns).map(|column| (column, layout.width(0))).collect();
         // The operand with more registers changes slowest, so that each of them is live briefly.
         let mut order: Vec<_> = blocks.cells().collect();
         if blocks.rows > blocks.columns || self.machine.multiplies_by_lane {
@@ -252,11 +324,13 @@ impl<'c> Planner<'_, 'c> {
             let mut sums: Vec<_> = sums.into_iter().map(Some).collect();
             sums.resize(count * tiling.chains as usize, None);
             for (step, &(row, column)) in iproduct!(0..stretch.steps as usize, &order) {
-                let narrow = usize::from(layout.width(row) != widths[0]);
-                let operands = [
+                let (left, right) = (
                     left[step * lefts.len() + row as usize],
-                    right[step * rights.len() + column as usize * widths.len() + narrow],
-                ];
+                    right[step * rights.len() + column as usize],
+                );
+                // The last row of blocks may be narrower, and takes only the first lanes.
+                let lanes = Code::first_lanes(right, planner.code.lanes(left));
+                let operands = [left, planner.code.gather_one(product.right.element, lanes)];
                 let index =
                     step % tiling.chains as usize * count + blocks.index((row, column)) as usize;
                 let Planner { code, machine, .. } = planner;

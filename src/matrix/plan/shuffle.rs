@@ -2,7 +2,8 @@
 //!
 //! A vector that draws on more than two registers is the shuffle of two partial results, one from
 //! the even sources and one from the odd. Vectors with the same sources share those, so transposing
-//! `n` registers takes `n log n` shuffles, all of which are plain interleavings.
+//! `n` registers takes `n log n` shuffles, all of which are plain interleavings: of lanes within
+//! 128 bits, or of whole sections of that size.
 
 use std::rc::Rc;
 
@@ -20,6 +21,9 @@ pub struct Lane {
 
 /// Where each lane of a vector comes from. `None` may be any value.
 pub type Lanes = Vec<Option<Lane>>;
+
+/// x86's cheap shuffles, like all of NEON's, move lanes only within so many bits.
+pub const SECTION_BITS: u32 = 128;
 
 type Sources = SmallVec<[Register; 4]>;
 
@@ -44,6 +48,47 @@ pub fn repeated_run(mask: &[i32]) -> Option<(u32, u32)> {
         .map(|power| 1 << power)
         .find(|&length| start % length == 0 && repeats(length))
         .map(|length| (start, length))
+}
+
+/// The vectors that collect what some wanted ones take from one half of their sources.
+struct Partials {
+    partials: Vec<Lanes>,
+    /// For each wanted vector: its partial, and where in that each of its lanes is.
+    homes: Vec<(usize, HashMap<Lane, u32>)>,
+}
+
+impl Partials {
+    /// Each lane goes in the same `section` of a partial as it will have in the wanted vector.
+    fn lay_out(takers: &[&Lanes], half: &[Register], capacity: usize, section: usize) -> Self {
+        let (mut partials, mut homes) = (Vec::<Lanes>::new(), Vec::new());
+        let mut filled = vec![section; capacity / section];
+        for taker in takers {
+            let taken = |part: &[Option<Lane>]| {
+                let lanes = part.iter().flatten().filter(|lane| half.contains(&lane.register));
+                lanes.copied().unique().collect_vec()
+            };
+            let parts = taker.chunks(section).map(taken).collect_vec();
+            if parts.iter().zip(&filled).any(|(part, filled)| filled + part.len() > section) {
+                partials.push(vec![None; capacity]);
+                filled.fill(0);
+            }
+            let (home, mut places) = (partials.len() - 1, HashMap::default());
+            for ((part, filled), start) in parts.iter().zip(&mut filled).zip((0..).step_by(section))
+            {
+                for &lane in part {
+                    partials[home][start + *filled] = Some(lane);
+                    places.insert(lane, (start + *filled) as u32);
+                    *filled += 1;
+                }
+            }
+            homes.push((home, places));
+        }
+        for lanes in &mut partials {
+            let used = lanes.iter().rposition(Option::is_some).map_or(1, |last| last + 1);
+            lanes.truncate(used.next_power_of_two());
+        }
+        Self { partials, homes }
+    }
 }
 
 impl<'c> Code<'c> {
@@ -86,23 +131,12 @@ impl<'c> Code<'c> {
         if half.len() == 1 {
             return;
         }
-        let capacity = wanted[members[0]].len().next_power_of_two();
-        let mut partials: Vec<Lanes> = vec![Lanes::new()];
-        let mut homes = Vec::new();
-        for &member in members {
-            let lanes =
-                wanted[member].iter().flatten().filter(|lane| half.contains(&lane.register));
-            let lanes: Vec<_> = lanes.copied().unique().collect();
-            if partials.last().is_some_and(|last| last.len() + lanes.len() > capacity) {
-                partials.push(Lanes::new());
-            }
-            let home = partials.len() - 1;
-            let places: HashMap<_, _> =
-                lanes.iter().copied().zip(partials[home].len() as u32..).collect();
-            partials[home].extend(lanes.into_iter().map(Some));
-            homes.push((home, places));
-        }
-        partials.iter_mut().for_each(|lanes| lanes.resize(lanes.len().next_power_of_two(), None));
+        let takers: Vec<_> = members.iter().map(|&member| &wanted[member]).collect();
+        let capacity = takers[0].len().next_power_of_two();
+        let sections = [capacity.min((SECTION_BITS / element.bits()).max(1) as usize), capacity];
+        let layouts = sections.map(|section| Partials::lay_out(&takers, half, capacity, section));
+        let fewest = layouts.into_iter().min_by_key(|layout| layout.partials.len());
+        let Partials { partials, homes } = fewest.expect("there are two layouts");
         let registers = self.gather(element, &partials);
         for (&member, (home, places)) in members.iter().zip(homes) {
             for lane in wanted[member].iter_mut().flatten() {

@@ -69,6 +69,19 @@ impl<'c> Planner<'_, 'c> {
         tilings.unique().collect()
     }
 
+    /// Where to split off a few last rows, which would leave most of a register's lanes idle.
+    pub(super) fn splits(&self, product: &Product<'c>) -> impl Iterator<Item = u32> + use<> {
+        let (shape, element) = (product.shape(), product.result.element);
+        let lanes = self.machine.lanes(element).min(self.machine.core.lanes(element));
+        let rest = shape.rows % lanes;
+        let is_promising = self.options.optimize
+            && self.options.tile.is_none()
+            && shape.rows > lanes
+            && shape.columns >= lanes
+            && (1..=lanes / 2).contains(&rest);
+        is_promising.then_some(shape.rows - rest).into_iter()
+    }
+
     fn blocks(&self, product: &Product<'c>) -> Vec<Shape> {
         if product.multiplier.block_is_by_rows().is_some() {
             return vec![Shape::new(2, 2)];
@@ -176,10 +189,12 @@ impl<'c> Planner<'_, 'c> {
             tile.elements() + held.max(reserved) + temporary <= self.machine.registers
         };
         let cycles = |tile: &Shape| -> f64 {
-            let kinds =
-                iproduct!(sizes(blocks.rows, tile.rows), sizes(blocks.columns, tile.columns));
+            let kinds = iproduct!(
+                sizes(product.shape().rows, tile.rows * block.rows),
+                sizes(blocks.columns, tile.columns)
+            );
             let each = kinds.map(|((rows, down), (columns, across))| {
-                self.step_cycles(product, Shape::new(rows, columns)) * f64::from(down * across)
+                self.step_cycles(product, block, rows, columns) * f64::from(down * across)
             });
             // Each size of tile has its own code.
             each.map(|cycles| cycles + 0.5).sum()
@@ -191,19 +206,34 @@ impl<'c> Planner<'_, 'c> {
         costed.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Shape::new(1, 1), |(_, tile)| tile)
     }
 
-    /// The cycles for one step of the sum in a tile of so many blocks.
-    fn step_cycles(&self, product: &Product<'c>, tile: Shape) -> f64 {
-        let (rows, columns) = (f64::from(tile.rows), f64::from(tile.columns));
+    /// The cycles for one step of the sum, in a tile of `height` rows and `across` blocks.
+    fn step_cycles(&self, product: &Product<'c>, block: Shape, height: u32, across: u32) -> f64 {
+        let (rows, columns) = (f64::from(height.div_ceil(block.rows)), f64::from(across));
         let lanes = f64::from(self.machine.lanes(product.result.element));
         let per_step = if product.multiplier.needs_temporary(&self.machine) { 2.0 } else { 1.0 };
         let splats = !self.machine.broadcasts_loads && !self.machine.multiplies_by_lane;
-        let work = Work {
-            loads: rows + if self.machine.broadcasts_loads { columns } else { columns / lanes },
-            shuffles: if splats { columns } else { 0.0 },
-            arithmetic: rows * columns * per_step,
-            ..Work::default()
+        let passes = |rows: u32| {
+            self.machine.core.passes(rows * block.columns * product.result.element.bits())
         };
-        work.cycles(LATENCY)
+        let down: f64 =
+            sizes(height, block.rows).map(|(rows, count)| passes(rows) * f64::from(count)).sum();
+        let right_loads = if self.machine.broadcasts_loads { columns } else { columns / lanes };
+        let loads = down + right_loads * passes(height.min(block.rows));
+        let is_folded =
+            height <= block.rows && self.machine.folds_broadcast_of(product.result.element);
+        let shuffles = if splats { columns } else { 0.0 };
+        let work = Work {
+            loads,
+            fills: if is_folded { down } else { loads },
+            stores: 0.0,
+            shuffles,
+            arithmetic: down * columns * per_step,
+            instructions: rows
+                + if is_folded { 0.0 } else { right_loads }
+                + shuffles
+                + rows * columns * per_step,
+        };
+        work.cycles(self.machine.core, LATENCY)
     }
 }
 

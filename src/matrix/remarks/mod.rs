@@ -133,13 +133,10 @@ pub fn remarks<'c>(
 fn count<'c>(plan: &Plan<'c>) -> HashMap<Value<'c>, Counts> {
     let mut counts = HashMap::<_, Counts>::default();
     let mut is_bookkeeping = vec![false; plan.steps.len()];
-    for step in &plan.steps {
-        let first = match step.op {
-            Op::If => 0,
-            Op::Offset(_) | Op::Load(..) => 0,
-            _ => continue,
-        };
-        let mut pending = step.operands[first..].to_vec();
+    for step in
+        plan.steps.iter().filter(|it| matches!(it.op, Op::If | Op::Offset(_) | Op::Load(..)))
+    {
+        let mut pending = step.operands.to_vec();
         while let Some(register) = pending.pop() {
             if !std::mem::replace(&mut is_bookkeeping[register.index()], true) {
                 pending.extend(&plan.steps[register.index()].operands);

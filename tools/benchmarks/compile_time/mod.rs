@@ -1,8 +1,5 @@
 //! How much less CPU time and memory mcc takes than clang, for the same command line.
 
-#[path = "../../../tests/projects/crates.rs"]
-mod crates;
-
 use std::{
     path::{Path, PathBuf},
     process::Command,
@@ -10,10 +7,10 @@ use std::{
 
 use wait4::Wait4;
 
-use self::crates::Crate;
-use crate::support::{CLANG, Outcome, mcc, median};
-
-const SQLITE: Crate = Crate { name: "libsqlite3-sys", version: "0.30.1" };
+use crate::{
+    crates::SQLITE,
+    support::{CLANG, Outcome, mcc, median, source},
+};
 
 /// The medians of several runs.
 struct Cost {
@@ -22,8 +19,7 @@ struct Cost {
 }
 
 pub fn run(_arguments: &[String]) -> Outcome {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tools/benchmarks/compile_time");
-    let (small, kernels) = (folder.join("small.c"), folder.join("kernels.c"));
+    let (small, kernels) = (source("compile_time/small.c"), source("compile_time/kernels.c"));
     let sqlite = SQLITE.folder()?.join("sqlite3/sqlite3.c");
     let cases = [
         (&small, "-S -emit-llvm", 41),

@@ -1,7 +1,71 @@
-//! The benchmark.
+//! Matrix kernels: mcc's run time against clang's, Eigen's and libxsmm's on this machine.
 
-use crate::support::Outcome;
+mod arm;
+mod chart;
+mod kernels;
 
-pub fn run(_arguments: &[String]) -> Outcome {
+use std::{fs, path::Path, process::Command};
+
+use itertools::Itertools;
+
+use self::kernels::{KERNELS, Kernel};
+use crate::support::{CLANG, Outcome, geometric_mean, mcc, output, source};
+
+pub use arm::run as run_on_arm;
+
+const FLAGS: [&str; 3] = ["-march=native", "-ffp-contract=fast", "-c"];
+
+/// clang unrolls every product, and past this many multiplications takes minutes.
+const MOST_FOR_CLANG: u32 = 32 * 32 * 32;
+
+/// The one argument, if there is any, names an SVG file for the chart.
+pub fn run(arguments: &[String]) -> Outcome {
+    let scratch = tempfile::tempdir()?;
+    println!("| Kernel | mcc | clang / mcc | Eigen / mcc | libxsmm / mcc | Best peer / mcc |");
+    println!("|---|--:|--:|--:|--:|--:|");
+    let mut columns = [const { Vec::new() }; 4];
+    for kernel in KERNELS {
+        let [Some(ours), clang, eager, lazy, xsmm] = measure(kernel, scratch.path())?[..] else {
+            return Err("unreadable timings".into());
+        };
+        let fastest = |times: &[Option<f64>]| times.iter().flatten().copied().reduce(f64::min);
+        let eigen = fastest(&[eager, lazy]);
+        let ratios =
+            [clang, eigen, xsmm, fastest(&[clang, eigen, xsmm])].map(|it| Some(it? / ours));
+        let cells = ratios.map(|ratio| ratio.map(|it| format!("{it:.2}")).unwrap_or_default());
+        println!("| {kernel} | {ours:.1} ns | {} |", cells.join(" | "));
+        columns.iter_mut().zip(ratios).for_each(|(column, ratio)| column.extend(ratio));
+    }
+    let means = columns.iter().map(|column| format!("{:.2}", geometric_mean(column))).join(" | ");
+    println!("| Geometric mean | | {means} |");
+    if let Some(path) = arguments.first() {
+        let labels = KERNELS.iter().map(Kernel::to_string);
+        fs::write(path, chart::bars(&labels.zip(columns[3].iter().copied()).collect_vec()))?;
+    }
     Ok(())
+}
+
+/// The nanoseconds of each contender that has this kernel, in the order of `timer.c`.
+fn measure(kernel: &Kernel, folder: &Path) -> Outcome<Vec<Option<f64>>> {
+    let mut objects = Vec::new();
+    let mut build = |name: &str, mut compiler: Command, flags: &str, file: &str| {
+        let object = folder.join(format!("{name}.o"));
+        compiler.args(FLAGS).args(flags.split(' ')).args(kernel.macros());
+        compiler.arg(format!("-DKERNEL={name}")).arg(source(file)).arg("-o").arg(&object);
+        objects.push(object);
+        output(&mut compiler)
+    };
+    build("by_mcc", Command::new(mcc()), "-O2", "matrix/kernel.c")?;
+    if kernel.multiplications() <= MOST_FOR_CLANG {
+        build("by_clang", Command::new(CLANG), "-O2 -fenable-matrix", "matrix/kernel.c")?;
+    }
+    let eigen = "-O3 -DNDEBUG -I/usr/include/eigen3";
+    build("by_eigen", Command::new(CLANG), eigen, "matrix/eigen.cpp")?;
+    build("by_lazy_eigen", Command::new(CLANG), &format!("{eigen} -DLAZY"), "matrix/eigen.cpp")?;
+    let has_xsmm = format!("-O2 -DHAS_XSMM={}", u8::from(kernel.is_plain_product()));
+    build("timer", Command::new(CLANG), &has_xsmm, "matrix/timer.c")?;
+
+    let (program, libraries) = (folder.join("timer"), "-lxsmm -lxsmmnoblas -lstdc++ -lm -o");
+    output(Command::new(CLANG).args(objects).args(libraries.split(' ')).arg(&program))?;
+    Ok(output(&mut Command::new(program))?.lines().map(|line| line.parse().ok()).collect())
 }
