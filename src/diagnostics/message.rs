@@ -68,6 +68,12 @@ pub struct Message {
     pub flag: Option<String>,
     /// How to fix it.
     pub help: Vec<String>,
+    context: Box<Context>,
+}
+
+/// What is printed below a message's first line.
+#[derive(Clone, Debug, Default)]
+struct Context {
     excerpts: Excerpts,
     labels: Vec<Label<usize>>,
     notes: Vec<Message>,
@@ -75,8 +81,8 @@ pub struct Message {
 
 impl Message {
     pub(crate) fn new(severity: Severity, text: impl Into<String>) -> Self {
-        let (position, flag, help, excerpts, labels, notes) = Default::default();
-        Self { severity, text: text.into(), position, flag, help, excerpts, labels, notes }
+        let (position, flag, help, context) = Default::default();
+        Self { severity, text: text.into(), position, flag, help, context }
     }
 
     pub(crate) fn error(text: impl Into<String>) -> Self {
@@ -108,8 +114,8 @@ impl Message {
         let mut message = Self { flag, help, ..Self::new(severity, shortened(diagnostic.message)) };
         if let Some(span) = diagnostic.span {
             message.point_at(sources.user_span(span), sources);
-            message.notes = macro_chain(span, sources);
-            message.notes.extend(include_chain(sources.user_span(span), sources));
+            message.context.notes = macro_chain(span, sources);
+            message.context.notes.extend(include_chain(sources.user_span(span), sources));
         }
         for (span, caption) in diagnostic.labels {
             message.caption(sources.user_span(span), &shortened(caption), sources);
@@ -119,20 +125,20 @@ impl Message {
 
     fn point_at(&mut self, span: Span, sources: &SourceMap) {
         self.position = Some(sources.location(span).into());
-        let (excerpt, range) = self.excerpts.place(span, sources);
-        self.labels.push(Label::primary(excerpt, range));
+        let (excerpt, range) = self.context.excerpts.place(span, sources);
+        self.context.labels.push(Label::primary(excerpt, range));
     }
 
     fn caption(&mut self, span: Span, caption: &str, sources: &SourceMap) {
-        let (excerpt, range) = self.excerpts.place(span, sources);
+        let (excerpt, range) = self.context.excerpts.place(span, sources);
         let is_bare = |it: &&mut Label<_>| {
             it.file_id == excerpt && it.range == range && it.message.is_empty()
         };
-        match self.labels.iter_mut().find(is_bare) {
+        match self.context.labels.iter_mut().find(is_bare) {
             Some(label) => label.message = printable(caption),
             None => {
                 let label = Label::new(LabelStyle::Secondary, excerpt, range);
-                self.labels.push(label.with_message(printable(caption)));
+                self.context.labels.push(label.with_message(printable(caption)));
             }
         }
     }
@@ -140,7 +146,7 @@ impl Message {
     /// The lines to print, with or without a terminal's colours.
     pub(crate) fn render(&self, has_colour: bool) -> Vec<u8> {
         let mut output = if has_colour { Buffer::ansi() } else { Buffer::no_color() };
-        for message in iter::once(self).chain(&self.notes) {
+        for message in iter::once(self).chain(&self.context.notes) {
             message.write_first_line(&mut output).expect("a buffer has room");
             message.write_snippet(&mut output).expect("labels lie within their excerpts");
         }
@@ -171,7 +177,7 @@ impl Message {
 
     fn write_snippet(&self, output: &mut Buffer) -> Result<(), codespan_reporting::files::Error> {
         let help = self.help.iter().map(|text| format!("help: {}", printable(text)));
-        if self.labels.is_empty() {
+        if self.context.labels.is_empty() {
             return Ok(help.into_iter().try_for_each(|line| writeln!(output, "  = {line}"))?);
         }
         let severity = match self.severity {
@@ -180,10 +186,15 @@ impl Message {
             Severity::Error | Severity::Fatal => codespan::Severity::Error,
         };
         let snippet = codespan::Diagnostic::new(severity)
-            .with_labels(self.labels.clone())
+            .with_labels(self.context.labels.clone())
             .with_notes(help.collect());
         let mut whole = if output.supports_color() { Buffer::ansi() } else { Buffer::no_color() };
-        term::emit_to_write_style(&mut whole, &term::Config::default(), &self.excerpts, &snippet)?;
+        term::emit_to_write_style(
+            &mut whole,
+            &term::Config::default(),
+            &self.context.excerpts,
+            &snippet,
+        )?;
         // codespan opens with a heading that editors cannot parse, and closes with a blank line.
         let lines = whole.as_slice().split_inclusive(|&byte| byte == b'\n').skip(1);
         Ok(lines.filter(|line| *line != b"\n").try_for_each(|line| output.write_all(line))?)

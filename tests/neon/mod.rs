@@ -11,6 +11,8 @@ use catalog::{Builtin, HEADERS};
 
 const ARM_PLATFORMS: [Platform; 2] = [Platform::Aarch64, Platform::Armhf];
 
+type Check = fn(Platform) -> Outcome;
+
 pub fn tests() -> Vec<Trial> {
     let mut trials = Vec::new();
     for platform in ARM_PLATFORMS {
@@ -19,7 +21,7 @@ pub fn tests() -> Vec<Trial> {
             let test = move || oracle::compare(platform, &[level]);
             trials.push(Trial::test(name(&format!("results_are_clangs{level}")), test));
         }
-        let checks: [(_, fn(Platform) -> Outcome); 4] = [
+        let checks: [(_, Check); 4] = [
             ("each_builtin_compiles_with_only_its_own_features", needs_only_its_features),
             ("immediates_out_of_range_are_errors", immediates_out_of_range_are_errors),
             ("no_name_of_clangs_is_missing", no_name_of_clangs_is_missing),

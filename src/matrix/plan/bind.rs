@@ -183,7 +183,7 @@ impl<'c> Planner<'_, 'c> {
     fn compute(&mut self, formula: &Formula<'c>) -> Term<'c> {
         let term = &formula.term;
         if !term.shape.is_large() {
-            return self.to_registers(formula);
+            return self.bind_in_registers(formula);
         }
         // Padding the columns aligns them.
         let lanes = self.machine.lanes(term.element).min(term.shape.rows.next_power_of_two());
@@ -199,7 +199,7 @@ impl<'c> Planner<'_, 'c> {
         }
     }
 
-    pub(super) fn to_registers(&mut self, formula: &Formula<'c>) -> Term<'c> {
+    pub(super) fn bind_in_registers(&mut self, formula: &Formula<'c>) -> Term<'c> {
         let in_natural_cut = |planner: &mut Self, term: &Term<'c>| {
             let lanes = planner.lanes_for(term);
             let registers = planner.evaluate(term, &natural_cells(term.shape, lanes));
@@ -217,7 +217,7 @@ impl<'c> Planner<'_, 'c> {
             let copy: Term = if term.shape.is_large() {
                 self.contiguous(term).into()
             } else {
-                self.to_registers(&term.clone().into())
+                self.bind_in_registers(&term.clone().into())
             };
             self.reshape(&copy, shape)
         })
@@ -249,7 +249,7 @@ impl<'c> Planner<'_, 'c> {
         }
         let whole =
             like.in_lanes(like.shape, |cell| Lane { register, index: like.shape.index(cell) });
-        self.to_registers(&whole.into())
+        self.bind_in_registers(&whole.into())
     }
 
     /// The flat vector of `term`, for users that know no shape.

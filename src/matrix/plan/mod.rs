@@ -166,7 +166,7 @@ impl<'c> Planner<'_, 'c> {
             in_natural_registers(like, lanes, &registers)
         } else {
             let formula = self.formula(expression);
-            self.to_registers(&formula)
+            self.bind_in_registers(&formula)
         };
         self.variables.insert(variable, term.clone());
         term

@@ -11,18 +11,19 @@ use crate::{
 };
 
 #[derive(Clone, Copy, strum::EnumString)]
-#[strum(serialize_all = "snake_case")]
 pub enum Varargs {
     #[strum(serialize = "va_start", serialize = "c23_va_start")]
-    VaStart,
-    VaEnd,
-    VaCopy,
+    Start,
+    #[strum(serialize = "va_end")]
+    End,
+    #[strum(serialize = "va_copy")]
+    Copy,
 }
 
 impl<'t> Sema<'_, 't> {
     pub(super) fn varargs_builtin(&mut self, which: Varargs, call: Call) -> Checked<Value<'t>> {
         let (builtin, lists) = match (which, call.arguments) {
-            (Varargs::VaStart, [_] | [_, _]) => {
+            (Varargs::Start, [_] | [_, _]) => {
                 let signature = self
                     .frame
                     .function
@@ -37,9 +38,9 @@ impl<'t> Sema<'_, 't> {
                 self.unevaluated(|sema| sema.values(&call.arguments[1..]))?;
                 (Builtin::VaStart, &call.arguments[..1])
             }
-            (Varargs::VaStart, _) => return self.wrong_count(call, 2),
-            (Varargs::VaEnd, _) => (Builtin::VaEnd, &self.written::<1>(call)?[..]),
-            (Varargs::VaCopy, _) => (Builtin::VaCopy, &self.written::<2>(call)?[..]),
+            (Varargs::Start, _) => return self.wrong_count(call, 2),
+            (Varargs::End, _) => (Builtin::VaEnd, &self.written::<1>(call)?[..]),
+            (Varargs::Copy, _) => (Builtin::VaCopy, &self.written::<2>(call)?[..]),
         };
         let lists: Vec<_> =
             lists.iter().map(|list| self.va_list_address(list)).collect::<Checked<_>>()?;

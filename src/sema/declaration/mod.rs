@@ -133,13 +133,10 @@ impl<'t> Sema<'_, 't> {
     pub(super) fn static_assertion(&mut self, assertion: &ast::StaticAssertion) {
         let Ok(condition) = self.condition(assertion.condition) else { return };
         let span = assertion.condition.span;
-        match self.constant_integer(condition, "a static assertion") {
-            Ok(0) => {
-                let reason = assertion.message.map(|text| String::from_utf8_lossy(text.text.bytes));
-                let reason = reason.map_or(String::new(), |reason| format!(": {reason}"));
-                self.error(span, format!("static assertion failed{reason}"));
-            }
-            Ok(_) | Err(Reported) => {}
+        if let Ok(0) = self.constant_integer(condition, "a static assertion") {
+            let reason = assertion.message.map(|text| String::from_utf8_lossy(text.text.bytes));
+            let reason = reason.map_or(String::new(), |reason| format!(": {reason}"));
+            self.error(span, format!("static assertion failed{reason}"));
         }
     }
 
