@@ -170,7 +170,14 @@ impl<'c> Rewriter<'_, 'c> {
             Op::Offset(element) => builder.gep(element, operands[0], &operands[1..]),
             Op::Opaque => {
                 let ty = step.ty.function(&[step.ty], false);
-                builder.call_indirect(ty, ty.inline_assembly(b"", "=r,0", true), &operands)
+                // Each opaque address must differ from the others, and an effect keeps them apart.
+                let is_address = !step.ty.is_vector();
+                let constraints = if is_address { "=r,0" } else { "=x,0" };
+                builder.call_indirect(
+                    ty,
+                    ty.inline_assembly(b"", constraints, is_address),
+                    &operands,
+                )
             }
             Op::Load(transfer, _) => self.load(step.ty, operands[0], transfer),
             Op::Store(transfer) => self.store(operands[0], operands[1], transfer),

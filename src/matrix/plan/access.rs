@@ -6,7 +6,7 @@
 use super::{
     Planner,
     code::{Op, Register, Transfer, register_type},
-    shuffle::{Lane, Lanes},
+    shuffle::{Lane, Lanes, SECTION_BITS},
     term::Term,
     view::View,
     widen::{Cells, Cut, Run},
@@ -52,7 +52,8 @@ impl<'c> Planner<'_, 'c> {
         let pays = if self.machine.permutes_freely(view.element) {
             2 * rows <= lanes || elements <= 2 * lanes
         } else {
-            elements <= lanes || rows == 1 || wanted.iter().all(is_splat)
+            let fills_section = rows * view.element.bits() == SECTION_BITS;
+            elements <= lanes || rows == 1 || fills_section || wanted.iter().all(is_splat)
         };
         if pays && view.is_contiguous() && !view.volatile { Cut::Flat } else { Cut::Columns }
     }

@@ -39,7 +39,7 @@ pub enum Op<'c> {
     Scratch(u64),
     /// An address, and a number of elements of this type to add to it.
     Offset(Type<'c>),
-    /// The same address, in a form that the optimizer cannot see through.
+    /// The same address, or on x86 the same vector, in a form that the optimizer cannot see through.
     Opaque,
     /// An address. The number tells apart loads that a store may come between.
     Load(Transfer, u32),
@@ -160,6 +160,10 @@ impl<'c> Code<'c> {
         let register = self.push(key.0.clone(), ty, operands);
         self.known.insert(key, register);
         register
+    }
+
+    pub fn opaque(&mut self, register: Register) -> Register {
+        self.push(Op::Opaque, self.ty(register), &[register])
     }
 
     pub fn pin(&mut self, register: Register) -> Register {

@@ -190,7 +190,15 @@ impl<'a> Tally<'a, '_> {
                 part.iter().filter(|&&from| from >= 0).map(|from| from / section).all_equal()
             });
         let is_wide = step.ty.bits() > SECTION_BITS;
+        let is_half_result = |&operand: &Register| {
+            matches!(self.code.step(operand).op, Op::Apply(..))
+                && 2 * self.code.lanes(operand) as usize == mask.len()
+        };
         match () {
+            // LLVM joins the operands of two such results instead, all the way back to the loads.
+            _ if is_wide && moves_sections && step.operands.iter().all(is_half_result) => {
+                Shuffle::Plain(4.0)
+            }
             _ if repeats_within(section)
                 && (is_wide || is_single && !machine.multiplies_by_lane) =>
             {

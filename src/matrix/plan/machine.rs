@@ -109,6 +109,13 @@ impl Machine {
             && (scalar.bits() == 32 || !scalar.is_vector() && scalar.bits() == 64)
     }
 
+    /// Whether LLVM loads a scalar again to fill `half`, where a wider register is already full of it.
+    pub fn reloads_half_of_broadcast(&self, half: Type) -> bool {
+        self.broadcasts_loads
+            && (half.lanes(), half.scalar().kind()) == (2, TypeKind::Float(FloatFormat::Double))
+            && !self.folds_broadcast_of(half.scalar())
+    }
+
     /// How many of `element` to work on at once.
     pub fn lanes(&self, element: Type) -> u32 {
         let bits = match element.kind() {

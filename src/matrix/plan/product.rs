@@ -7,7 +7,7 @@ use itertools::{Itertools, iproduct};
 
 use super::{
     Planner,
-    code::{Code, Op, Register, register_type},
+    code::{Code, Register, register_type},
     loops::Parts,
     multiplier::{Multiplier, addition},
     overlap::endangers,
@@ -198,7 +198,7 @@ impl<'c> Planner<'_, 'c> {
     fn afresh(&mut self, term: &Term<'c>) -> Term<'c> {
         term.map_leaves(term.shape, &mut |leaf| match leaf.form {
             Form::Memory(view) if self.options.optimize => {
-                let base = self.code.push(Op::Opaque, self.code.pointer_type, &[view.base]);
+                let base = self.code.opaque(view.base);
                 leaf.with(leaf.shape, Form::Memory(View { base, ..view }))
             }
             _ => leaf.clone(),
@@ -319,7 +319,10 @@ impl<'c> Planner<'_, 'c> {
                 Some(panel) => planner.packed_operands(panel, layout, stretch),
                 None => planner.operands(product, Side::Left, layout, &lefts, stretch),
             };
-            let right = planner.operands(product, Side::Right, layout, &rights, stretch);
+            let mut right = planner.operands(product, Side::Right, layout, &rights, stretch);
+            if blocks.rows > 1 && planner.machine.reloads_half_of_broadcast(ty(count - 1)) {
+                right.iter_mut().for_each(|each| *each = planner.code.opaque(*each));
+            }
             planner.code.source = product.result.source;
             let mut sums: Vec<_> = sums.into_iter().map(Some).collect();
             sums.resize(count * tiling.chains as usize, None);

@@ -12,6 +12,7 @@ use super::{
     Planner,
     cost::{LATENCY, Work},
     product::Product,
+    shuffle::SECTION_BITS,
     term::Form,
 };
 use crate::matrix::shape::Shape;
@@ -92,7 +93,10 @@ impl<'c> Planner<'_, 'c> {
         if self.options.optimize
             && (shape.rows < lanes || product.right.reads_across() && shape.rows % lanes != 0)
         {
-            let mixes = self.machine.permutes_freely(product.result.element) || shape.rows <= 2;
+            let element = product.result.element;
+            let mixes = self.machine.permutes_freely(element)
+                || shape.rows <= 2
+                || shape.rows * element.bits() == SECTION_BITS;
             let heights = (0..=tallest.ilog2()).rev().map(|power| 1 << power).chain([shape.rows]);
             let heights = heights.filter(|&rows| rows == 1 || mixes && shape.rows < lanes);
             let widest = shape.columns.next_power_of_two();
@@ -140,7 +144,10 @@ impl<'c> Planner<'_, 'c> {
                 && product.multiplier.block_is_by_rows().is_none();
         let tile = match self.options.tile {
             Some((rows, columns)) => blocks_in(Shape::new(rows, columns), block).within(blocks),
-            None => self.best_tile(product, block, if transposes && !unrolled { run } else { 0 }),
+            None if unrolled => self
+                .tile_beside_left(product, blocks)
+                .unwrap_or_else(|| self.best_tile(product, block, 0)),
+            None => self.best_tile(product, block, if transposes { run } else { 0 }),
         };
         let wants_chains = product.may_reorder && self.options.optimize;
         let chains = if wants_chains {
@@ -149,9 +156,19 @@ impl<'c> Planner<'_, 'c> {
             1
         };
         let chains = 1 << chains.ilog2();
+        let is_ragged = !(product.shape().rows % block.rows).is_power_of_two()
+            && !product.shape().rows.is_multiple_of(block.rows)
+            && !self.machine.has_masks(product.left.element);
         let depth = match () {
             _ if unrolled => steps,
             _ if !self.options.optimize => 1,
+            // The last step must not read past the matrix, and a loop would slow all steps to its pace.
+            _ if is_ragged
+                && !transposes
+                && u64::from(tile.elements() * steps) <= MOST_UNROLLED =>
+            {
+                steps
+            }
             _ if transposes || self.takes_lanes(product) => {
                 run.min(if transposes { 16 } else { 4 }).max(chains)
             }
@@ -170,6 +187,14 @@ impl<'c> Planner<'_, 'c> {
     /// Whether the right operand is loaded as vectors, whose lanes serve several steps.
     fn takes_lanes(&self, product: &Product<'c>) -> bool {
         !self.machine.broadcasts_loads && !product.right.reads_across()
+    }
+
+    /// Whole columns, as many as fit beside a left operand that is already in registers.
+    fn tile_beside_left(&self, product: &Product<'c>, blocks: Shape) -> Option<Shape> {
+        let Form::Registers(lanes) = &product.left.form else { return None };
+        let held = lanes.iter().map(|lane| lane.register).unique().count() as u32 + 1;
+        let columns = self.machine.registers.checked_sub(held)? / blocks.rows;
+        (columns > 0).then(|| Shape::new(blocks.rows, columns).within(blocks))
     }
 
     /// In blocks. `reserved` registers hold a transposed operand.

@@ -7,4 +7,4 @@ void strided(float *c, const float *a) {
   __builtin_matrix_column_major_store(-__builtin_matrix_column_major_load(a, 3, 2, 8), c, 8);
 }
 
-void divides(i3x1 *c, int divisor) { *c /= divisor; }
+void divides(i3x1 *c, const int *a, int divisor) { *c = __builtin_matrix_column_major_load(a, 3, 1) / divisor; }
