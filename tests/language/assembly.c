@@ -87,7 +87,16 @@ static void particular(void) {
     CHECK(is_equal);
 }
 
+static void alternatives(void) {
+    int x = 1, y = 2;
+    __asm__("" : "+r,m"(x), "+m,r"(y));
+    CHECK(x == 1 && y == 2);
+    __asm__(ADD : [out] "+r,r"(x) : [in] "i,r"(y));
+    CHECK(x == 3);
+}
+
 int main(void) {
     common();
+    alternatives();
     particular();
 }

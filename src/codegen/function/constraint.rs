@@ -13,14 +13,11 @@ pub fn translate(constraint: &str, arch: Arch, wants_register: bool) -> String {
     if constraint.starts_with("@cc") {
         return format!("{{{constraint}}}");
     }
-    let alternatives = constraint.split(',').map(|alternative| {
-        let letters = alternative.split('#').next().unwrap_or_default().replace('g', "imr");
-        let all = codes(&letters, arch);
-        let others: Vec<_> = all.iter().filter(|code| !code.starts_with(MEMORY)).cloned().collect();
-        let has_register = others.iter().any(|code| !matches!(code.as_str(), "i" | "n"));
-        if wants_register && has_register { others.concat() } else { all.concat() }
-    });
-    alternatives.collect::<Vec<_>>().join("|")
+    let letters = constraint.split('#').next().unwrap_or_default().replace('g', "imr");
+    let all = codes(&letters, arch);
+    let others: Vec<_> = all.iter().filter(|code| !code.starts_with(MEMORY)).cloned().collect();
+    let has_register = others.iter().any(|code| !matches!(code.as_str(), "i" | "n"));
+    if wants_register && has_register { others.concat() } else { all.concat() }
 }
 
 fn codes(letters: &str, arch: Arch) -> Vec<String> {

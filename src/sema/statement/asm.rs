@@ -1,5 +1,7 @@
 //! Inline assembly: its operands and their constraints.
 
+use itertools::Itertools;
+
 use super::asm_template;
 use crate::{
     sema::{Checked, Sema, expression::Operand},
@@ -28,10 +30,15 @@ impl<'t> Sema<'_, 't> {
             .chain(asm.labels.iter().copied().map(Some))
             .map(|name| name.map(|name| name.symbol))
             .collect();
-        let outputs: Vec<_> = asm.outputs.iter().map(|operand| self.asm_output(operand)).collect();
+        let choice = self.best_alternative(asm)?;
+        let outputs: Vec<_> =
+            asm.outputs.iter().map(|operand| self.asm_output(operand, choice)).collect();
         let output_names = &names[..outputs.len()];
-        let inputs: Vec<_> =
-            asm.inputs.iter().map(|operand| self.asm_input(operand, output_names)).collect();
+        let inputs: Vec<_> = asm
+            .inputs
+            .iter()
+            .map(|operand| self.asm_input(operand, choice, output_names))
+            .collect();
         let labels: Vec<_> = asm.labels.iter().map(|&name| self.jump_to(name, true)).collect();
         let clobbers = asm
             .clobbers
@@ -69,9 +76,41 @@ impl<'t> Sema<'_, 't> {
         })))
     }
 
-    fn asm_output(&mut self, operand: &ast::AsmOperand) -> Checked<AsmOperand<'t>> {
-        let span = operand.constraint.span;
-        let constraint = self.symbol_in(operand.constraint.text, span)?.as_str();
+    /// Which of the comma-separated alternatives to use. LLVM crashes on some choices of its own.
+    fn best_alternative(&mut self, asm: &ast::Asm) -> Checked<usize> {
+        let mut penalties: Vec<u32> = Vec::new();
+        for operand in asm.outputs.iter().chain(asm.inputs) {
+            let span = operand.constraint.span;
+            let alternatives = self.symbol_in(operand.constraint.text, span)?.as_str().split(',');
+            let count = alternatives.clone().count();
+            if !penalties.is_empty() && penalties.len() != count {
+                return self
+                    .fail(span, "all constraints must have the same number of alternatives");
+            }
+            penalties.resize(count, 0);
+            for (penalty, alternative) in penalties.iter_mut().zip(alternatives) {
+                let letters = alternative.trim_start_matches(['=', '+']);
+                // Registers and memory take any value, and an immediate may not.
+                *penalty += match allowed_by(letters, self.types.arch(), Some(asm.outputs.len())) {
+                    Some(Allowed { register: false, memory: true }) => 1,
+                    Some(Allowed { register: false, memory: false }) => 100,
+                    _ => 0,
+                };
+            }
+        }
+        Ok(penalties.iter().position_min().unwrap_or(0))
+    }
+
+    /// One alternative of a constraint, after the `=` or `+` that stands for all of them.
+    fn alternative(&mut self, operand: &ast::AsmOperand, choice: usize) -> Checked<&'t str> {
+        let whole = self.symbol_in(operand.constraint.text, operand.constraint.span)?.as_str();
+        let letters = whole.trim_start_matches(['=', '+']);
+        let chosen = letters.split(',').nth(choice).unwrap_or_default();
+        Ok(self.arena.alloc_str(&[&whole[..whole.len() - letters.len()], chosen].concat()))
+    }
+
+    fn asm_output(&mut self, operand: &ast::AsmOperand, choice: usize) -> Checked<AsmOperand<'t>> {
+        let (span, constraint) = (operand.constraint.span, self.alternative(operand, choice)?);
         let allowed = constraint
             .strip_prefix(['=', '+'])
             .and_then(|rest| allowed_by(rest, self.types.arch(), None));
@@ -93,10 +132,11 @@ impl<'t> Sema<'_, 't> {
     fn asm_input(
         &mut self,
         operand: &ast::AsmOperand,
+        choice: usize,
         outputs: &[Option<Symbol>],
     ) -> Checked<AsmOperand<'t>> {
         let span = operand.constraint.span;
-        let mut constraint = self.symbol_in(operand.constraint.text, span)?.to_string();
+        let mut constraint = self.alternative(operand, choice)?.to_owned();
         for (index, name) in
             outputs.iter().enumerate().filter_map(|(index, name)| Some((index, (*name)?)))
         {
@@ -149,7 +189,7 @@ fn allowed_by(constraint: &str, arch: Arch, outputs: Option<usize>) -> Option<Al
     let mut letters = constraint.chars().peekable();
     while let Some(letter) = letters.next() {
         match letter {
-            '&' | '%' | '*' | '?' | '!' | ',' | ' ' | 'i' | 'n' | 's' | 'E' | 'F' => {}
+            '&' | '%' | '*' | '?' | '!' | ' ' | 'i' | 'n' | 's' | 'E' | 'F' => {}
             '=' | '+' if outputs.is_none() => {}
             'r' | 'p' => allowed.register = true,
             'm' | 'o' | 'V' | '<' | '>' => allowed.memory = true,

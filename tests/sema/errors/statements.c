@@ -15,5 +15,6 @@ inside:
   case 7:
   __asm__("add %2, %0" : "=r"(n) : "r"(n));
   __asm__("" : "r"(n));
+  __asm__("" : "=r,m"(n) : "r"(n));
   return;
 }
