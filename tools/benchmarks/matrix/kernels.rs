@@ -65,7 +65,7 @@ impl Kernel {
             Form::Product => ("TIMES(A, B)", (m, k), (k, n)),
             Form::LeftTransposed => ("TIMES(TRANSPOSE(A), B)", (k, m), (k, n)),
             Form::RightTransposed => ("TIMES(A, TRANSPOSE(B))", (m, k), (n, k)),
-            Form::Gemm => ("-C + 3 * TIMES(A, B)", (m, k), (k, n)),
+            Form::Gemm => ("3 * TIMES(A, B) - C", (m, k), (k, n)),
             Form::Covariance => ("TIMES(TIMES(A, B), TRANSPOSE(A)) + B", (m, k), (k, k)),
             Form::Widening => ("TIMES(WIDE_A, WIDE_B)", (m, k), (k, n)),
         };
