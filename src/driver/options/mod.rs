@@ -160,12 +160,12 @@ impl Options {
         self.matrix.optimize = self.level() > 0;
         let RemarkOptions { passed, missed, saves_record, .. } = &self.remarks;
         self.matrix.remarks = *saves_record || passed.is_some() || missed.is_some();
-        if self.matrix.remarks && self.code.debug.level == DebugLevel::None {
-            self.code.debug.level = DebugLevel::Locations;
-        }
-        let needs_directory = self.code.debug.level != DebugLevel::None;
-        if needs_directory && self.code.debug.directory.as_os_str().is_empty() {
-            self.code.debug.directory = std::env::current_dir().unwrap_or_default();
+        let debug = &mut self.code.debug;
+        // Remarks need only lines, so asking for them leaves the IR the same in every folder.
+        if debug.level == DebugLevel::None && self.matrix.remarks {
+            debug.level = DebugLevel::Locations;
+        } else if debug.level != DebugLevel::None && debug.directory.as_os_str().is_empty() {
+            debug.directory = std::env::current_dir().unwrap_or_default();
         }
     }
 
