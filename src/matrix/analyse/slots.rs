@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::Graph;
 use crate::{
-    llvm::{Block, Value},
+    llvm::{Block, Slot, Value},
     matrix::{
         kernel::{Kernel, Kind, Sink, Variable},
         shape::is_large,
@@ -45,15 +45,18 @@ impl<'c> Slots<'c> {
         let (variables, usages, extents) = survey(kernels, graph);
         let mut slots = Self::default();
         let mut busy: Vec<BTreeMap<usize, usize>> = Vec::new();
+        // `longjmp` adds edges that the function does not show, so any variable may be live anywhere.
+        let may_share = !graph.order.iter().any(|&each| returns_twice(each));
         for variable in variables {
             let usage = &usages[&variable];
             let ranges = live_ranges(usage, &extents);
             // Sharing with an unrelated operand of the same kernel would cost a copy.
             let is_free = |slot: usize, margin: usize| {
-                ranges.iter().all(|&(start, end)| {
-                    let before = busy[slot].range(..end + margin).next_back();
-                    before.is_none_or(|(_, &busy_until)| busy_until + margin <= start)
-                })
+                may_share
+                    && ranges.iter().all(|&(start, end)| {
+                        let before = busy[slot].range(..end + margin).next_back();
+                        before.is_none_or(|(_, &busy_until)| busy_until + margin <= start)
+                    })
             };
             let mut related = usage.related.iter().filter_map(|&other| slots.of(other));
             let slot = (related.find(|&slot| is_free(slot, 0)))
@@ -71,6 +74,11 @@ impl<'c> Slots<'c> {
         }
         slots
     }
+}
+
+fn returns_twice(instruction: Value) -> bool {
+    let callee = instruction.callee();
+    callee.is_some_and(|callee| callee.has_attribute(Slot::Function, "returns_twice"))
 }
 
 fn value_of(variable: Variable) -> Value {

@@ -134,8 +134,8 @@ pub enum Multiplier {
 
 impl Multiplier {
     pub fn choose(machine: &Machine, product: &Expression, flags: FastMath) -> Self {
-        let plain =
-            Self::Plain { fused: product.element.is_float() && flags.contains(FastMath::CONTRACT) };
+        let may_fuse = product.element.is_float() && flags.contains(FastMath::CONTRACT);
+        let plain = Self::Plain { fused: may_fuse && machine.has_fma };
         let (left, right) = (&product.operands[0], &product.operands[1]);
         // The bfloat16 instructions round in their own way, and flush subnormals.
         let is_allowed = product.element.bits() == 32
@@ -212,7 +212,7 @@ impl Multiplier {
     pub fn needs_temporary(self, machine: &Machine) -> bool {
         !machine.multiplies_by_lane
             && match self {
-                Self::Plain { fused } => !(fused && machine.has_fma),
+                Self::Plain { fused } => !fused,
                 Self::Widening { row, .. } => row.form == Form::Multiply,
             }
     }
