@@ -206,6 +206,13 @@ impl<'d> Decoder<'d> {
             b'r' => b'\r',
             b't' => b'\t',
             b'v' => 0x0b,
+            b'N' | b'o' | b'u' | b'x' if rest.starts_with(b"{") => {
+                self.error(format!(
+                    "the escape sequence '\\{}{{...}}' is not supported",
+                    char::from(letter)
+                ));
+                return rest;
+            }
             b'0'..=b'7' => return self.numeric_escape(Digits::take(text, 8, 3), "octal"),
             b'x' => return self.numeric_escape(Digits::take(rest, 16, usize::MAX), "hex"),
             b'u' => return self.universal_character(rest, 4),

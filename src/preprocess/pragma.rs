@@ -73,7 +73,9 @@ impl Preprocessor<'_> {
                 self.expand_operands(&mut tokens, 2)?;
                 reaches_parser = true;
             }
-            ["mcc" | "STDC", ..] | ["clang", "fp", ..] | ["GCC", "visibility", ..] => {
+            ["mcc" | "STDC" | "ms_struct" | "options" | "align" | "scalar_storage_order", ..]
+            | ["clang", "fp" | "section", ..]
+            | ["GCC", "visibility", ..] => {
                 reaches_parser = true;
             }
             [] | ["mark" | "region" | "endregion", ..] => {}

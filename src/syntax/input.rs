@@ -35,6 +35,9 @@ impl<'t> Input<'t> {
         };
         let mut known = vec![None; tokens.spellings.len()];
         let double_colon = tokens.spellings.find(b"::");
+        // These qualifiers only inform clang's analyser.
+        let nullability = ["_Nonnull", "_Nullable", "_Null_unspecified"]
+            .map(|word| tokens.spellings.find(word.as_bytes()));
         let mut remaining = tokens.list.iter().enumerate();
         while let Some((index, token)) = remaining.next() {
             match token.kind {
@@ -44,6 +47,7 @@ impl<'t> Input<'t> {
                     remaining.find(|(_, token)| token.kind == TokenKind::EndOfLine);
                 }
                 TokenKind::String if input.terminals.last() == Some(&Terminal::String) => {}
+                _ if nullability.contains(&Some(token.spelling)) => {}
                 // Two colons, because `asm("" :: "r"(x))` has two.
                 _ if Some(token.spelling) == double_colon => {
                     input.push((Terminal::Colon, code(":")), index);

@@ -26,7 +26,8 @@ fn unusable_flags_are_errors_that_say_why() -> Outcome {
     for (flags, reason) in [
         ("-?", "unknown option '-?'"),
         ("-fsyntax-onyl", "did you mean '-fsyntax-only'?"),
-        ("-fsanitize=address", "unknown option"),
+        ("-fsanitize=address", "does not support"),
+        ("-Wa,-defsym,FAST=1", "does not support"),
         ("-o", "'-o' needs a value"),
         ("-O2x", "the levels are"),
         ("-std=c++17", "the standards are"),

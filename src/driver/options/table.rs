@@ -31,6 +31,7 @@ pub const SECTIONS: &[Section] = &[
     Section { title: "Linking", flags: LINKING },
     Section { title: "About mcc", flags: ABOUT },
     Section { title: "Accepted and ignored", flags: IGNORED },
+    Section { title: "Refused", flags: REFUSED },
 ];
 
 #[rustfmt::skip]
@@ -332,4 +333,11 @@ const IGNORED: &[Flag] = &[
           -f[no-]caret-diagnostics, -f[no-]show-column, -fmacro-backtrace-limit=<count>, \
           -Rpass-analysis=<regex>",
         "Other compilers' choices about their messages", Ignore),
+];
+
+#[rustfmt::skip]
+const REFUSED: &[Flag] = &[
+    Flag("-fsanitize=<checks>, -ftrapv, -fprofile-<use>, -ftest-coverage, --coverage, -pg, -fopenmp, \
+          -fexceptions, -fno-asm, -Wa,<arguments>, -Xassembler <argument>",
+        "What mcc cannot do", Text(|_, _| Err("mcc does not support it".into()))),
 ];

@@ -2,10 +2,10 @@
 
 use std::cell::Cell;
 
-use super::{Attributes, Declared, Format};
+use super::{Attributes, Declared, Format, deferred::Deferred};
 use crate::{
     diagnostics::Warning,
-    sema::{Checked, Reported, Sema, scope::Entity},
+    sema::{Checked, Reported, Sema, scope::Entity, statement::Frame},
     source::Span,
     support::{HashMap, Symbol},
     syntax::ast::{Name, StorageClass},
@@ -23,6 +23,7 @@ pub struct Globals<'t> {
     pub library: HashMap<Symbol, &'t Global<'t>>,
     pub strings: HashMap<(Type<'t>, &'t [u8]), &'t Global<'t>>,
     pub assembly: Vec<&'t [u8]>,
+    pub(super) deferred: Deferred,
 }
 
 /// What sema knows of a global and the tree does not need.
@@ -199,6 +200,7 @@ impl<'t> Sema<'_, 't> {
 
     /// Settles what depends on every declaration having been seen.
     pub(in crate::sema) fn finish_unit(mut self) -> Unit<'t> {
+        self.frame = Frame::new(self.options.target);
         self.apply_weak_pragmas();
         for index in 0..self.globals.list.len() {
             let (global, facts) = (self.globals.list[index], self.globals.facts[index]);
@@ -219,6 +221,7 @@ impl<'t> Sema<'_, 't> {
                 _ => {}
             }
         }
+        self.report_deferred_errors();
         for index in 0..self.globals.list.len() {
             self.lint_global(self.globals.list[index]);
         }
@@ -244,9 +247,8 @@ impl<'t> Sema<'_, 't> {
                     .find(|other| other.properties.get().symbol == Some(symbol))
             };
             let Some(target) = self.globals.linked(symbol).or_else(by_label) else { break };
-            let facts = self.globals.facts(target);
-            facts.is_referenced = true;
-            match (facts.forward, target.definition.get()) {
+            self.record_reference(target);
+            match (self.globals.facts(target).forward, target.definition.get()) {
                 (Some((next, false)), _) => symbol = next,
                 (None, Some(_)) if !is_resolver || target.is_function() => {
                     let definition =

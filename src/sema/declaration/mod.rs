@@ -2,6 +2,7 @@
 
 mod attribute;
 mod declarator;
+mod deferred;
 mod enumeration;
 mod function;
 mod global;

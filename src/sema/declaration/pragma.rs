@@ -1,7 +1,7 @@
 //! The pragmas that affect declarations and statements.
 
 use crate::{
-    diagnostics::Warning,
+    diagnostics::{Diagnostic, Warning},
     sema::Sema,
     source::Span,
     support::Symbol,
@@ -111,14 +111,28 @@ impl Sema<'_, '_> {
                 self.warn(Warning::IgnoredPragmas, pragma.span, message);
             }
             ["clang", "attribute", ref rest @ ..] => self.attribute_pragma(rest, pragma.span)?,
+            ["ms_struct" | "scalar_storage_order", "off" | "reset" | "default"] => {}
+            ["ms_struct" | "scalar_storage_order", ..] => {
+                _ = self.refuse_pragma(&words[..1], pragma)
+            }
+            ["options", "align", ..] | ["align", ..] => {
+                self.refuse_pragma(&words[..1], pragma).help("use '#pragma pack'");
+            }
+            ["clang", "section", ..] => {
+                self.refuse_pragma(&words[..2], pragma).help("use the 'section' attribute");
+            }
             ["redefine_extname", ..] => {
-                self.error(pragma.span, "'#pragma redefine_extname' is not supported")
-                    .help("use an 'asm' label");
+                self.refuse_pragma(&words[..1], pragma).help("use an 'asm' label");
             }
             ["mcc" | "pack" | "weak", ..] => return None,
             _ => add_loop_hints(&mut self.frame.loop_hints, words),
         }
         Some(())
+    }
+
+    /// For a pragma that would change the program, and so cannot be ignored.
+    fn refuse_pragma(&mut self, name: &[&str], pragma: &ast::Pragma) -> &mut Diagnostic {
+        self.error(pragma.span, format!("'#pragma {}' is not supported", name.join(" ")))
     }
 
     /// Of the attributes that `#pragma clang attribute` can spread, only `target` has an effect.

@@ -1,7 +1,7 @@
 //! Which type a `struct`, `union` or `enum` tag names.
 
 use crate::{
-    sema::{Checked, Reported, Sema},
+    sema::{Checked, Reported, Sema, scope::Entity},
     source::Span,
     syntax::ast::Name,
     types::{Type, TypeKind, Types},
@@ -30,6 +30,15 @@ impl<'t> Sema<'_, 't> {
         let earlier =
             if usage == TagUse::Reference { tags.get(symbol) } else { tags.in_innermost(symbol) };
         let Some(&ty) = earlier else {
+            // Its definition may be in text with a syntax error.
+            let is_excused = self
+                .scopes
+                .ordinary
+                .get(symbol)
+                .is_some_and(|it| matches!(it.entity, Entity::Invalid));
+            if usage == TagUse::Reference && is_excused {
+                return Err(Reported);
+            }
             let ty = make(&self.types);
             self.scopes.tags.insert(symbol, ty);
             return Ok(ty);

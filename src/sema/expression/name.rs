@@ -60,9 +60,8 @@ impl<'t> Sema<'_, 't> {
         global: &'t Global<'t>,
         span: Span,
     ) -> &'t Place<'t> {
-        let facts = self.globals.facts(global);
-        facts.is_referenced = true;
-        if let Some(reason) = facts.deprecation {
+        self.record_reference(global);
+        if let Some(reason) = self.globals.facts(global).deprecation {
             let colon = if reason.is_empty() { "" } else { ": " };
             self.warn(
                 Warning::DeprecatedDeclarations,

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::{
     builtins::Builtin,
+    diagnostics::{Diagnostic, Kind},
     sema::{Checked, Reported, Sema},
     source::Span,
     syntax::ast::Name,
@@ -53,21 +54,23 @@ impl<'a> Sema<'a, '_> {
             features.iter().fold(self.frame.target, |all, one| all.with_feature(one));
     }
 
-    /// Whether the function has the builtin's features. Only in dead code may it lack them.
-    pub(super) fn require_features(&mut self, builtin: &Builtin, span: Span) -> Checked<bool> {
+    /// Whether the function has the builtin's features. Only code that never runs may lack them.
+    pub(super) fn require_features(&mut self, builtin: &Builtin, span: Span) -> bool {
         let (target, missing) = (self.frame.target, self.missing_features(builtin));
         if missing.is_empty() || self.options.infers_features {
             self.add_features(&missing);
-            return Ok(true);
+            return true;
         }
         if !self.frame.is_reachable {
-            return Ok(false);
+            return false;
         }
         let noun = if missing.len() == 1 { "feature" } else { "features" };
         let names = missing.iter().map(|feature| format!("'{feature}'")).join(" and ");
-        self.error(span, format!("'{}' needs the target {noun} {names}", builtin.name))
-            .help(target.advice(&missing));
-        Err(Reported)
+        let text = format!("'{}' needs the target {noun} {names}", builtin.name);
+        let mut error = Diagnostic::new(Kind::Error, span, text);
+        error.help(target.advice(&missing));
+        self.error_if_compiled(error);
+        false
     }
 }
 

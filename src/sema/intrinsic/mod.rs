@@ -102,7 +102,7 @@ impl<'a, 't> Sema<'a, 't> {
             });
         }
         let call = self.row_call(name.symbol, signature, &passed, span);
-        if has_features? && can_run {
+        if has_features && can_run {
             return Ok(call);
         }
         // The call is in dead code. After a trap it is also dead to LLVM, at any level.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::asm_template;
+use super::{asm_template, clobber};
 use crate::{
     sema::{Checked, Sema, expression::Operand},
     source::Span,
@@ -40,10 +40,7 @@ impl<'t> Sema<'_, 't> {
             .map(|operand| self.asm_input(operand, choice, output_names))
             .collect();
         let labels: Vec<_> = asm.labels.iter().map(|&name| self.jump_to(name, true)).collect();
-        let clobbers = asm
-            .clobbers
-            .iter()
-            .map(|name| self.symbol_in(name.text, name.span).map(Symbol::as_str));
+        let clobbers = asm.clobbers.iter().map(|name| self.clobber(name));
         let clobbers: Vec<_> = clobbers.collect::<Checked<_>>()?;
         let outputs: Vec<_> = outputs.into_iter().collect::<Checked<_>>()?;
         let inputs: Vec<_> = inputs.into_iter().collect::<Checked<_>>()?;
@@ -74,6 +71,17 @@ impl<'t> Sema<'_, 't> {
             clobbers: self.arena.alloc_slice_copy(&clobbers),
             labels: self.arena.alloc_slice_copy(&labels),
         })))
+    }
+
+    fn clobber(&mut self, literal: &ast::StringLiteral) -> Checked<&'static str> {
+        let name = self.symbol_in(literal.text, literal.span)?.as_str();
+        if clobber::is_known(name, self.types.arch()) {
+            return Ok(name);
+        }
+        self.fail(
+            literal.span,
+            format!("'{name}' is not \"memory\", \"cc\" or a register of this target"),
+        )
     }
 
     /// Which of the comma-separated alternatives to use. LLVM crashes on some choices of its own.

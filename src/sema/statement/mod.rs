@@ -2,6 +2,7 @@
 
 mod asm;
 mod asm_template;
+mod clobber;
 mod frame;
 mod jump;
 mod loops;
