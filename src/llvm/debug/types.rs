@@ -1,0 +1,177 @@
+//! Describes types. Sizes and offsets are in bits.
+
+use std::ops::Range;
+
+use inkwell::llvm_sys::{debuginfo::*, prelude::*};
+
+use super::{DebugBuilder, Declared, NO_ALIGN, NO_FLAGS, NO_NODE, describe};
+use crate::llvm::{Metadata, array, count};
+
+/// `DW_ATE_*`
+#[derive(Clone, Copy)]
+pub enum Encoding {
+    Boolean = 2,
+    Complex = 3,
+    Float = 4,
+    Signed = 5,
+    SignedChar = 6,
+    Unsigned = 7,
+    UnsignedChar = 8,
+}
+
+/// `DW_TAG_*`
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tag {
+    Enumeration = 0x04,
+    Structure = 0x13,
+    Union = 0x17,
+    Const = 0x26,
+    Volatile = 0x35,
+    Restrict = 0x37,
+    Atomic = 0x47,
+}
+
+/// A type's description, where `None` is `void`.
+pub type DebugType<'c> = Option<Metadata<'c>>;
+
+pub(super) fn raw(ty: DebugType) -> LLVMMetadataRef {
+    ty.map_or(NO_NODE, |ty| ty.0)
+}
+
+const NO_SIZE: u64 = 0;
+// These serve Objective-C and C++.
+const NO_RUNTIME: u32 = 0;
+const NO_UNIQUE_ID: &str = "";
+
+impl<'c> DebugBuilder<'c> {
+    pub fn basic_type(&self, name: &str, size: u64, encoding: Encoding) -> Metadata<'c> {
+        describe!(self, LLVMDIBuilderCreateBasicType([name], size, encoding as u32, NO_FLAGS))
+    }
+
+    pub fn pointer_type(&self, pointee: DebugType<'c>, size: u64) -> Metadata<'c> {
+        let (address_space, name) = (0, "");
+        describe! { self, LLVMDIBuilderCreatePointerType(
+            raw(pointee), size, NO_ALIGN, address_space, [name]
+        )}
+    }
+
+    pub fn qualified_type(&self, qualifier: Tag, ty: DebugType<'c>) -> Metadata<'c> {
+        describe!(self, LLVMDIBuilderCreateQualifiedType(qualifier as u32, raw(ty)))
+    }
+
+    pub fn typedef(
+        &self,
+        Declared { name, file, line }: Declared<'_, 'c>,
+        ty: DebugType<'c>,
+    ) -> Metadata<'c> {
+        describe! { self, LLVMDIBuilderCreateTypedef(
+            raw(ty), [name], file.0, line, NO_NODE, NO_ALIGN
+        )}
+    }
+
+    /// `lengths` go from the outermost dimension in, with -1 for one that is unknown.
+    pub fn array_type(
+        &self,
+        element: DebugType<'c>,
+        lengths: &[i64],
+        size: u64,
+        is_vector: bool,
+    ) -> Metadata<'c> {
+        let range = |&length: &i64| describe!(self, LLVMDIBuilderGetOrCreateSubrange(0, length));
+        let ranges: Vec<Metadata> = lengths.iter().map(range).collect();
+        let create =
+            if is_vector { LLVMDIBuilderCreateVectorType } else { LLVMDIBuilderCreateArrayType };
+        describe!(self, create(size, NO_ALIGN, raw(element), array(&ranges), count(&ranges)))
+    }
+
+    /// `types` are the result and the parameters. A final `None` stands for `...`.
+    pub fn function_type(&self, types: &[DebugType<'c>]) -> Metadata<'c> {
+        let types: Vec<_> = types.iter().copied().map(raw).collect();
+        describe! { self, LLVMDIBuilderCreateSubroutineType(
+            NO_NODE, array(&types), count(&types), NO_FLAGS
+        )}
+    }
+
+    pub fn enumerator(&self, name: &str, value: i64, is_signed: bool) -> Metadata<'c> {
+        let is_unsigned = (!is_signed).into();
+        describe!(self, LLVMDIBuilderCreateEnumerator([name], value, is_unsigned))
+    }
+
+    pub fn enumeration_type(
+        &self,
+        Declared { name, file, line }: Declared<'_, 'c>,
+        underlying: Metadata<'c>,
+        size: u64,
+        enumerators: &[Metadata<'c>],
+    ) -> Metadata<'c> {
+        describe! { self, LLVMDIBuilderCreateEnumerationType(
+            NO_NODE, [name], file.0, line, size, NO_ALIGN, array(enumerators), count(enumerators),
+            underlying.0
+        )}
+    }
+
+    pub fn incomplete_type(
+        &self,
+        tag: Tag,
+        Declared { name, file, line }: Declared<'_, 'c>,
+    ) -> Metadata<'c> {
+        describe! { self, LLVMDIBuilderCreateForwardDecl(
+            tag as u32, [name], NO_NODE, file.0, line, NO_RUNTIME, NO_SIZE, NO_ALIGN, [NO_UNIQUE_ID]
+        )}
+    }
+
+    /// A stand-in for a struct or union, to which its members can refer.
+    pub fn start_record(
+        &self,
+        tag: Tag,
+        Declared { name, file, line }: Declared<'_, 'c>,
+    ) -> Metadata<'c> {
+        describe! { self, LLVMDIBuilderCreateReplaceableCompositeType(
+            tag as u32, [name], NO_NODE, file.0, line, NO_RUNTIME, NO_SIZE, NO_ALIGN, NO_FLAGS,
+            [NO_UNIQUE_ID]
+        )}
+    }
+
+    /// A bit-field also has the offset of its `storage` unit.
+    pub fn member(
+        &self,
+        record: Metadata<'c>,
+        Declared { name, file, line }: Declared<'_, 'c>,
+        ty: DebugType<'c>,
+        bits: Range<u64>,
+        storage: Option<u64>,
+    ) -> Metadata<'c> {
+        let (offset, size) = (bits.start, bits.end - bits.start);
+        match storage {
+            Some(storage) => describe! { self, LLVMDIBuilderCreateBitFieldMemberType(
+                record.0, [name], file.0, line, size, offset, storage, NO_FLAGS, raw(ty)
+            )},
+            None => describe! { self, LLVMDIBuilderCreateMemberType(
+                record.0, [name], file.0, line, size, NO_ALIGN, offset, NO_FLAGS, raw(ty)
+            )},
+        }
+    }
+
+    /// Replaces and deletes the stand-in from [`Self::start_record`].
+    pub fn finish_record(
+        &self,
+        stand_in: Metadata<'c>,
+        tag: Tag,
+        Declared { name, file, line }: Declared<'_, 'c>,
+        size: u64,
+        members: &[Metadata<'c>],
+    ) -> Metadata<'c> {
+        let record: Metadata = match tag {
+            Tag::Union => describe! { self, LLVMDIBuilderCreateUnionType(
+                NO_NODE, [name], file.0, line, size, NO_ALIGN, NO_FLAGS,
+                array(members), count(members), NO_RUNTIME, [NO_UNIQUE_ID]
+            )},
+            _ => describe! { self, LLVMDIBuilderCreateStructType(
+                NO_NODE, [name], file.0, line, size, NO_ALIGN, NO_FLAGS, NO_NODE,
+                array(members), count(members), NO_RUNTIME, NO_NODE, [NO_UNIQUE_ID]
+            )},
+        };
+        unsafe { LLVMMetadataReplaceAllUsesWith(stand_in.0, record.0) };
+        record
+    }
+}
