@@ -4,7 +4,7 @@ use std::{fmt, iter};
 
 use inkwell::llvm_sys::{core::*, prelude::*};
 
-use super::{Builder, Function, Value, handle};
+use super::{Builder, Function, UNNAMED, Value, handle};
 
 handle!(Block(LLVMBasicBlockRef));
 
@@ -59,8 +59,7 @@ impl<'c> Block<'c> {
     /// Adds an empty block just before this one in the function's order.
     pub fn insert_before(self, name: &str) -> Self {
         let context = self.as_value().ty().context();
-        Self::wrap(unsafe { LLVMInsertBasicBlockInContext(context, self.0, super::UNNAMED) })
-            .named(name)
+        Self::wrap(unsafe { LLVMInsertBasicBlockInContext(context, self.0, UNNAMED) }).named(name)
     }
 
     pub(super) fn named(self, name: &str) -> Self {

@@ -176,11 +176,7 @@ impl<'c> Builder<'c> {
 
     pub fn splat(&self, scalar: Value<'c>, lanes: u32) -> Value<'c> {
         let seed = self.insert_lane(scalar.ty().vector(lanes).poison(), scalar, 0);
-        let mask = self.context.int(32).vector(lanes).zero();
-        let unused = seed.ty().poison();
-        Value::wrap(unsafe {
-            LLVMBuildShuffleVector(self.raw(), seed.0, unused.0, mask.0, UNNAMED)
-        })
+        self.permute(seed, &vec![0; lanes as usize])
     }
 
     pub fn extract_value(&self, aggregate: Value<'c>, index: u32) -> Value<'c> {
@@ -276,6 +272,7 @@ impl<'c> Builder<'c> {
 impl<'c> Type<'c> {
     /// Inline assembly of this function type, to be called like a function.
     pub fn inline_assembly(self, text: &[u8], constraints: &str, has_effects: bool) -> Value<'c> {
+        let (aligns_stack, can_throw) = (false, false);
         Value::wrap(unsafe {
             LLVMGetInlineAsm(
                 self.0,
@@ -284,9 +281,9 @@ impl<'c> Type<'c> {
                 constraints.as_ptr().cast(),
                 constraints.len(),
                 has_effects.into(),
-                0,
+                aligns_stack.into(),
                 LLVMInlineAsmDialect::LLVMInlineAsmDialectATT,
-                0,
+                can_throw.into(),
             )
         })
     }

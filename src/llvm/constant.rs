@@ -1,6 +1,6 @@
 //! Constants: making them and reading them back.
 
-use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::{core::*, prelude::*};
 
 use super::{Context, Type, TypeKind, Value, array, count};
 
@@ -24,8 +24,8 @@ impl<'c> Type<'c> {
     /// An integer cut to this type's width, in every lane of a vector.
     pub fn const_int(self, value: impl Into<i128>) -> Value<'c> {
         assert!(self.is_int());
-        let words = words(value.into() as u128);
-        self.splat(unsafe { LLVMConstIntOfArbitraryPrecision(self.scalar().0, 2, words.as_ptr()) })
+        let (ty, words) = (self.scalar().0, words(value.into() as u128));
+        self.splat(unsafe { LLVMConstIntOfArbitraryPrecision(ty, count(&words), words.as_ptr()) })
     }
 
     /// A number rounded to this floating type, in every lane of a vector.
@@ -52,7 +52,7 @@ impl<'c> Type<'c> {
         Value::wrap(unsafe { LLVMConstDataArray(self.0, bytes.as_ptr().cast(), bytes.len()) })
     }
 
-    fn splat(self, scalar: inkwell::llvm_sys::prelude::LLVMValueRef) -> Value<'c> {
+    fn splat(self, scalar: LLVMValueRef) -> Value<'c> {
         let scalar = Value::wrap(scalar);
         if !self.is_vector() {
             return scalar;

@@ -3,6 +3,7 @@
 use std::{
     cell::RefCell,
     ffi::{CStr, c_char, c_void},
+    ptr,
     sync::OnceLock,
 };
 
@@ -34,7 +35,7 @@ pub struct Context {
 impl Default for Context {
     fn default() -> Self {
         let context = Self { owner: inkwell::context::Context::create(), messages: Box::default() };
-        let messages = std::ptr::from_ref(&*context.messages).cast_mut().cast();
+        let messages = ptr::from_ref(&*context.messages).cast_mut().cast();
         unsafe { LLVMContextSetDiagnosticHandler(context.raw(), Some(collect), messages) };
         context
     }

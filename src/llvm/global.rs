@@ -72,6 +72,10 @@ impl<'c> Global<'c> {
         unsafe { LLVMGetLinkage(self.0) == LLVMLinkage::LLVMCommonLinkage }
     }
 
+    pub(super) fn is_weak_reference(self) -> bool {
+        unsafe { LLVMGetLinkage(self.0) == LLVMLinkage::LLVMExternalWeakLinkage }
+    }
+
     pub fn set_linkage(self, linkage: Linkage) {
         let linkage = match linkage {
             Linkage::External => LLVMLinkage::LLVMExternalLinkage,

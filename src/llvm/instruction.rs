@@ -105,8 +105,8 @@ impl<'c> Value<'c> {
 
     pub fn arguments(self) -> impl ExactSizeIterator<Item = Self> + use<'c> {
         let is_call = self.is(LLVMIsACallInst);
-        self.operands()
-            .take(if is_call { unsafe { LLVMGetNumArgOperands(self.0) } } else { 0 } as _)
+        let count = if is_call { unsafe { LLVMGetNumArgOperands(self.0) } } else { 0 };
+        self.operands().take(count as usize)
     }
 
     /// A shuffle's source lanes, with -1 for poison.

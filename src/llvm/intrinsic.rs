@@ -9,7 +9,7 @@ use inkwell::llvm_sys::core::*;
 
 use super::{
     Builder, Context, Function, Module, Type, TypeKind, UNNAMED, Value, array, borrow_text,
-    c_string, module::find_function,
+    c_string, count, module::find_function,
 };
 use crate::target::FloatFormat;
 
@@ -88,26 +88,26 @@ impl<'c> Builder<'c> {
 
     /// Promises that `pointer`, less `offset` bytes, is a multiple of `alignment`.
     pub fn assume_aligned(&self, pointer: Value<'c>, alignment: Value<'c>, offset: Value<'c>) {
-        let (context, tag) = (self.context(), "align");
-        let (facts, always) = ([pointer, alignment, offset], [context.const_bool(true)]);
-        let assume = self
-            .declare_intrinsic("llvm.assume", context.void().function(&[always[0].ty()], false));
+        let (context, tag, facts) = (self.context(), "align", [pointer, alignment, offset]);
+        let always = [context.const_bool(true)];
+        let ty = context.void().function(&[context.int(1)], false);
+        let assume = self.declare_intrinsic("llvm.assume", ty);
+        let mut bundle = unsafe {
+            LLVMCreateOperandBundle(tag.as_ptr().cast(), tag.len(), array(&facts), count(&facts))
+        };
         unsafe {
-            let mut bundle =
-                LLVMCreateOperandBundle(tag.as_ptr().cast(), tag.len(), array(&facts), 3);
-            let (builder, ty) = (self.raw(), assume.ty().0);
             LLVMBuildCallWithOperandBundles(
-                builder,
-                ty,
+                self.raw(),
+                ty.0,
                 assume.0,
                 array(&always),
-                1,
+                count(&always),
                 &mut bundle,
                 1,
                 UNNAMED,
-            );
-            LLVMDisposeOperandBundle(bundle);
-        }
+            )
+        };
+        unsafe { LLVMDisposeOperandBundle(bundle) }
     }
 
     fn declare_intrinsic(&self, name: &str, ty: Type<'c>) -> Function<'c> {

@@ -2,7 +2,6 @@
 
 use std::{
     ffi::{CString, OsString, c_char, c_int},
-    iter,
     mem::{self, ManuallyDrop},
     os::unix::ffi::OsStrExt,
     ptr,
@@ -10,10 +9,11 @@ use std::{
 
 use inkwell::{
     OptimizationLevel,
-    llvm_sys::{LLVMLinkage, core::*, execution_engine::*, prelude::LLVMValueRef, support::*},
+    llvm_sys::{execution_engine::*, support::*},
 };
+use itertools::Itertools;
 
-use super::{Module, borrow_text, c_string, crash};
+use super::{Function, Global, Module, Value, c_string, crash};
 
 type Hook = extern "C" fn();
 type Main = extern "C" fn(c_int, *const *mut c_char, *const *mut c_char) -> c_int;
@@ -42,10 +42,10 @@ impl Program {
         let engine =
             module.owner.create_jit_execution_engine(level).map_err(|it| it.to_string())?;
         let engine = ManuallyDrop::new(engine).as_mut_ptr();
-        let address = |function| unsafe { LLVMGetPointerToGlobal(engine, function) };
+        let address = |function: Value| unsafe { LLVMGetPointerToGlobal(engine, function.0) };
         let hook = |function| unsafe { mem::transmute::<*mut _, Hook>(address(function)) };
         Ok(Self {
-            main: unsafe { mem::transmute::<*mut _, Main>(address(main.0)) },
+            main: unsafe { mem::transmute::<*mut _, Main>(address(main.as_value())) },
             constructors: constructors.into_iter().map(hook).collect(),
             destructors: destructors.into_iter().map(hook).collect(),
         })
@@ -72,46 +72,32 @@ fn resolve_symbols(module: &Module) -> Result<(), String> {
     unsafe { LLVMAddSymbol(c"atexit".as_ptr(), libc::atexit as *mut _) };
     unsafe { LLVMAddSymbol(c"pthread_atfork".as_ptr(), libc::pthread_atfork as *mut _) };
 
-    let existing = |value: LLVMValueRef| (!value.is_null()).then_some(value);
-    let first = existing(unsafe { LLVMGetFirstGlobal(module.raw()) });
-    let variables = iter::successors(first, |&each| existing(unsafe { LLVMGetNextGlobal(each) }));
-    let functions = module.functions().filter(|it| !it.is_intrinsic()).map(|it| it.0);
-    for symbol in functions.chain(variables).collect::<Vec<_>>() {
-        let mut length = 0;
-        let name = unsafe { borrow_text(LLVMGetValueName2(symbol, &mut length), length) };
+    let functions = module.functions().filter(|it| !it.is_intrinsic()).map(Function::as_global);
+    for symbol in functions.chain(module.variables()) {
+        let address = symbol.as_value();
         // An `asm` label is marked with a byte that is not part of the symbol.
-        let name = name.trim_start_matches('\u{1}');
-        let is_needed =
-            unsafe { LLVMIsDeclaration(symbol) != 0 && !LLVMGetFirstUse(symbol).is_null() };
-        if !is_needed || !unsafe { LLVMSearchForAddressOfSymbol(c_string(name).as_ptr()) }.is_null()
-        {
+        let name = address.name().trim_start_matches('\u{1}');
+        if !symbol.is_declaration() || !address.is_used() || is_loaded(name) {
             continue;
         }
-        if unsafe { LLVMGetLinkage(symbol) } == LLVMLinkage::LLVMExternalWeakLinkage {
-            unsafe { LLVMReplaceAllUsesWith(symbol, LLVMConstNull(LLVMTypeOf(symbol))) };
-        } else if !assembly(module).contains(name) {
+        if symbol.is_weak_reference() {
+            address.replace_all_uses_with(address.ty().zero());
+        } else if !module.assembly().contains(name) {
             return Err(format!("'{name}' is defined neither here nor in libc or libm"));
         }
     }
     Ok(())
 }
 
-/// The module's top-level assembly, which may define symbols of its own.
-fn assembly<'m>(module: &'m Module) -> &'m str {
-    let mut length = 0;
-    unsafe { borrow_text(LLVMGetModuleInlineAsm(module.raw(), &mut length), length) }
+fn is_loaded(symbol: &str) -> bool {
+    !unsafe { LLVMSearchForAddressOfSymbol(c_string(symbol).as_ptr()) }.is_null()
 }
 
 /// The functions in a list of `{ priority, function, data }`, by rising priority.
-fn hooks(module: &Module, list: &str) -> Vec<LLVMValueRef> {
-    let Some(list) = module.global(list) else { return Vec::new() };
-    let entries = unsafe { LLVMGetInitializer(list.0) };
-    let count = if entries.is_null() { 0 } else { unsafe { LLVMGetNumOperands(entries) } };
-    let entry = |index| unsafe {
-        let entry = LLVMGetOperand(entries, index);
-        (LLVMConstIntGetZExtValue(LLVMGetOperand(entry, 0)), LLVMGetOperand(entry, 1))
-    };
-    let mut hooks: Vec<_> = (0..count as u32).map(entry).collect();
-    hooks.sort_by_key(|&(priority, _)| priority);
-    hooks.into_iter().map(|(_, function)| function).collect()
+fn hooks<'c>(module: &Module<'c>, list: &str) -> Vec<Value<'c>> {
+    let entries = module.global(list).and_then(Global::initializer);
+    (entries.into_iter().flat_map(Value::operands))
+        .sorted_by_key(|entry| entry.operand(0).as_unsigned())
+        .map(|entry| entry.operand(1))
+        .collect()
 }

@@ -1,15 +1,15 @@
 //! Target machines: optimizing a module and turning it into assembly or an object.
 
-use std::{ptr, sync::Once};
+use std::sync::Once;
 
 use inkwell::{
     OptimizationLevel,
     llvm_sys::{target::*, target_machine::*},
     passes::PassBuilderOptions,
-    targets::{CodeModel, RelocMode, Target, TargetMachine, TargetTriple},
+    targets::{CodeModel, FileType, RelocMode, Target, TargetMachine, TargetTriple},
 };
 
-use super::{Module, module::take_buffer, take_text};
+use super::Module;
 use crate::target::Arch;
 
 #[derive(Clone, Copy, Debug)]
@@ -91,29 +91,17 @@ impl Machine {
     /// Errors in inline assembly do not fail this: see [`super::Context::take_messages`].
     pub fn emit(&self, module: &Module, kind: FileKind) -> Result<Vec<u8>, String> {
         let kind = match kind {
-            FileKind::Assembly => LLVMCodeGenFileType::LLVMAssemblyFile,
-            FileKind::Object => LLVMCodeGenFileType::LLVMObjectFile,
+            FileKind::Assembly => FileType::Assembly,
+            FileKind::Object => FileType::Object,
         };
-        let (machine, mut error, mut output) =
-            (self.0.as_mut_ptr(), ptr::null_mut(), ptr::null_mut());
-        unsafe {
-            match LLVMTargetMachineEmitToMemoryBuffer(
-                machine,
-                module.raw(),
-                kind,
-                &mut error,
-                &mut output,
-            ) {
-                0 => Ok(take_buffer(output)),
-                _ => Err(take_text(error)),
-            }
-        }
+        let output = self.0.write_to_memory_buffer(&module.owner, kind);
+        Ok(output.map_err(|error| error.to_string())?.as_slice().to_vec())
     }
 }
 
 /// Registers one back end, once.
-pub(super) fn initialize(arch: Arch) {
-    static REGISTERED: [Once; 3] = [const { Once::new() }; 3];
+fn initialize(arch: Arch) {
+    static REGISTERED: [Once; Arch::ALL.len()] = [const { Once::new() }; _];
     let steps: [unsafe extern "C" fn(); 5] = match arch {
         Arch::Aarch64 => [
             LLVMInitializeAArch64TargetInfo,

@@ -1,6 +1,11 @@
 //! Instructions that reserve, address, read and write memory. Alignments are in bytes.
 
-use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp, core::*};
+use std::ptr;
+
+use inkwell::llvm_sys::{
+    LLVMAtomicOrdering, LLVMAtomicRMWBinOp, LLVMGEPFlagInBounds, LLVMGEPFlagNUW, core::*,
+    prelude::*,
+};
 
 use super::{Builder, Type, UNNAMED, Value, array, count};
 
@@ -68,6 +73,12 @@ impl AtomicOp {
     }
 }
 
+/// An address and its alignment.
+type Aligned<'c> = (Value<'c>, u64);
+
+/// Makes an atomic operation synchronize with other threads, not just with signal handlers.
+const ALL_THREADS: LLVMBool = 0;
+
 impl<'c> Builder<'c> {
     /// A stack slot for the whole of the current function, at the start of its entry block.
     pub fn entry_alloca(&self, ty: Type<'c>, alignment: u64) -> Value<'c> {
@@ -82,7 +93,7 @@ impl<'c> Builder<'c> {
 
     /// Reserves one `ty`, or `length` of them, at the current position.
     pub fn alloca(&self, ty: Type<'c>, length: Option<Value<'c>>, alignment: u64) -> Value<'c> {
-        let length = length.map_or(std::ptr::null_mut(), |length| length.0);
+        let length = length.map_or(ptr::null_mut(), |length| length.0);
         let slot = Value::wrap(unsafe { LLVMBuildArrayAlloca(self.raw(), ty.0, length, UNNAMED) });
         slot.set_alignment(alignment)
     }
@@ -99,7 +110,7 @@ impl<'c> Builder<'c> {
 
     /// `getelementptr inbounds`.
     pub fn gep(&self, element: Type<'c>, base: Value<'c>, indices: &[Value<'c>]) -> Value<'c> {
-        self.flagged_gep(element, base, indices, inkwell::llvm_sys::LLVMGEPFlagInBounds)
+        self.flagged_gep(element, base, indices, LLVMGEPFlagInBounds)
     }
 
     /// `getelementptr inbounds nuw`, for indices that are never negative.
@@ -109,7 +120,6 @@ impl<'c> Builder<'c> {
         base: Value<'c>,
         indices: &[Value<'c>],
     ) -> Value<'c> {
-        use inkwell::llvm_sys::{LLVMGEPFlagInBounds, LLVMGEPFlagNUW};
         self.flagged_gep(element, base, indices, LLVMGEPFlagInBounds | LLVMGEPFlagNUW)
     }
 
@@ -136,31 +146,35 @@ impl<'c> Builder<'c> {
         })
     }
 
-    /// Each address comes with its alignment.
     pub fn memcpy(
         &self,
-        to: (Value<'c>, u64),
-        from: (Value<'c>, u64),
+        (to, to_align): Aligned<'c>,
+        (from, from_align): Aligned<'c>,
         bytes: Value<'c>,
     ) -> Value<'c> {
         Value::wrap(unsafe {
-            LLVMBuildMemCpy(self.raw(), to.0.0, to.1 as u32, from.0.0, from.1 as u32, bytes.0)
+            LLVMBuildMemCpy(self.raw(), to.0, to_align as u32, from.0, from_align as u32, bytes.0)
         })
     }
 
     pub fn memmove(
         &self,
-        to: (Value<'c>, u64),
-        from: (Value<'c>, u64),
+        (to, to_align): Aligned<'c>,
+        (from, from_align): Aligned<'c>,
         bytes: Value<'c>,
     ) -> Value<'c> {
         Value::wrap(unsafe {
-            LLVMBuildMemMove(self.raw(), to.0.0, to.1 as u32, from.0.0, from.1 as u32, bytes.0)
+            LLVMBuildMemMove(self.raw(), to.0, to_align as u32, from.0, from_align as u32, bytes.0)
         })
     }
 
-    pub fn memset(&self, to: (Value<'c>, u64), byte: Value<'c>, bytes: Value<'c>) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildMemSet(self.raw(), to.0.0, byte.0, bytes.0, to.1 as u32) })
+    pub fn memset(
+        &self,
+        (to, to_align): Aligned<'c>,
+        byte: Value<'c>,
+        bytes: Value<'c>,
+    ) -> Value<'c> {
+        Value::wrap(unsafe { LLVMBuildMemSet(self.raw(), to.0, byte.0, bytes.0, to_align as u32) })
     }
 
     /// Gives the old value.
@@ -173,7 +187,7 @@ impl<'c> Builder<'c> {
     ) -> Value<'c> {
         let op = op.raw();
         Value::wrap(unsafe {
-            LLVMBuildAtomicRMW(self.raw(), op, address.0, operand.0, ordering.raw(), 0)
+            LLVMBuildAtomicRMW(self.raw(), op, address.0, operand.0, ordering.raw(), ALL_THREADS)
         })
     }
 
@@ -195,7 +209,7 @@ impl<'c> Builder<'c> {
                 desired.0,
                 success,
                 failure,
-                0,
+                ALL_THREADS,
             )
         };
         unsafe { LLVMSetWeak(exchange, weak.into()) };

@@ -1,6 +1,6 @@
 //! Metadata nodes, and source locations as IR records them.
 
-use std::iter;
+use std::{iter, ptr};
 
 use inkwell::llvm_sys::{core::*, debuginfo::*, prelude::*};
 
@@ -25,7 +25,7 @@ impl Context {
 
     /// A unique node whose first operand is itself, as loops and alias scopes need.
     pub fn self_referential_node(&self, operands: &[Metadata]) -> Metadata<'_> {
-        let placeholder = unsafe { LLVMTemporaryMDNode(self.raw(), std::ptr::null_mut(), 0) };
+        let placeholder = unsafe { LLVMTemporaryMDNode(self.raw(), ptr::null_mut(), 0) };
         let node = self.metadata_node(&[&[Metadata::wrap(placeholder)], operands].concat());
         unsafe { LLVMMetadataReplaceAllUsesWith(placeholder, node.0) };
         node

@@ -3,7 +3,7 @@
 //! [`Context`], [`Module`], [`Builder`] and [`Machine`] own something. Everything else is a `Copy`
 //! handle that lives as long as the context.
 //!
-//! Each `unsafe` block is one call into LLVM with such handles, so one argument covers them all:
+//! An `unsafe` block only calls into LLVM with such handles, so one argument covers them all:
 //! the lifetime keeps the context alive, queries check the kind of what they are asked about, and
 //! callers keep two rules that the types do not express. They build well-typed IR, and they do not
 //! use a handle after erasing it, running passes over its module or dropping its module.
@@ -28,7 +28,12 @@ mod operator;
 mod types;
 mod value;
 
-use std::ffi::{CStr, CString, c_char, c_uint};
+use std::{
+    ffi::{CStr, CString, c_char, c_uint},
+    slice,
+};
+
+use inkwell::llvm_sys::core::LLVMDisposeMessage;
 
 pub use attribute::{Attribute, Slot};
 pub use block::Block;
@@ -93,12 +98,12 @@ unsafe fn borrow_text<'c>(start: *const c_char, length: usize) -> &'c str {
     if start.is_null() {
         return "";
     }
-    str::from_utf8(unsafe { std::slice::from_raw_parts(start.cast(), length) }).unwrap_or_default()
+    str::from_utf8(unsafe { slice::from_raw_parts(start.cast(), length) }).unwrap_or_default()
 }
 
 /// Copies and frees text that LLVM allocated.
 unsafe fn take_text(text: *mut c_char) -> String {
     let copy = unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned();
-    unsafe { inkwell::llvm_sys::core::LLVMDisposeMessage(text) };
+    unsafe { LLVMDisposeMessage(text) };
     copy
 }

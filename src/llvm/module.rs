@@ -2,16 +2,11 @@
 
 use std::{fmt, iter, ptr};
 
-use inkwell::llvm_sys::{
-    analysis::{LLVMVerifierFailureAction, LLVMVerifyModule},
-    bit_writer::LLVMWriteBitcodeToMemoryBuffer,
-    core::*,
-    ir_reader::LLVMParseIRInContext2,
-    prelude::*,
-    target::*,
-};
+use inkwell::llvm_sys::{core::*, ir_reader::LLVMParseIRInContext2, prelude::*, target::*};
 
-use super::{Context, Function, Global, Metadata, Type, Value, c_string, take_text};
+use super::{
+    Context, Function, Global, Linkage, Metadata, Type, Value, borrow_text, c_string, take_text,
+};
 
 pub struct Module<'c> {
     pub(super) owner: inkwell::module::Module<'c>,
@@ -58,15 +53,11 @@ impl<'c> Module<'c> {
     }
 
     pub fn verify(&self) -> Result<(), String> {
-        let (action, mut report) =
-            (LLVMVerifierFailureAction::LLVMReturnStatusAction, ptr::null_mut());
-        let failed = unsafe { LLVMVerifyModule(self.raw(), action, &mut report) != 0 };
-        let report = unsafe { take_text(report) };
-        if failed { Err(report) } else { Ok(()) }
+        self.owner.verify().map_err(|report| report.to_string())
     }
 
     pub fn bitcode(&self) -> Vec<u8> {
-        unsafe { take_buffer(LLVMWriteBitcodeToMemoryBuffer(self.raw())) }
+        self.owner.write_bitcode_to_memory().as_slice().to_vec()
     }
 
     pub fn source_name(&self) -> String {
@@ -96,6 +87,11 @@ impl<'c> Module<'c> {
     pub fn functions(&self) -> impl Iterator<Item = Function<'c>> + use<'c> {
         let first = Function::nullable(unsafe { LLVMGetFirstFunction(self.raw()) });
         iter::successors(first, |each| Function::nullable(unsafe { LLVMGetNextFunction(each.0) }))
+    }
+
+    pub(super) fn variables(&self) -> impl Iterator<Item = Global<'c>> + use<'c> {
+        let first = Global::nullable(unsafe { LLVMGetFirstGlobal(self.raw()) });
+        iter::successors(first, |each| Global::nullable(unsafe { LLVMGetNextGlobal(each.0) }))
     }
 
     pub fn function(&self, name: &str) -> Option<Function<'c>> {
@@ -141,11 +137,17 @@ impl<'c> Module<'c> {
     pub fn add_constant(&self, name: &str, value: Value<'c>, alignment: u64) -> Global<'c> {
         let global = self.add_variable(name, value.ty());
         global.set_initializer(value);
-        global.set_linkage(super::Linkage::Private);
+        global.set_linkage(Linkage::Private);
         global.set_read_only();
         global.set_unnamed_address();
         global.as_value().set_alignment(alignment);
         global
+    }
+
+    /// The top-level assembly, which may define symbols of its own.
+    pub(super) fn assembly(&self) -> &str {
+        let mut length = 0;
+        unsafe { borrow_text(LLVMGetModuleInlineAsm(self.raw(), &mut length), length) }
     }
 
     pub fn append_assembly(&self, text: &[u8]) {
@@ -169,19 +171,9 @@ pub(super) fn find_function<'c>(module: LLVMModuleRef, name: &str) -> Option<Fun
     Function::nullable(unsafe { LLVMGetNamedFunctionWithLength(module, start, name.len()) })
 }
 
-/// Copies and frees a buffer that LLVM allocated.
-pub(super) unsafe fn take_buffer(buffer: LLVMMemoryBufferRef) -> Vec<u8> {
-    unsafe {
-        let (start, length) = (LLVMGetBufferStart(buffer).cast(), LLVMGetBufferSize(buffer));
-        let bytes = std::slice::from_raw_parts(start, length).to_vec();
-        LLVMDisposeMemoryBuffer(buffer);
-        bytes
-    }
-}
-
 /// Textual IR.
 impl fmt::Display for Module<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&unsafe { take_text(LLVMPrintModuleToString(self.raw())) })
+        f.write_str(&self.owner.print_to_string().to_string_lossy())
     }
 }
