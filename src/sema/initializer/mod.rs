@@ -1,25 +1,21 @@
 //! Initializers (C17 6.7.9): turns braces and designators into values at offsets.
-//!
-//! A braced list keeps a stack of cursors, one for each aggregate that it has entered without a
-//! brace of its own. A designator resets the stack, and a value goes where the top cursor points.
 
+mod designator;
+mod list;
 mod object;
 mod parts;
 
-use self::{
-    object::{Cursor, Object},
-    parts::Parts,
-};
+use self::{object::Object, parts::Parts};
 use super::{
-    Checked, Reported, Sema, Value,
+    Checked, Reported, Sema,
     expression::{Operand, Purpose},
 };
 use crate::{
     diagnostics::Warning,
     source::Span,
     support::limits::recurse,
-    syntax::ast::{self, Designator},
-    tree::{Constant, ExprKind, Initializer, Part},
+    syntax::ast,
+    tree::{Constant, Initializer},
     types::{Length, Type, TypeKind},
 };
 
@@ -49,9 +45,6 @@ impl Given<'_, '_> {
         }
     }
 }
-
-/// What a `[first ... last]` designator adds: how many more copies, and the bytes between them.
-type Repeat = (u64, u64);
 
 impl<'t> Sema<'_, 't> {
     /// Also returns the object's type, which the initializer may complete.
@@ -145,7 +138,7 @@ impl<'t> Sema<'_, 't> {
             Given::Checked(operand) => {
                 let value = self.read(operand)?;
                 let value = self.assign_to(value, object.ty, Purpose::Initializer)?;
-                self.put(Part { offset: object.offset, bit_field: object.bit_field, value }, parts)
+                self.put(object.holding(value), parts)
             }
             Given::Expr(_) => Err(Reported),
         }
@@ -202,262 +195,6 @@ impl<'t> Sema<'_, 't> {
         let count = given.min(room);
         let ty = self.types.array(element.unqualified(), Length::Fixed(count));
         let value = self.constant(Constant::Bytes(&bytes[..ty.size() as usize]), ty, place.span);
-        self.put(Part { offset: object.offset, bit_field: None, value }, parts)
+        self.put(object.holding(value), parts)
     }
-
-    fn braced_list(
-        &mut self,
-        object: Object<'t>,
-        list: &ast::InitializerList,
-        parts: &mut Parts<'t>,
-    ) -> Checked<()> {
-        let mut elements =
-            list.elements.iter().map(|element| (element.designators, Given::from(element.value)));
-        let first = match elements.next() {
-            None => return Ok(()),
-            Some(([], given)) => (&[][..], self.check_given(given)?),
-            Some(designated) => designated,
-        };
-        // Braces may also surround a scalar, a string, or a whole vector or matrix.
-        let is_whole = match first {
-            ([], Given::Checked(operand)) => {
-                object.ty.as_record().is_none() && self.fills(object, operand)
-            }
-            ([], _) => !object.is_aggregate(),
-            _ => false,
-        };
-        if object.ty.is_complex() && list.elements.len() == 2 {
-            return self.lanes(object, 2, [first].into_iter().chain(elements), list.span, parts);
-        }
-        if is_whole {
-            if let Some((_, excess)) = elements.next() {
-                self.excess(excess, object);
-            }
-            return self.initialize(object, first.1, parts);
-        }
-        let elements = [first].into_iter().chain(elements);
-        if let Some(vector) = object.ty.as_vector() {
-            return self.lanes(object, vector.lanes as usize, elements, list.span, parts);
-        }
-
-        let mut cursors = vec![Cursor::new(object)];
-        let mut outcome = Ok(());
-        for (designators, given) in elements {
-            match self.list_element(&mut cursors, designators, given, parts) {
-                Ok(true) => {}
-                Ok(false) => break,
-                Err(Reported) if self.diagnostics.is_full() || !designators.is_empty() => {
-                    return Err(Reported);
-                }
-                Err(Reported) => outcome = Err(Reported),
-            }
-        }
-        outcome
-    }
-
-    fn excess(&mut self, given: Given, object: Object<'t>) {
-        let what = if object.is_matrix_row { "a row of " } else { "" };
-        let message = format!("excess elements in the initializer of {what}{}", object.ty.quoted());
-        if object.ty.as_matrix().is_some() {
-            self.error(given.span(), message).help("each inner pair of braces lists one row");
-        } else {
-            self.warn(Warning::ExcessInitializers, given.span(), message);
-        }
-    }
-
-    /// A vector or a complex number becomes one value, so that it can stay in registers.
-    fn lanes<'s>(
-        &mut self,
-        object: Object<'t>,
-        count: usize,
-        elements: impl Iterator<Item = (&'s [Designator<'s>], Given<'s, 't>)>,
-        span: Span,
-        parts: &mut Parts<'t>,
-    ) -> Checked<()> {
-        let element = object.ty.element();
-        let mut lanes = Vec::with_capacity(count);
-        for (designators, given) in elements {
-            if !designators.is_empty() {
-                return self.fail(
-                    given.span(),
-                    format!("the lanes of {} cannot be designated", object.ty.quoted()),
-                );
-            }
-            if lanes.len() == count {
-                self.excess(given, object);
-                break;
-            }
-            let (_, lane) = self.automatic_initializer(element, given)?;
-            lanes.push(
-                lane.parts.first().map_or_else(|| self.number(0, element, span), |part| part.value),
-            );
-        }
-        lanes.resize(count, self.number(0, element, span));
-        self.put(
-            Part {
-                offset: object.offset,
-                bit_field: None,
-                value: self.compose(&lanes, object.ty, span),
-            },
-            parts,
-        )
-    }
-
-    /// Returns false if the list has no room left.
-    fn list_element(
-        &mut self,
-        cursors: &mut Vec<Cursor<'t>>,
-        designators: &[Designator],
-        given: Given<'_, 't>,
-        parts: &mut Parts<'t>,
-    ) -> Checked<bool> {
-        let repeats = self.designate(cursors, designators, parts)?;
-        let given = self.check_given(given);
-        let object = loop {
-            let depth = cursors.len();
-            let cursor = cursors.last_mut().ok_or(Reported)?;
-            match (self.visit(cursor, parts), given) {
-                (None, _) if depth == 1 => {
-                    self.excess(given?, cursor.object);
-                    return Ok(false);
-                }
-                (None, _) => {
-                    cursors.pop();
-                    cursors.last_mut().ok_or(Reported)?.advance();
-                }
-                (Some(object), Ok(Given::Checked(operand))) if !self.fills(object, operand) => {
-                    if object.ty.size() == 0 && object.ty.is_complete() {
-                        return self.fail(
-                            operand.span(),
-                            format!("the initializer of {} needs braces", object.ty.quoted()),
-                        );
-                    }
-                    cursors.push(Cursor::new(object));
-                }
-                (Some(object), _) => {
-                    cursor.advance();
-                    break object;
-                }
-            }
-        };
-        if repeats.is_empty() {
-            self.initialize(object, given?, parts)?;
-        } else {
-            self.initialize_range(object, given?, &repeats, parts)?;
-        }
-        Ok(true)
-    }
-
-    /// Moves the cursors to the designated object, or to the last one of a range.
-    fn designate(
-        &mut self,
-        cursors: &mut Vec<Cursor<'t>>,
-        designators: &[Designator],
-        parts: &mut Parts<'t>,
-    ) -> Checked<Vec<Repeat>> {
-        let mut repeats = Vec::new();
-        for (position, designator) in designators.iter().enumerate() {
-            if position == 0 {
-                cursors.truncate(1);
-            } else {
-                self.descend(cursors, parts)?;
-            }
-            let object = cursors.last().ok_or(Reported)?.object;
-            let (first, last) = match *designator {
-                Designator::Index(index) => (index, None),
-                Designator::Range(first, last) => (first, Some(last)),
-                Designator::Member(name) => {
-                    for (step, (index, _)) in
-                        self.member_path(object.ty, name)?.into_iter().enumerate()
-                    {
-                        if step > 0 {
-                            self.descend(cursors, parts)?;
-                        }
-                        cursors.last_mut().ok_or(Reported)?.index = index as u64;
-                    }
-                    continue;
-                }
-            };
-            let low = self.designated_index(object, first)?;
-            let high = last.map_or(Ok(low), |last| self.designated_index(object, last))?;
-            if high < low {
-                return self.fail(first.span, format!("the range {low} to {high} is empty"));
-            }
-            cursors.last_mut().ok_or(Reported)?.index = high;
-            repeats.extend(
-                (high > low)
-                    .then(|| (high - low, object.stride(self.options.dialect.matrix_layout))),
-            );
-        }
-        Ok(repeats)
-    }
-
-    fn descend(&mut self, cursors: &mut Vec<Cursor<'t>>, parts: &mut Parts<'t>) -> Checked<()> {
-        let inner =
-            cursors.last_mut().and_then(|cursor| self.visit(cursor, parts)).ok_or(Reported)?;
-        cursors.push(Cursor::new(inner));
-        Ok(())
-    }
-
-    fn designated_index(&mut self, object: Object<'t>, index: &ast::Expr) -> Checked<u64> {
-        let value = self.integer_constant(index, "a designator")?;
-        let stride = object.stride(self.options.dialect.matrix_layout).max(1);
-        let Some(length) = object.length(self.types.largest_object() / stride) else {
-            return self
-                .fail(index.span, format!("{} has no elements to designate", object.ty.quoted()));
-        };
-        match u64::try_from(value) {
-            Ok(value) if value < length => Ok(value),
-            _ => self.fail(index.span, format!("index {value} is outside {}", object.ty.quoted())),
-        }
-    }
-
-    /// `object` is the last of the range. The value is checked once, and its parts are copied.
-    fn initialize_range(
-        &mut self,
-        object: Object<'t>,
-        given: Given<'_, 't>,
-        repeats: &[Repeat],
-        parts: &mut Parts<'t>,
-    ) -> Checked<()> {
-        const MOST_COPIES: u64 = 1 << 22;
-        let mut model = Parts::new(parts.is_static);
-        self.initialize(object, given, &mut model)?;
-        let model = model.finish(self.arena);
-        if model.iter().any(|part| part.value.has_side_effects()) {
-            return self.fail(
-                given.span(),
-                "a range designator's value with side effects is not supported",
-            );
-        }
-        if parts.is_empty() && model.iter().all(|part| is_zero(part.value)) {
-            return Ok(());
-        }
-        let copies = repeats
-            .iter()
-            .fold(model.len().max(1) as u64, |count, (more, _)| count.saturating_mul(more + 1));
-        if copies > MOST_COPIES {
-            return self.fail(
-                given.span(),
-                format!("a range designator exceeds the limit of {MOST_COPIES} values"),
-            );
-        }
-        let distances = repeats.iter().fold(vec![0], |distances, &(more, stride)| {
-            distances
-                .into_iter()
-                .flat_map(|distance| (0..=more).rev().map(move |back| distance + back * stride))
-                .collect()
-        });
-        for back in distances {
-            self.clear(Object { offset: object.offset - back, ..object }, parts);
-            for part in model {
-                self.put(Part { offset: part.offset - back, ..*part }, parts)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-fn is_zero(value: Value) -> bool {
-    matches!(value.kind, ExprKind::Constant(Constant::Int(0) | Constant::Float(0)))
 }

@@ -3,7 +3,8 @@
 use super::parts::Parts;
 use crate::{
     dialect::MatrixLayout,
-    sema::Sema,
+    sema::{Sema, Value},
+    tree::Part,
     types::{BitField, Length, Type, TypeKind},
 };
 
@@ -29,17 +30,9 @@ impl<'t> Object<'t> {
         )
     }
 
-    /// How many elements it has if it is indexed; `unbounded` stands in for an unknown length.
-    pub fn length(self, unbounded: u64) -> Option<u64> {
-        match self.ty.kind() {
-            TypeKind::Array(_, Length::Fixed(length)) => Some(length),
-            TypeKind::Array(..) => Some(unbounded),
-            TypeKind::Vector(vector) => Some(vector.lanes.into()),
-            TypeKind::Matrix(matrix) => {
-                Some(if self.is_matrix_row { matrix.columns } else { matrix.rows }.into())
-            }
-            _ => None,
-        }
+    /// The part that gives this object a value.
+    pub fn holding(self, value: Value<'t>) -> Part<'t> {
+        Part { offset: self.offset, bit_field: self.bit_field, value }
     }
 
     /// The bytes from one element to the next.
@@ -89,6 +82,18 @@ impl<'t> Cursor<'t> {
 }
 
 impl<'t> Sema<'_, 't> {
+    /// How many elements an indexed object has. An unknown length counts as the greatest possible.
+    pub(super) fn element_count(&self, object: Object<'t>) -> Option<u64> {
+        Some(match object.ty.kind() {
+            TypeKind::Array(_, Length::Fixed(length)) => length,
+            TypeKind::Array(element, _) => self.types.largest_object() / element.size().max(1),
+            TypeKind::Vector(vector) => vector.lanes.into(),
+            TypeKind::Matrix(matrix) if object.is_matrix_row => matrix.columns.into(),
+            TypeKind::Matrix(matrix) => matrix.rows.into(),
+            _ => return None,
+        })
+    }
+
     /// The object under a cursor, which is about to be initialized, unless the cursor is at its end.
     pub(super) fn visit(
         &self,
@@ -97,12 +102,11 @@ impl<'t> Sema<'_, 't> {
     ) -> Option<Object<'t>> {
         let (object, layout) = (cursor.object, self.options.dialect.matrix_layout);
         let Some(record) = object.ty.as_record() else {
-            let stride = object.stride(layout);
-            if cursor.index >= object.length(self.types.largest_object() / stride.max(1))? {
+            if cursor.index >= self.element_count(object)? {
                 return None;
             }
             if !object.ty.is_complete() {
-                parts.reach(object, cursor.index + 1, stride);
+                parts.reach(object, cursor.index + 1, object.stride(layout));
             }
             return Some(object.element(cursor.index, layout));
         };

@@ -7,9 +7,10 @@ use bumpalo::Bump;
 use super::object::Object;
 use crate::{
     sema::{Checked, Reported, Sema, constant},
+    source::Span,
     support::HashMap,
     tree::{Constant, ExprKind, Part, Place},
-    types::{Type, TypeKind},
+    types::{BitField, Type, TypeKind},
 };
 
 pub struct Parts<'t> {
@@ -66,7 +67,7 @@ impl<'t> Parts<'t> {
     }
 }
 
-fn bits(offset: u64, bit_field: Option<crate::types::BitField>, ty: Type) -> Range<u128> {
+fn bits(offset: u64, bit_field: Option<BitField>, ty: Type) -> Range<u128> {
     let (shift, width) =
         bit_field.map_or((0, 8 * u128::from(ty.size())), |field| (field.shift, field.width.into()));
     let start = 8 * u128::from(offset) + u128::from(shift);
@@ -79,7 +80,7 @@ impl<'t> Sema<'_, 't> {
         if !object.is_matrix_row {
             return self.clear_bits(bits(object.offset, object.bit_field, object.ty), parts);
         }
-        for column in 0..object.length(0).unwrap_or(0) {
+        for column in 0..self.element_count(object).unwrap_or(0) {
             self.clear(object.element(column, self.options.dialect.matrix_layout), parts);
         }
     }
@@ -151,16 +152,14 @@ impl<'t> Sema<'_, 't> {
     ) -> Checked<()> {
         let (contents, from) =
             self.fixed_contents(source).ok_or_else(|| self.not_constant(source.span))?;
-        let inside = contents
-            .parts
-            .iter()
-            .filter(|part| (from..from + source.ty.size()).contains(&part.offset));
-        inside
-            .into_iter()
-            .try_for_each(|part| self.put(Part { offset: part.offset - from + to, ..*part }, parts))
+        let inside = from..from + source.ty.size();
+        for part in contents.parts.iter().filter(|part| inside.contains(&part.offset)) {
+            self.put(Part { offset: part.offset - from + to, ..*part }, parts)?;
+        }
+        Ok(())
     }
 
-    fn not_constant(&mut self, span: crate::source::Span) -> Reported {
+    fn not_constant(&mut self, span: Span) -> Reported {
         self.error(span, "the initializer of a static object must be a constant");
         Reported
     }
