@@ -139,7 +139,7 @@ fn unknown_features(library: &Library, file: Span) -> impl Iterator<Item = Error
     });
     let errors = tags.filter_map(move |tag| {
         let Tag::Feature(owner, name, place) = tag else { return None };
-        let applies = |arch: &Arch| owner.map_or(*arch != Arch::X86_64, |own| own == isa(*arch));
+        let applies = |&arch: &Arch| isa(arch).heeds_features_of(*owner);
         let is_known = Arch::ALL.into_iter().filter(applies).any(|arch| arch.knows_feature(name));
         let message = match owner.is_none() && Arch::X86_64.knows_feature(name) {
             true => format!("'{name}' is a feature of x86-64: write '+x86.{name}'"),

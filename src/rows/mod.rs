@@ -103,7 +103,7 @@ struct Frame<'a, 'c> {
 
 impl Frame<'_, '_> {
     fn is_signed(&self, step: StepId) -> bool {
-        self.body.steps[step].ty.shape().is_some_and(|shape| shape.element.is_signed())
+        self.body.steps[step].ty.is_signed()
     }
 }
 
@@ -153,8 +153,7 @@ impl<'c> Emitter<'_, 'c> {
                 None => builder.select(value(condition), value(then), value(otherwise)),
             },
             Operation::Convert { value: from, saturate } => {
-                let to_signed = step.ty.shape().is_some_and(|shape| shape.element.is_signed());
-                let signs = [frame.is_signed(*from), to_signed];
+                let signs = [frame.is_signed(*from), step.ty.is_signed()];
                 operators::convert(builder, value(from), ty, signs, *saturate)
             }
             Operation::Mask(condition) => builder.cast(CastOp::SExt, value(condition), ty),

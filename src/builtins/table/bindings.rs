@@ -1,9 +1,7 @@
 //! Evaluates paths and fills in placeholders, for one member of a row's family.
 
-use std::fmt::Write as _;
-
 use super::{
-    Isa, Place, Result,
+    Isa, Place, Result, TUPLE_LIMIT,
     syntax::{Callee, Name, Path, Piece, TypeName},
     types::{Element, Kind, Shape, Type},
 };
@@ -69,44 +67,30 @@ impl Bindings {
 
     fn spell_word(&self, word: &[Piece], place: Place, text: &mut String) -> Result<()> {
         for piece in word {
+            let subject = |named| self.subject(named, place);
             match piece {
                 Piece::Text(letters) => text.push_str(letters),
                 Piece::Choice(alternatives) => text.push_str(&alternatives[self.choice]),
-                Piece::ByKind(alternatives, subject) => {
-                    let (own, fallback) = match self.subject(subject, place)?.element.kind {
-                        Kind::Signed => (0, 0),
-                        Kind::Float | Kind::BFloat => (2, 0),
-                        Kind::Poly => (3, 1),
-                        _ => (1, 1),
-                    };
-                    text.push_str(alternatives.get(own).unwrap_or(&alternatives[fallback]));
+                Piece::ByKind(alternatives, named) => {
+                    text.push_str(by_kind(alternatives, subject(named)?.element.kind))
                 }
-                Piece::Quad(subject) => text
-                    .push_str(if self.subject(subject, place)?.bits() == 128 { "q" } else { "" }),
-                Piece::SizeLetter(subject) => {
-                    text.push(match self.subject(subject, place)?.element.bits {
-                        8 => 'b',
-                        16 => 'h',
-                        32 => 's',
-                        64 => 'd',
-                        _ => 'q',
-                    })
-                }
-                Piece::Value(path) => {
-                    let written = match self.term(path)? {
-                        Term::Type(Type::Value(shape)) => write!(text, "{}", shape.element),
-                        Term::Type(other) => write!(text, "{other}"),
-                        Term::Number(number) => write!(text, "{number}"),
-                        Term::Word(word) if self.variable(&self.spell(path)?).is_some() => {
-                            write!(text, "{word}")
-                        }
-                        Term::Word(word) => return path.place.unknown("variable", &word),
-                    };
-                    written.expect("a string takes any text");
-                }
+                Piece::Quad(named) => text.extend((subject(named)?.bits() == 128).then_some('q')),
+                Piece::SizeLetter(named) => text.push(size_letter(subject(named)?.element)),
+                Piece::Value(path) => text.push_str(&self.spell_value(path)?),
             }
         }
         Ok(())
+    }
+
+    /// What `{path}` stands for. A scalar or a vector is spelled as its element.
+    fn spell_value(&self, path: &Path) -> Result<String> {
+        Ok(match self.term(path)? {
+            Term::Type(Type::Value(shape)) => shape.element.to_string(),
+            Term::Type(other) => other.to_string(),
+            Term::Number(number) => number.to_string(),
+            Term::Word(word) if self.variable(&self.spell(path)?).is_some() => word.to_string(),
+            Term::Word(word) => return path.place.unknown("variable", &word),
+        })
     }
 
     /// The type that a placeholder asks about, which is `T` unless it names another.
@@ -177,14 +161,38 @@ impl Bindings {
             TypeName::Plain(path) => self.ty(path)?,
             TypeName::Pair(first, second) => Type::Pair(self.shape(first)?, self.shape(second)?),
             TypeName::Tuple(shape, count) => match self.term(count)? {
-                Term::Number(count @ 1..=16) => Type::Tuple(self.shape(shape)?, count as u32),
-                _ => return count.place.error("a tuple has 1 to 16 parts"),
+                Term::Number(count) if (1..=TUPLE_LIMIT as i128).contains(&count) => {
+                    Type::Tuple(self.shape(shape)?, count as u32)
+                }
+                _ => return count.place.error(format!("a tuple has 1 to {TUPLE_LIMIT} parts")),
             },
             TypeName::Pointer { to, is_const } => {
                 let to = if self.ty(to)? == Type::Void { None } else { Some(self.shape(to)?) };
                 Type::Pointer { to, is_const: *is_const }
             }
         })
+    }
+}
+
+/// Picks from `{signed/unsigned/float/poly}`, of which the last two may be left out.
+fn by_kind(alternatives: &[Name], kind: Kind) -> &Name {
+    let (signed, unsigned) = (&alternatives[0], &alternatives[1]);
+    match kind {
+        Kind::Signed => signed,
+        Kind::Float | Kind::BFloat => alternatives.get(2).unwrap_or(signed),
+        Kind::Poly => alternatives.get(3).unwrap_or(unsigned),
+        _ => unsigned,
+    }
+}
+
+/// The letter of the AArch64 register that holds one element.
+fn size_letter(element: Element) -> char {
+    match element.bits {
+        8 => 'b',
+        16 => 'h',
+        32 => 's',
+        64 => 'd',
+        _ => 'q',
     }
 }
 

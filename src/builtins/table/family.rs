@@ -41,35 +41,9 @@ impl Member {
 
 impl Family {
     pub fn new(row: Row, scope: &dyn Scope) -> Result<Self> {
-        let mut members = Vec::new();
-        let base_name = "T".into();
-        for choice in 0..row.choices {
-            for group in &row.groups {
-                let start = Member::new(Bindings::new(Isa::A64, choice), group.tags.clone());
-                for (term, tags, place) in values(&group.members, &start.bindings, scope, 0)? {
-                    for &width in &group.widths {
-                        members.push(start.with(&base_name, sized(&term, width, place)?, &tags));
-                    }
-                    check_size(members.len(), row.place)?;
-                }
-                members.extend(group.members.is_empty().then_some(start));
-            }
-        }
+        let mut members = base_members(&row, scope)?;
         for clause in &row.clauses {
-            for member in std::mem::take(&mut members) {
-                match clause {
-                    Clause::Variable(name, list) => {
-                        for (term, tags, _) in values(list, &member.bindings, scope, 0)? {
-                            members.push(member.with(name, term, &tags));
-                        }
-                        check_size(members.len(), row.place)?;
-                    }
-                    Clause::Condition(condition) => {
-                        let holds = check::number(condition, &member.bindings, scope)? != 0;
-                        members.extend(holds.then_some(member));
-                    }
-                }
-            }
+            members = apply(clause, members, row.place, scope)?;
         }
         if members.is_empty() {
             return row.place.error("this row's conditions leave it no builtin");
@@ -80,6 +54,50 @@ impl Family {
     pub fn name(&self, member: usize) -> Result<String> {
         self.members[member].bindings.mangle(&self.row.name)
     }
+}
+
+/// One member for each alternative of the row's lists and each type that `T` stands for.
+fn base_members(row: &Row, scope: &dyn Scope) -> Result<Vec<Member>> {
+    let mut members = Vec::new();
+    let base_name = "T".into();
+    for choice in 0..row.choices {
+        for group in &row.groups {
+            let start = Member::new(Bindings::new(Isa::A64, choice), group.tags.clone());
+            for (term, tags, place) in values(&group.members, &start.bindings, scope, 0)? {
+                for &width in &group.widths {
+                    members.push(start.with(&base_name, sized(&term, width, place)?, &tags));
+                }
+                check_size(members.len(), row.place)?;
+            }
+            members.extend(group.members.is_empty().then_some(start));
+        }
+    }
+    Ok(members)
+}
+
+/// Multiplies the members by a variable's values, or keeps those that meet a condition.
+fn apply(
+    clause: &Clause,
+    earlier: Vec<Member>,
+    row: Place,
+    scope: &dyn Scope,
+) -> Result<Vec<Member>> {
+    let mut members = Vec::new();
+    for member in earlier {
+        match clause {
+            Clause::Variable(name, list) => {
+                for (term, tags, _) in values(list, &member.bindings, scope, 0)? {
+                    members.push(member.with(name, term, &tags));
+                }
+                check_size(members.len(), row)?;
+            }
+            Clause::Condition(condition) => {
+                let holds = check::number(condition, &member.bindings, scope)? != 0;
+                members.extend(holds.then_some(member));
+            }
+        }
+    }
+    Ok(members)
 }
 
 fn check_size(count: usize, place: Place) -> Result<()> {
@@ -102,7 +120,7 @@ fn sized(term: &Term, width: Option<u32>, place: Place) -> Result<Term> {
 }
 
 /// What a list stands for, with each set replaced by its members.
-pub fn values(
+fn values(
     list: &[syntax::Member],
     bindings: &Bindings,
     scope: &dyn Scope,
@@ -137,6 +155,11 @@ pub struct Entry<'s> {
 }
 
 impl<'s> Entry<'s> {
+    /// The tags that hold for each of its bodies.
+    pub fn tags(self) -> impl Iterator<Item = &'s Tag> {
+        self.family.row.needs.iter().chain(&self.family.members[self.member].tags)
+    }
+
     /// `callers` are the builtins whose check led here, outermost first.
     pub fn builtin(self, isa: Isa, callers: &[&str]) -> Result<&'s Arc<Builtin>> {
         let slot = &self.family.members[self.member].checked[isa as usize];

@@ -36,22 +36,18 @@ impl Library {
         let mut library = Self { earlier, ..Self::default() };
         let (mut rows, mut errors) = (Vec::new(), Vec::new());
         for item in items {
-            let (name, place, is_repeated) = match item {
-                Item::Row(row) => {
-                    rows.push(row);
-                    continue;
+            match item {
+                Item::Row(row) => rows.push(row),
+                Item::Set(set) => {
+                    errors.extend(define(&mut library.sets, set.name.clone(), set.place, set))
                 }
-                Item::Set(set) => (
-                    set.name.clone(),
-                    set.place,
-                    library.sets.insert(set.name.clone(), set).is_some(),
-                ),
-                Item::Definition(new) => {
-                    let name = new.name.clone();
-                    (name.clone(), new.place, library.definitions.insert(name, new).is_some())
-                }
-            };
-            errors.extend(is_repeated.then(|| repeated(&name, place)).and_then(Result::err));
+                Item::Definition(new) => errors.extend(define(
+                    &mut library.definitions,
+                    new.name.clone(),
+                    new.place,
+                    new,
+                )),
+            }
         }
         errors.extend(rows.into_iter().filter_map(|row| library.add(row).err()));
         if errors.is_empty() {
@@ -75,7 +71,7 @@ impl Library {
                 return place.error(format!("'{name}' is neither a C name nor an LLVM intrinsic"));
             }
             if self.names.contains_key(&name) {
-                return repeated(&name, place);
+                return Err(repeated(&name, place));
             }
             self.names.insert(name, (self.families.len() - 1, member));
         }
@@ -92,8 +88,13 @@ impl Library {
     }
 }
 
-fn repeated(name: &str, place: Place) -> Result<()> {
-    place.error(format!("'{name}' is defined twice"))
+/// Adds a set or a definition, and gives the error if its name was taken.
+fn define<T>(known: &mut HashMap<Name, T>, name: Name, place: Place, item: T) -> Option<Error> {
+    known.insert(name.clone(), item).map(|_| repeated(&name, place))
+}
+
+fn repeated(name: &str, place: Place) -> Error {
+    Error::new(place, format!("'{name}' is defined twice"))
 }
 
 pub fn is_identifier(name: &str) -> bool {

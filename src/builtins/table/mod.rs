@@ -31,6 +31,9 @@ const CALL_LIMIT: usize = 16;
 /// How many builtins one row may stand for, and how many steps one builtin may take.
 const SIZE_LIMIT: usize = 20_000;
 
+/// How many parts a tuple may have.
+const TUPLE_LIMIT: usize = 16;
+
 /// A range of bytes, in a space of offsets that the caller of [`parse::table`] chooses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Place {
@@ -105,6 +108,11 @@ impl Isa {
             "x86" => Some(Self::X86),
             _ => None,
         }
+    }
+
+    /// Whether a feature tag that names `owner` applies here. One that names none is for Arm.
+    pub fn heeds_features_of(self, owner: Option<Self>) -> bool {
+        owner.map_or(self != Self::X86, |owner| owner == self)
     }
 
     /// Whether code written for `other` runs here: x86-64 gives AArch64's results.

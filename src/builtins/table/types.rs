@@ -18,6 +18,10 @@ pub enum Kind {
     Char,
 }
 
+/// The widest integer and the longest vector that a row may use.
+const MOST_BITS: u32 = 1024;
+const MOST_LANES: u32 = 4096;
+
 /// Each kind with its prefix in tables and in ACLE's type names.
 const KINDS: [(Kind, &str, &str); 6] = [
     (Kind::Signed, "s", "int"),
@@ -36,11 +40,10 @@ pub struct Element {
 
 impl Element {
     pub const BOOL: Self = Self { kind: Kind::Bool, bits: 1 };
-    pub const INT: Self = Self { kind: Kind::Signed, bits: 32 };
 
     pub fn new(kind: Kind, bits: u32) -> Option<Self> {
         let exists = match kind {
-            Kind::Signed | Kind::Unsigned | Kind::Poly => (1..=1024).contains(&bits),
+            Kind::Signed | Kind::Unsigned | Kind::Poly => (1..=MOST_BITS).contains(&bits),
             Kind::Float => matches!(bits, 16 | 32 | 64),
             Kind::BFloat => bits == 16,
             Kind::MFloat | Kind::Char => bits == 8,
@@ -81,12 +84,12 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn scalar(element: Element) -> Self {
+    pub const fn scalar(element: Element) -> Self {
         Self { element, lanes: None }
     }
 
     pub fn vector(element: Element, lanes: u32) -> Option<Self> {
-        (1..=4096).contains(&lanes).then_some(Self { element, lanes: Some(lanes) })
+        (1..=MOST_LANES).contains(&lanes).then_some(Self { element, lanes: Some(lanes) })
     }
 
     /// As many elements as fill `bits`. NEON's one 128-bit element is a scalar.
@@ -214,10 +217,16 @@ pub enum Type {
 }
 
 impl Type {
+    pub const INT: Self = Self::Value(Shape::scalar(Element { kind: Kind::Signed, bits: 32 }));
     pub const POINTER: Self = Self::Pointer { to: None, is_const: false };
 
     pub fn shape(self) -> Option<Shape> {
         if let Self::Value(shape) = self { Some(shape) } else { None }
+    }
+
+    /// Whether this is a signed integer or a vector of them.
+    pub fn is_signed(self) -> bool {
+        self.shape().is_some_and(|shape| shape.element.is_signed())
     }
 
     /// Whether `<arm_neon.h>` declares a type such as `float32_t`, `int8x8_t` or `int8x8x2_t`.

@@ -1,10 +1,13 @@
 //! Checks calls: of LLVM intrinsics, conversions, definitions and other builtins.
 
+use std::mem;
+
 use super::{
     super::{
         CALL_LIMIT, Isa, Place, Result,
         bindings::{Bindings, Term},
         body::{Argument, Intrinsic, Operation},
+        builtin::Parameter,
         family::Entry,
         library::Scope,
         syntax::{Body, Call, Definition},
@@ -116,9 +119,8 @@ impl<'s> Checker<'s> {
                 .place
                 .error("say what this intrinsic yields, with '-> type' after the call");
         };
-        let int = Type::Value(Shape::scalar(Element::INT));
         let argument = |value: &Located| match value.operand {
-            Operand::Integer(_) => self.exactly(value, int),
+            Operand::Integer(_) => self.exactly(value, Type::INT),
             _ => Ok(self.typed(value)?.0),
         };
         let arguments = used.values.iter().map(argument).collect::<Result<_>>()?;
@@ -140,11 +142,8 @@ impl<'s> Checker<'s> {
         if to.element == Element::BOOL && from.element != Element::BOOL {
             return used.place.error("compare with zero to make a bool");
         }
-        if from.element.is_float()
-            && to.element.is_float()
-            && from != to
-            && from.bits() == to.bits()
-        {
+        let are_floats = from.element.is_float() && to.element.is_float();
+        if are_floats && from != to && from.bits() == to.bits() {
             return used.place.error(format!("{from} converts to {to} only by way of f32"));
         }
         Ok(self.push(Type::Value(to), Operation::Convert { value: step, saturate: true }))
@@ -164,7 +163,7 @@ impl<'s> Checker<'s> {
         }
         let used_at = self.frame.used_at.or(Some(used.place));
         let inner = Frame { scope: home, bindings, values: Vec::new(), used_at };
-        let outer = std::mem::replace(&mut self.frame, inner);
+        let outer = mem::replace(&mut self.frame, inner);
         for (name, value) in definition.values.iter().zip(used.values) {
             self.name(name, value.operand);
         }
@@ -195,20 +194,22 @@ impl<'s> Checker<'s> {
         }
         let work = callee.bodies.iter().map(|body| body.size).max();
         self.spend(work.unwrap_or(0), used.place)?;
-        let mut arguments = Vec::new();
-        for (parameter, value) in callee.parameters.iter().zip(&used.values) {
-            let Some(range) = &parameter.immediate else {
-                arguments.push(Argument::Value(self.exactly(value, parameter.ty)?));
-                continue;
-            };
-            let constant = self.integer(value)?;
-            let fits = |known| i64::try_from(known).is_ok_and(|known| range.contains(&known));
-            if !constant.uses_immediates() && !constant.known().is_some_and(fits) {
-                let (low, high) = (range.start(), range.end());
-                return value.place.error(format!("expected a constant from {low} to {high}"));
-            }
-            arguments.push(Argument::Immediate(constant));
-        }
+        let pairs = callee.parameters.iter().zip(&used.values);
+        let arguments = pairs.map(|(parameter, value)| self.pass(value, parameter));
+        let arguments = arguments.collect::<Result<_>>()?;
         Ok(self.push(callee.result, Operation::Call(callee.clone(), arguments)))
+    }
+
+    fn pass(&mut self, value: &Located, parameter: &Parameter) -> Result<Argument> {
+        let Some(range) = &parameter.immediate else {
+            return Ok(Argument::Value(self.exactly(value, parameter.ty)?));
+        };
+        let constant = self.integer(value)?;
+        let fits = |known| i64::try_from(known).is_ok_and(|known| range.contains(&known));
+        if !constant.uses_immediates() && !constant.known().is_some_and(fits) {
+            let (low, high) = (range.start(), range.end());
+            return value.place.error(format!("expected a constant from {low} to {high}"));
+        }
+        Ok(Argument::Immediate(constant))
     }
 }

@@ -250,7 +250,7 @@ impl Checker<'_> {
 
     fn index(&mut self, value: &Located) -> Result<StepId> {
         if let Operand::Integer(_) = value.operand {
-            return self.exactly(value, Type::Value(Shape::scalar(Element::INT)));
+            return self.exactly(value, Type::INT);
         }
         match self.shaped(value)? {
             (step, shape) if shape.lanes.is_none() && !shape.element.is_float() => Ok(step),

@@ -6,19 +6,21 @@
 mod call;
 mod expression;
 mod primitive;
+mod row;
 
-use std::ops::RangeInclusive;
+use std::mem;
+
+pub use row::builtin;
 
 use super::{
-    Isa, Place, Result, SIZE_LIMIT,
+    Place, Result, SIZE_LIMIT,
     bindings::{Bindings, Term},
     body::{Body, Operation, Step, StepId},
-    builtin::{Builtin, Parameter},
+    builtin::Builtin,
     constant::Constant,
-    family::Entry,
-    library::{Scope, is_identifier},
-    syntax::{self, Expression, Name, ParameterType, Statement, Tag},
-    types::{Element, Kind, Shape, Type},
+    library::Scope,
+    syntax::{Expression, Name, Statement},
+    types::{Shape, Type},
 };
 
 /// The value of an expression. Constants take their type from where they are used.
@@ -62,130 +64,6 @@ struct Checker<'s> {
     is_absent: bool,
     /// Why it lacks that, where a row says.
     unsupported: Option<Name>,
-}
-
-pub fn builtin(entry: Entry, isa: Isa, callers: &[&str]) -> Result<Builtin> {
-    let (row, member) = (&entry.family.row, &entry.family.members[entry.member]);
-    let name = entry.family.name(entry.member)?;
-    let mut bindings = member.bindings.clone();
-    bindings.isa = isa;
-    let result = row.result.as_ref().map_or(Ok(Type::Void), |ty| bindings.type_name(ty))?;
-    bindings.bind("R".into(), Term::Type(result));
-    let parameter = |(ty, name): &(_, Name)| parameter(ty, name.clone(), &bindings, entry.scope);
-    let parameters = row.parameters.iter().map(parameter).collect::<Result<Vec<_>>>()?;
-
-    let mut tags: Vec<&Tag> = row.needs.iter().chain(&member.tags).collect();
-    let mut is_absent = tags.iter().any(|tag| matches!(tag, Tag::Only(only) if !isa.runs(*only)));
-    if is_identifier(&name) {
-        for ty in parameters.iter().map(|parameter| parameter.ty).chain([result]) {
-            is_absent |= !exists_in_c(ty, isa, row.name.path.place)?;
-        }
-    } else {
-        // Only x86-64 replaces intrinsics.
-        is_absent |= isa != Isa::X86;
-    }
-
-    let header = row.header.clone();
-    let mut builtin =
-        Builtin { name, header, parameters, result, bodies: Vec::new(), unsupported: None };
-    let (mut bodies, mut unsupported) = (Vec::new(), None);
-    let callers = [callers, &[&builtin.name]].concat();
-    for body in preferred(&row.bodies, isa).filter(|_| !is_absent) {
-        let block = match &body.block {
-            Ok(block) => block,
-            Err(reason) => {
-                unsupported = Some(reason.clone());
-                break;
-            }
-        };
-        let shared = tags.len();
-        tags.extend(&body.tags);
-        let mut checker = Checker::new(entry.scope, bindings.clone(), &callers);
-        let checked = checker.body(&builtin, block, features(&tags, isa));
-        let checked = checked.map_err(|error| match entry.family.members.len() {
-            1 => error,
-            _ => error.for_member(&builtin.name),
-        })?;
-        tags.truncate(shared);
-        unsupported = checker.unsupported;
-        let is_final = checked.is_some() && body.tags.is_empty();
-        bodies.extend(checked);
-        if is_final {
-            break;
-        }
-    }
-    (builtin.bodies, builtin.unsupported) = (bodies, unsupported);
-    Ok(builtin)
-}
-
-/// The bodies that serve `isa`: its own, the unmarked one, and on x86-64 those of AArch64.
-fn preferred(bodies: &[syntax::Body], isa: Isa) -> impl Iterator<Item = &syntax::Body> {
-    let order = [Some(isa), None].into_iter().chain((isa == Isa::X86).then_some(Some(Isa::A64)));
-    order.flat_map(|mark| bodies.iter().filter(move |body| body.isa == mark))
-}
-
-fn features(tags: &[&Tag], isa: Isa) -> Vec<Name> {
-    let mut names = Vec::new();
-    for tag in tags {
-        if let Tag::Feature(owner, name, _) = tag
-            && owner.map_or(isa != Isa::X86, |owner| owner == isa)
-            && !names.contains(name)
-        {
-            names.push(name.clone());
-        }
-    }
-    names
-}
-
-fn parameter(
-    ty: &ParameterType,
-    name: Name,
-    bindings: &Bindings,
-    scope: &dyn Scope,
-) -> Result<Parameter> {
-    let immediate =
-        |range: RangeInclusive<i64>| (Type::Value(Shape::scalar(Element::INT)), Some(range));
-    let bound = |expression: &Expression| match i32::try_from(number(expression, bindings, scope)?)
-    {
-        Ok(bound) => Ok(i64::from(bound)),
-        Err(_) => expression.place.error("an immediate must fit an int"),
-    };
-    let (ty, immediate) = match ty {
-        ParameterType::Value(ty) => match (bindings.type_name(ty)?, ty) {
-            (Type::Void, syntax::TypeName::Plain(path)) => {
-                return path.place.error("a parameter cannot be void");
-            }
-            (ty, _) => (ty, None),
-        },
-        ParameterType::Lane(of) => immediate(0..=i64::from(bindings.shape(of)?.lane_count()) - 1),
-        ParameterType::Range(low, high) => match bound(low)?..=bound(high)? {
-            range if range.is_empty() => return high.place.error("this range is empty"),
-            range => immediate(range),
-        },
-    };
-    Ok(Parameter { name, ty, immediate })
-}
-
-/// Whether C has the type on `isa`. It is an error if C has it nowhere.
-fn exists_in_c(ty: Type, isa: Isa, place: Place) -> Result<bool> {
-    let shape = match ty {
-        Type::Void | Type::Pointer { to: None, .. } => return Ok(true),
-        Type::Value(shape) | Type::Pointer { to: Some(shape), .. } => shape,
-        Type::Tuple(shape, 2..=4) if shape.lanes.is_some() && matches!(shape.bits(), 64 | 128) => {
-            shape
-        }
-        _ => return place.error(format!("C has no type for {ty}")),
-    };
-    let Element { kind, bits } = shape.element;
-    let is_element = matches!(bits, 8 | 16 | 32 | 64) && (kind, bits) != (Kind::Poly, 32);
-    let exists = match shape.lanes {
-        Some(lanes) => is_element && lanes.is_power_of_two(),
-        None => is_element || bits == 128 || kind == Kind::Bool,
-    };
-    if !exists {
-        return place.error(format!("C has no type for {ty}"));
-    }
-    Ok(isa != Isa::A32 || kind != Kind::MFloat && (bits < 128 || kind == Kind::Poly))
 }
 
 /// Evaluates a condition or a bound, which may depend on nothing but the row's variables.
@@ -233,7 +111,7 @@ impl<'s> Checker<'s> {
         };
         Ok((!self.is_absent).then_some(Body {
             features,
-            steps: std::mem::take(&mut self.steps),
+            steps: mem::take(&mut self.steps),
             result,
             size: self.size,
             height: self.height,

@@ -2,7 +2,7 @@
 
 use super::{
     super::{
-        Result,
+        Result, TUPLE_LIMIT,
         body::{Operation, StepId},
         types::{Element, Shape, Type},
     },
@@ -95,7 +95,7 @@ impl Checker<'_> {
     }
 
     fn tuple(&mut self, used: &Use) -> Result<(Type, Operation)> {
-        used.expect(0, used.values.len().clamp(1, 16))?;
+        used.expect(0, used.values.len().clamp(1, TUPLE_LIMIT))?;
         let (_, shape) = self.shaped(&used.values[0])?;
         let part = |value| self.exactly(value, Type::Value(shape));
         let parts = used.values.iter().map(part).collect::<Result<Vec<_>>>()?;
@@ -153,7 +153,7 @@ fn result_shape(used: &Use, values: usize) -> Result<Shape> {
 }
 
 fn is_atomic(access: &Use, shape: Shape) -> Result<bool> {
-    let is_atomic = access.name.contains('_');
+    let is_atomic = matches!(access.name.as_str(), "load_acquire" | "store_release");
     if is_atomic && (shape.lanes.is_some() || !matches!(shape.bits(), 8 | 16 | 32 | 64)) {
         return access.place.error(format!("an atomic access takes a C scalar, not {shape}"));
     }

@@ -87,7 +87,7 @@ impl Reader {
         if parts.0.len() > NESTING_LIMIT {
             return too_deep(place);
         }
-        let prefixes: Vec<_> = std::iter::from_fn(|| parts.optional(Rule::prefix)).collect();
+        let prefixes: Vec<_> = parts.many(Rule::prefix).collect();
         let mut value = self.primary(parts.0.next().expect("an operand has a primary"))?;
         for subscript in parts.all(Rule::subscript) {
             let index = self.expression(Parts::of(subscript).next(Rule::expression))?;
@@ -163,7 +163,7 @@ impl Reader {
             _ => {}
         }
         let mut parts = Parts::of(node);
-        let alternatives = std::iter::from_fn(|| parts.optional(Rule::alternative));
+        let alternatives = parts.many(Rule::alternative);
         let alternatives: Vec<Name> = alternatives.map(|node| node.as_str().into()).collect();
         let subject = parts.optional(Rule::path).map(|node| self.path(node)).transpose()?;
         Ok(match rule {

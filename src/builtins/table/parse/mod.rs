@@ -3,6 +3,8 @@
 mod error;
 mod expression;
 
+use std::iter;
+
 use pest::{
     Parser as _,
     iterators::{Pair, Pairs},
@@ -48,6 +50,11 @@ impl<'t> Parts<'t> {
     /// The next part if it is a `rule`.
     fn optional(&mut self, rule: Rule) -> Option<Node<'t>> {
         self.0.peek().filter(|node| node.as_rule() == rule).and_then(|_| self.0.next())
+    }
+
+    /// The next parts, for as long as each is a `rule`.
+    fn many(&mut self, rule: Rule) -> impl Iterator<Item = Node<'t>> {
+        iter::from_fn(move || self.optional(rule))
     }
 
     /// The next part that is a `rule`, past any punctuation.
@@ -150,10 +157,8 @@ impl Reader {
             }
         }
         let mut signature = Parts::of(parts.next(Rule::signature));
-        let mut parameters = Vec::new();
-        while let Some(parameter) = signature.optional(Rule::parameter) {
-            parameters.push(self.parameter(parameter)?);
-        }
+        let parameters = signature.many(Rule::parameter).map(|node| self.parameter(node));
+        let parameters = parameters.collect::<Result<_>>()?;
         let result = signature.optional(Rule::type_name).map(|n| self.type_name(n)).transpose()?;
         let bodies = Parts::of(parts.next(Rule::bodies)).all(Rule::body);
         let bodies = bodies.map(|body| self.body(body)).collect::<Result<_>>()?;
@@ -207,7 +212,7 @@ impl Reader {
                 _ => Tag::Feature(None, text.into(), self.place(&node)),
             }
         };
-        std::iter::from_fn(|| parts.optional(Rule::feature)).map(tag).collect()
+        parts.many(Rule::feature).map(tag).collect()
     }
 
     fn parameter(&mut self, node: Node) -> Result<(ParameterType, Name)> {
