@@ -1,5 +1,7 @@
 //! The three architectures and what their ABIs fix about C's scalar types.
 
+use std::env;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arch {
     Aarch64,
@@ -23,7 +25,7 @@ impl Arch {
 
     /// The architecture that mcc itself runs on.
     pub fn host() -> Self {
-        match std::env::consts::ARCH {
+        match env::consts::ARCH {
             "aarch64" => Self::Aarch64,
             "arm" => Self::Arm,
             _ => Self::X86_64,

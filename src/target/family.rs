@@ -44,11 +44,11 @@ pub struct Feature {
     /// LLVM's name.
     pub name: &'static str,
     /// Features that come with this one. Each stands earlier in the list.
-    pub implies: &'static str,
+    implies: &'static str,
     /// The macros that announce it, each without its `__ARM_FEATURE_`.
     pub macros: &'static str,
     /// A version outlives the loss of a feature that it implies; an extension does not.
-    pub is_version: bool,
+    is_version: bool,
 }
 
 pub const fn extension(name: &'static str, implies: &'static str) -> Feature {

@@ -4,6 +4,7 @@
 //! `x86.rs` list what exists; `select.rs` reads flags and attributes against those lists.
 
 mod aarch64;
+mod advice;
 mod arch;
 mod arm;
 mod family;
