@@ -1,8 +1,10 @@
 //! What the two Arm conventions ask about a struct, a union or a complex number.
 
+use std::iter;
+
 use crate::{
     support::limits::recurse,
-    types::{Length, Type, TypeKind},
+    types::{Length, Record, Type, TypeKind},
 };
 
 /// One to four floats or short vectors of one size, which travel in vector registers.
@@ -15,8 +17,9 @@ pub struct Homogeneous<'t> {
 /// `least_float` is the size of the smallest floating type that counts.
 pub fn homogeneous(ty: Type, least_float: u64) -> Option<Homogeneous> {
     const MOST_MEMBERS: u64 = 4;
+    const REGISTER_BYTES: u64 = 16;
     let found = match ty.kind() {
-        _ if ty.is_atomic() || ty.size() > MOST_MEMBERS * 16 => return None,
+        _ if ty.is_atomic() || ty.size() > MOST_MEMBERS * REGISTER_BYTES => return None,
         TypeKind::Float(_) if ty.size() >= least_float => Homogeneous { base: ty, count: 1 },
         TypeKind::Vector(_) if matches!(ty.size(), 8 | 16) => Homogeneous { base: ty, count: 1 },
         TypeKind::Complex(part) => Homogeneous { count: 2, ..homogeneous(part, least_float)? },
@@ -25,26 +28,30 @@ pub fn homogeneous(ty: Type, least_float: u64) -> Option<Homogeneous> {
             Homogeneous { count: each.count * length, ..each }
         }
         TypeKind::Record(record) => {
-            let mut all: Option<Homogeneous> = None;
-            for field in record.fields() {
-                let is_zero_width = field.bit_field.is_some_and(|bits| bits.width == 0);
-                if is_zero_width || (!is_zero_length(field.ty) && is_empty(field.ty.array_base())) {
-                    continue;
-                }
-                let next = recurse(|| homogeneous(field.ty, least_float))?;
-                let Homogeneous { base, count } = all.unwrap_or(Homogeneous { count: 0, ..next });
-                if base.size() != next.base.size() || base.is_float() != next.base.is_float() {
-                    return None;
-                }
-                let count =
-                    if record.is_union { count.max(next.count) } else { count + next.count };
-                all = Some(Homogeneous { base, count });
-            }
-            all.filter(|all| all.base.size() * all.count == ty.size())?
+            members(record, least_float).filter(|all| all.base.size() * all.count == ty.size())?
         }
         _ => return None,
     };
     (found.count <= MOST_MEMBERS).then_some(found)
+}
+
+/// The members of a record together, if all that hold a value are alike.
+fn members<'t>(record: &Record<'t>, least_float: u64) -> Option<Homogeneous<'t>> {
+    let mut all = None;
+    for field in record.fields() {
+        let is_zero_width = field.bit_field.is_some_and(|bits| bits.width == 0);
+        if is_zero_width || (!is_zero_length(field.ty) && is_empty(field.ty.array_base())) {
+            continue;
+        }
+        let next = recurse(|| homogeneous(field.ty, least_float))?;
+        let Homogeneous { base, count } = all.unwrap_or(Homogeneous { count: 0, ..next });
+        if base.size() != next.base.size() || base.is_float() != next.base.is_float() {
+            return None;
+        }
+        let count = if record.is_union { count.max(next.count) } else { count + next.count };
+        all = Some(Homogeneous { base, count });
+    }
+    all
 }
 
 /// Whether this is a record that holds no value, whatever its size.
@@ -60,7 +67,7 @@ pub fn is_empty(ty: Type) -> bool {
 }
 
 fn is_zero_length(ty: Type) -> bool {
-    std::iter::successors(ty.as_array(), |(element, _)| element.as_array())
+    iter::successors(ty.as_array(), |(element, _)| element.as_array())
         .any(|(_, length)| length == Length::Fixed(0))
 }
 

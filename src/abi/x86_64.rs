@@ -1,5 +1,7 @@
 //! The System V convention, which gives each eightbyte of an argument a class.
 
+use std::ops::Range;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::{Bank, Passing, Piece, SavedRegister, Unit, is_composite, promoted};
@@ -11,6 +13,10 @@ use crate::{
 
 /// The widest vector that a variadic argument passes in a register.
 const SSE_BYTES: u64 = 16;
+
+/// How many registers of each bank carry arguments.
+const GENERAL_REGISTERS: usize = 6;
+const VECTOR_REGISTERS: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Class {
@@ -44,7 +50,11 @@ pub struct Convention {
 
 impl Convention {
     pub fn new(target: Target) -> Self {
-        Self { vector_bytes: u64::from(target.vector_bits() / 8), free_general: 6, free_vector: 8 }
+        Self {
+            vector_bytes: u64::from(target.vector_bits() / 8),
+            free_general: GENERAL_REGISTERS,
+            free_vector: VECTOR_REGISTERS,
+        }
     }
 
     pub fn result(&mut self, ty: Type) -> Passing {
@@ -53,6 +63,7 @@ impl Convention {
             Some(classes) => classes.passing(ty),
             None if !is_composite(ty) || (is_x87 && ty.is_complex()) => Passing::Direct,
             None => {
+                // The result's address is the first argument.
                 self.free_general -= 1;
                 Passing::Reference
             }
@@ -173,12 +184,7 @@ impl Classes {
     }
 
     /// Merges in a scalar or a vector, whose first eightbyte has `class`.
-    fn mark(
-        &mut self,
-        bytes: std::ops::Range<u64>,
-        class: Class,
-        filler: Option<Unit>,
-    ) -> Option<()> {
+    fn mark(&mut self, bytes: Range<u64>, class: Class, filler: Option<Unit>) -> Option<()> {
         use Class::*;
         for index in bytes.start / 8..bytes.end.div_ceil(8) {
             let (new, filler) = match class {
