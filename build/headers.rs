@@ -2,7 +2,9 @@
 
 use std::{fmt::Write, fs, path::Path};
 
-pub fn generate(out_dir: &Path) -> crate::Outcome {
+use crate::Outcome;
+
+pub fn generate(out_dir: &Path) -> Outcome {
     println!("cargo::rerun-if-changed=include");
     let mut names = Vec::new();
     for entry in fs::read_dir("include")? {

@@ -6,12 +6,14 @@
 
 use std::{env, error::Error, path::Path, process::Command};
 
+use crate::Outcome;
+
 const COMPONENTS: &str = "aarch64 arm x86 passes irreader bitwriter mcjit";
 
 /// The names of `llvm-config`: Debian's, and that of an LLVM built from source.
 const CONFIGURATORS: [&str; 2] = ["llvm-config-22", "llvm-config"];
 
-pub fn llvm() -> crate::Outcome {
+pub fn llvm() -> Outcome {
     println!("cargo::rerun-if-changed=build/link.rs");
     let is_22 = |tool: &&str| ask(tool, "--version").is_ok_and(|it| it.starts_with("22."));
     let config = CONFIGURATORS.into_iter().find(is_22);

@@ -5,7 +5,8 @@
 mod table;
 
 use std::{
-    fmt::Write as _,
+    env,
+    fmt::{self, Write as _},
     fs,
     hash::{DefaultHasher, Hash as _, Hasher as _},
     io,
@@ -67,7 +68,7 @@ impl Tables {
     /// Changes with the tables, and with the code that checks them.
     fn fingerprint(&self) -> io::Result<u64> {
         let mut hasher = DefaultHasher::new();
-        (&self.0, fs::metadata(std::env::current_exe()?)?.modified()?).hash(&mut hasher);
+        (&self.0, fs::metadata(env::current_exe()?)?.modified()?).hash(&mut hasher);
         Ok(hasher.finish())
     }
 
@@ -108,7 +109,7 @@ impl Tables {
     }
 
     /// The Rust source that `src/builtins/embedded.rs` includes.
-    fn index(&self, library: &Library) -> Result<String, std::fmt::Error> {
+    fn index(&self, library: &Library) -> Result<String, fmt::Error> {
         let (mut sets, mut definitions) = (phf_codegen::Map::new(), phf_codegen::Map::new());
         let set_items = library.sets.values().map(|set| (set.place, &*set.name, true));
         let other_items = library.definitions.values().map(|d| (d.place, &*d.name, false));

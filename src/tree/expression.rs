@@ -19,7 +19,7 @@ pub struct Place<'t> {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[derive(Clone, Copy, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum PlaceKind<'t> {
     Local(&'t Local<'t>),
@@ -54,7 +54,7 @@ pub struct Expr<'t> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot(pub u32);
 
-#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[derive(Clone, Copy, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum ExprKind<'t> {
     Constant(&'t Constant<'t>),

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use strum::EnumString;
+
 use super::{Block, Initializer};
 use crate::{source::Span, support::Symbol, target::Target, types::Type};
 
@@ -46,7 +48,7 @@ pub enum Linkage {
     InlineOnly,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum Visibility {
     Default,
@@ -55,7 +57,7 @@ pub enum Visibility {
     Protected,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
 #[strum(serialize_all = "kebab-case")]
 pub enum TlsModel {
     GlobalDynamic,

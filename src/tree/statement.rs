@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use strum::IntoStaticStr;
+
 use super::{Expr, Initializer, Local, Place};
 use crate::{source::Span, support::Symbol};
 
@@ -23,7 +25,7 @@ pub struct Stmt<'t> {
     pub has_label: bool,
 }
 
-#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[derive(Clone, Copy, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum StmtKind<'t> {
     Evaluate(&'t Expr<'t>),

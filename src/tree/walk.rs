@@ -3,8 +3,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    AsmArgument, Block, Builtin, Callee, Expr, ExprKind, GlobalFlags, Initializer, Place,
-    PlaceKind, Stmt, StmtKind,
+    AsmArgument, AsmOperand, Block, Builtin, Callee, Expr, ExprKind, GlobalFlags, Initializer,
+    Place, PlaceKind, Stmt, StmtKind,
 };
 
 #[derive(Clone, Copy)]
@@ -47,9 +47,10 @@ impl<'t> Node<'t> {
         match value.kind {
             ExprKind::Assign(..) | ExprKind::Update { .. } => true,
             ExprKind::Load(place) => place.ty.is_volatile() || place.ty.is_atomic(),
-            ExprKind::Call(call) => {
-                !matches!(call.callee, Callee::Direct(function) if function.has(GlobalFlags::CONST | GlobalFlags::PURE))
-            }
+            ExprKind::Call(call) => match call.callee {
+                Callee::Direct(function) => !function.has(GlobalFlags::CONST | GlobalFlags::PURE),
+                Callee::Indirect(_) | Callee::Row(_) => true,
+            },
             ExprKind::Builtin(builtin, _) => !matches!(
                 builtin,
                 Builtin::Bits(_)
@@ -152,7 +153,7 @@ impl<'t> Stmt<'t> {
             ),
             Switch(switch) => smallvec![Node::Value(switch.value), Node::Statement(&switch.body)],
             Asm(asm) => {
-                let node = |operand: &super::AsmOperand<'t>| match operand.argument {
+                let node = |operand: &AsmOperand<'t>| match operand.argument {
                     AsmArgument::Output(place) | AsmArgument::Memory(place) => Node::Place(place),
                     AsmArgument::Input(value) => Node::Value(value),
                 };

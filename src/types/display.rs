@@ -4,7 +4,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Length, MatrixType, Qualifiers, Signature, Type, TypeKind, VectorFlavor, VectorType};
+use super::{Length, MatrixType, Qualifiers, Signature, Type, TypeKind, VectorType};
+use crate::support::Symbol;
 
 /// Past this many pointers, arrays and functions, a spelling helps no reader.
 const MOST_DERIVATIONS: usize = 32;
@@ -53,7 +54,7 @@ impl Type<'_> {
         }
     }
 
-    fn alias_name(self) -> Option<crate::support::Symbol> {
+    fn alias_name(self) -> Option<Symbol> {
         self.alias().map(|alias| alias.name)
     }
 
@@ -67,7 +68,7 @@ impl Type<'_> {
         *budget = remaining;
         let qualifiers = self.qualifiers.to_string();
         let grouped = || if inner.starts_with('*') { format!("({inner})") } else { inner.clone() };
-        let unnamed = |tag: Option<_>| tag.map_or("(unnamed)", crate::support::Symbol::as_str);
+        let unnamed = |tag: Option<_>| tag.map_or("(unnamed)", Symbol::as_str);
         let base = match self.kind() {
             TypeKind::Pointer(pointee) => {
                 return pointee.spell(format!("*{}", join([&qualifiers, &inner])), budget);
@@ -95,12 +96,6 @@ impl Type<'_> {
             }
         };
         join([&qualifiers, &base, &inner])
-    }
-}
-
-impl VectorType<'_> {
-    pub fn is_neon(self) -> bool {
-        matches!(self.flavor, VectorFlavor::Neon | VectorFlavor::NeonPolynomial)
     }
 }
 

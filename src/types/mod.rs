@@ -102,6 +102,12 @@ pub struct VectorType<'t> {
     pub flavor: VectorFlavor,
 }
 
+impl VectorType<'_> {
+    pub fn is_neon(self) -> bool {
+        matches!(self.flavor, VectorFlavor::Neon | VectorFlavor::NeonPolynomial)
+    }
+}
+
 /// The attribute that made a vector type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum VectorFlavor {

@@ -1,6 +1,9 @@
 //! Makes types, and gives equal types one identity.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::{
+    cell::{Cell, OnceCell, RefCell},
+    ptr,
+};
 
 use bumpalo::Bump;
 
@@ -49,7 +52,7 @@ impl<'t> Types<'t> {
             (TypeKind::Function(_), _) => false,
             (TypeKind::Pointer(part), TypeKind::Pointer(first))
             | (TypeKind::Array(part, _), TypeKind::Array(first, _)) => {
-                std::ptr::eq(part.node, first.node)
+                ptr::eq(part.node, first.node)
             }
             (TypeKind::Vector(_) | TypeKind::Matrix(_), _) => false,
             _ => true,

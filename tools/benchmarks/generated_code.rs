@@ -1,6 +1,7 @@
 //! Ordinary C at `-O2`: the instructions that Lua and SQLite execute, built by mcc and by clang.
 
 use std::{
+    fs,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -34,7 +35,7 @@ fn instructions(compiler: PathBuf, headers: &Path, sources: &[PathBuf]) -> Outco
     let counter =
         ["--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=counts", "./a.out"];
     output(Command::new("valgrind").current_dir(&scratch).args(counter))?;
-    let counts = std::fs::read_to_string(scratch.path().join("counts"))?;
+    let counts = fs::read_to_string(scratch.path().join("counts"))?;
     let total = counts.lines().find_map(|line| line.strip_prefix("summary: "));
     Ok(total.ok_or("valgrind gave no total")?.trim().parse()?)
 }

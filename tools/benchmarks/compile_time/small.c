@@ -1,3 +1,5 @@
+// One short NEON function, whose compile time is mostly start-up and the header.
+
 #include <arm_neon.h>
 
 float dot(const float *a, const float *b, int count) {

@@ -40,7 +40,8 @@ pub fn run(arguments: &[String]) -> Outcome {
     println!("| Geometric mean | | {means} |");
     if let Some(path) = arguments.first() {
         let labels = KERNELS.iter().map(Kernel::to_string);
-        fs::write(path, chart::bars(&labels.zip(columns[3].iter().copied()).collect_vec()))?;
+        let [.., best_peer] = columns;
+        fs::write(path, chart::bars(&labels.zip(best_peer).collect_vec()))?;
     }
     Ok(())
 }

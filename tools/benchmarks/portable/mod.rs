@@ -56,14 +56,11 @@ fn report(
         if *checksum != arm.checksum {
             return Err(format!("{kernel} does not give Arm's results").into());
         }
-        let ratios = [simde, arm].map(|peer| peer.nanoseconds / nanoseconds);
+        let [to_simde, to_qemu] = [simde, arm].map(|peer| peer.nanoseconds / nanoseconds);
         let remark = if simde.checksum == arm.checksum { "" } else { " (SIMDe's results differ)" };
-        println!(
-            "| `{kernel}`{remark} | {nanoseconds:.0} ns | {:.2} | {:.1} |",
-            ratios[0], ratios[1]
-        );
-        over_simde.push(ratios[0]);
-        over_qemu.push(ratios[1]);
+        println!("| `{kernel}`{remark} | {nanoseconds:.0} ns | {to_simde:.2} | {to_qemu:.1} |");
+        over_simde.push(to_simde);
+        over_qemu.push(to_qemu);
     }
     let means = [over_simde, over_qemu].map(|ratios| geometric_mean(&ratios));
     println!("| Geometric mean | | {:.2} | {:.1} |", means[0], means[1]);
