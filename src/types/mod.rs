@@ -43,6 +43,8 @@ struct Node<'t> {
     /// Records and enums are completed later, and keep these in their bodies.
     size: u64,
     natural_align: u64,
+    /// On this target, `_Atomic` pads and aligns a type to a power of two, up to this size.
+    largest_atomic: u64,
     alias: Option<&'t Alias<'t>>,
 }
 
@@ -175,7 +177,7 @@ impl<'t> Type<'t> {
             TypeKind::Enum(enumeration) => enumeration.underlying().bytes(),
             _ => self.node.size,
         };
-        if self.is_atomic() && size <= self.largest_atomic() {
+        if self.is_atomic() && size <= self.node.largest_atomic {
             size.next_power_of_two()
         } else {
             size
@@ -189,21 +191,13 @@ impl<'t> Type<'t> {
 
     /// The alignment without any typedef's `aligned` attribute.
     pub fn natural_align(self) -> u64 {
-        if self.is_atomic() && self.size() <= self.largest_atomic() {
+        if self.is_atomic() && self.size() <= self.node.largest_atomic {
             return self.size();
         }
         match self.kind() {
             TypeKind::Record(record) => record.body().map_or(1, |body| body.align),
             TypeKind::Enum(enumeration) => enumeration.underlying().bytes(),
             _ => self.node.natural_align,
-        }
-    }
-
-    /// `_Atomic` pads and aligns a type to a power of two, up to this size.
-    fn largest_atomic(self) -> u64 {
-        match self.kind() {
-            TypeKind::Record(record) => record.largest_atomic,
-            _ => 2 * self.node.natural_align.max(4),
         }
     }
 

@@ -15,7 +15,6 @@ pub struct Record<'t> {
     pub span: Span,
     /// Set by `transparent_union`: the union is passed as its first member is.
     pub is_transparent: Cell<bool>,
-    pub(super) largest_atomic: u64,
     pub(super) body: OnceCell<RecordBody<'t>>,
 }
 

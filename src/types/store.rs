@@ -80,8 +80,9 @@ impl<'t> Types<'t> {
             }
             _ => (0, 1),
         };
-        let node = self.arena.alloc(Node { identity, kind, size, natural_align, alias: None });
-        Type { node, qualifiers: Qualifiers::empty() }
+        let largest_atomic = 2 * self.arch.pointer_bytes();
+        let node = Node { identity, kind, size, natural_align, largest_atomic, alias: None };
+        Type { node: self.arena.alloc(node), qualifiers: Qualifiers::empty() }
     }
 
     pub fn int_type(&self, rank: IntRank, is_signed: bool) -> IntType {
@@ -150,8 +151,7 @@ impl<'t> Types<'t> {
     /// A new, incomplete struct or union.
     pub fn record(&self, is_union: bool, tag: Option<Symbol>, span: Span) -> Type<'t> {
         let (is_transparent, body) = (Cell::new(false), OnceCell::new());
-        let largest_atomic = 2 * self.arch.pointer_bytes();
-        let record = Record { is_union, tag, span, is_transparent, largest_atomic, body };
+        let record = Record { is_union, tag, span, is_transparent, body };
         self.get(TypeKind::Record(self.arena.alloc(record)))
     }
 
