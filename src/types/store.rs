@@ -1,6 +1,9 @@
 //! Makes types, and gives equal types one identity.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::{
+    cell::{Cell, OnceCell, RefCell},
+    ptr,
+};
 
 use bumpalo::Bump;
 
@@ -49,7 +52,7 @@ impl<'t> Types<'t> {
             (TypeKind::Function(_), _) => false,
             (TypeKind::Pointer(part), TypeKind::Pointer(first))
             | (TypeKind::Array(part, _), TypeKind::Array(first, _)) => {
-                std::ptr::eq(part.node, first.node)
+                ptr::eq(part.node, first.node)
             }
             (TypeKind::Vector(_) | TypeKind::Matrix(_), _) => false,
             _ => true,
@@ -77,8 +80,9 @@ impl<'t> Types<'t> {
             }
             _ => (0, 1),
         };
-        let node = self.arena.alloc(Node { identity, kind, size, natural_align, alias: None });
-        Type { node, qualifiers: Qualifiers::empty() }
+        let largest_atomic = 2 * self.arch.pointer_bytes();
+        let node = Node { identity, kind, size, natural_align, largest_atomic, alias: None };
+        Type { node: self.arena.alloc(node), qualifiers: Qualifiers::empty() }
     }
 
     pub fn int_type(&self, rank: IntRank, is_signed: bool) -> IntType {
@@ -147,8 +151,7 @@ impl<'t> Types<'t> {
     /// A new, incomplete struct or union.
     pub fn record(&self, is_union: bool, tag: Option<Symbol>, span: Span) -> Type<'t> {
         let (is_transparent, body) = (Cell::new(false), OnceCell::new());
-        let largest_atomic = 2 * self.arch.pointer_bytes();
-        let record = Record { is_union, tag, span, is_transparent, largest_atomic, body };
+        let record = Record { is_union, tag, span, is_transparent, body };
         self.get(TypeKind::Record(self.arena.alloc(record)))
     }
 
