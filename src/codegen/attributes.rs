@@ -1,10 +1,11 @@
 //! The attributes of functions and their parameters, and the module's flags.
 
-use super::{FramePointer, Goal, PRODUCER, StackProtector, UnitEmitter};
+use super::{FramePointer, Goal, PRODUCER, TRANSPOSED_MATRICES, UnitEmitter};
 use crate::{
     abi::{Passing, Plan, Transfer},
+    dialect::MatrixLayout,
     llvm::{Attribute, DebugBuilder, FastMath, FlagMerge, Function, Slot},
-    target::{Arch, Target},
+    target::{Arch, StackProtector, Target},
     tree::{FloatFunction, Global, GlobalFlags},
 };
 
@@ -218,6 +219,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         let (context, module, debug) = (self.context, self.module, &self.options.debug);
         let enum_size = if self.input.dialect.short_enums { 1 } else { 4 };
         let independence = self.options.position_independence;
+        let is_row_major = self.input.dialect.matrix_layout == MatrixLayout::RowMajor;
         let flags = [
             (
                 FlagMerge::Max,
@@ -235,6 +237,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
                 "min_enum_size",
                 (self.input.target.arch == Arch::Arm).then_some(enum_size),
             ),
+            (FlagMerge::Error, TRANSPOSED_MATRICES, is_row_major.then_some(1)),
             (FlagMerge::Min, "PIC Level", independence.map(|it| it.level)),
             (
                 FlagMerge::Max,

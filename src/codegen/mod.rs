@@ -17,9 +17,7 @@ mod types;
 
 use std::cell::{Cell, RefCell};
 
-pub use options::{
-    Contraction, DebugLevel, DebugOptions, FramePointer, Goal, Options, StackProtector,
-};
+pub use options::{Contraction, DebugLevel, DebugOptions, FramePointer, Goal, Options};
 pub use sites::AssemblySites;
 
 use crate::{
@@ -34,6 +32,9 @@ use crate::{
 };
 
 const PRODUCER: &str = concat!("mcc version ", env!("CARGO_PKG_VERSION"));
+
+/// The module flag of IR from row-major C, whose matrix intrinsics are column-major all the same.
+pub const TRANSPOSED_MATRICES: &str = "mcc.transposed-matrices";
 
 /// A checked program, and what it was checked against.
 #[derive(Clone, Copy)]
@@ -63,8 +64,9 @@ pub fn generate(module: &Module, input: &Input, options: &Options) -> AssemblySi
         sites: RefCell::default(),
         rounds_to_bfloat: Cell::new(false),
     };
-    for text in &input.unit.assembly {
+    for &(text, span) in &input.unit.assembly {
         module.append_assembly(text);
+        emitter.sites.borrow_mut().add(span, String::from_utf8_lossy(text).into_owned());
     }
     emitter.emit_globals();
     if emitter.rounds_to_bfloat.get() {

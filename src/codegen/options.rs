@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::{
     llvm::FastMath,
-    target::PositionIndependence,
+    target::{PositionIndependence, StackProtector},
     tree::{TlsModel, Visibility},
 };
 
@@ -71,13 +71,6 @@ pub enum Contraction {
 pub enum FramePointer {
     Omitted,
     NonLeaf,
-    All,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StackProtector {
-    Basic,
-    Strong,
     All,
 }
 

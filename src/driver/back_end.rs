@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     builtins::Catalog,
-    codegen::Goal,
+    codegen::{Goal, TRANSPOSED_MATRICES},
     diagnostics::{Diagnostic, Kind, Message, Position, Severity},
     dialect::MatrixLayout,
     llvm::{self, FileKind, Machine, MachineOptions, Module, PassOptions},
@@ -69,17 +69,16 @@ impl Session<'_> {
         self.require(emitted.map_err(Message::error))
     }
 
-    pub fn matrix_options(&self, language: Language) -> matrix::Options {
-        // Codegen has already turned row-major C into column-major IR.
+    pub fn matrix_options(&self, module: &Module) -> matrix::Options {
         let is_row_major = self.options.dialect.matrix_layout == MatrixLayout::RowMajor;
         matrix::Options {
-            row_major: is_row_major && language == Language::Ir,
+            row_major: is_row_major && !module.has_flag(TRANSPOSED_MATRICES),
             ..self.options.matrix
         }
     }
 
     fn lower_matrices(&mut self, unit: &Unit) -> Outcome {
-        let options = self.matrix_options(unit.language);
+        let options = self.matrix_options(&unit.module);
         let lowered = matrix::lower(&unit.module, &unit.machine, self.target, &options);
         let remarks = self.require(lowered.map_err(|reason| unit.error(&reason)))?;
         let wishes = &self.options.remarks;

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     builtins::Catalog,
-    codegen::{self, Goal, StackProtector},
+    codegen::{self, Goal},
     diagnostics::Message,
     llvm::{self, FastMath},
     preprocess::{self, Dependency, Preprocessed, SearchPath},
@@ -180,11 +180,7 @@ impl Session<'_> {
             neon_portable: options.neon_portable,
             assembler: language == preprocess::Language::Assembly,
             position_independence: code.position_independence,
-            stack_protector: code.stack_protector.map_or(0, |kind| match kind {
-                StackProtector::Basic => 1,
-                StackProtector::Strong => 2,
-                StackProtector::All => 3,
-            }),
+            stack_protector: code.stack_protector,
         }
     }
 }

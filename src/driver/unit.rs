@@ -90,7 +90,7 @@ impl Session<'_> {
         self.adopt_target(&module)?;
         let machine = self.machine_for(&module)?;
         self.require(module.verify().map_err(|report| fault(&format!("invalid IR: {report}"))))?;
-        let shapes = matrix::check(&module, &self.matrix_options(language));
+        let shapes = matrix::check(&module, &self.matrix_options(&module));
         self.require(shapes.map_err(|reason| fault(&reason)))?;
         self.stopwatch.lap("read IR");
         Ok(Unit { module, machine, path, language, assembly: Vec::new() })

@@ -1,5 +1,7 @@
 //! What functions, global variables and aliases have in common: a symbol and its properties.
 
+use std::ffi::CStr;
+
 use inkwell::llvm_sys::{
     LLVMLinkage, LLVMThreadLocalMode, LLVMUnnamedAddr, LLVMVisibility, core::*, prelude::*,
 };
@@ -104,6 +106,11 @@ impl<'c> Global<'c> {
         // The C API has no setter, but hiding a symbol sets the flag and revealing it keeps it.
         self.set_visibility(Visibility::Hidden);
         self.set_visibility(Visibility::Default);
+    }
+
+    pub fn is_in_section(self, section: &CStr) -> bool {
+        let own = unsafe { LLVMGetSection(self.0) };
+        !own.is_null() && unsafe { CStr::from_ptr(own) } == section
     }
 
     pub fn set_section(self, section: &str) {

@@ -1,7 +1,7 @@
 //! Running a module in this process.
 
 use std::{
-    ffi::{CString, OsString, c_char, c_int},
+    ffi::{CStr, CString, OsString, c_char, c_int},
     mem::{self, ManuallyDrop},
     os::unix::ffi::OsStrExt,
     ptr,
@@ -13,18 +13,22 @@ use inkwell::{
 };
 use itertools::Itertools;
 
-use super::{Function, Global, Module, Value, c_string, crash};
+use super::{Builder, Function, Global, Module, Slot, Value, c_string, crash};
 
 type Hook = extern "C" fn();
-type Main = extern "C" fn(c_int, *const *mut c_char, *const *mut c_char) -> c_int;
+type Words = *const *mut c_char;
+/// Calls its last argument with the others, which are those of `main`.
+type Start = extern "C" fn(c_int, Words, Words, Hook) -> c_int;
 
 unsafe extern "C" {
-    static environ: *const *mut c_char;
+    static environ: Words;
+    fn at_quick_exit(hook: Hook) -> c_int;
 }
 
 /// Machine code that stays loaded until the process ends.
 pub struct Program {
-    main: Main,
+    start: Start,
+    main: Hook,
     /// Both by rising priority.
     constructors: Vec<Hook>,
     destructors: Vec<Hook>,
@@ -36,16 +40,21 @@ impl Program {
         let main = module.function("main").filter(|main| !main.is_declaration());
         let main = main.ok_or("there is no 'main' function to run")?;
         resolve_symbols(module)?;
-        let (constructors, destructors) =
-            (hooks(module, "llvm.global_ctors"), hooks(module, "llvm.global_dtors"));
+        let constructors = hooks(module, "llvm.global_ctors", c".init_array");
+        let destructors = hooks(module, "llvm.global_dtors", c".fini_array");
         let level = if optimize { OptimizationLevel::Default } else { OptimizationLevel::None };
         let engine =
             module.owner.create_jit_execution_engine(level).map_err(|it| it.to_string())?;
         let engine = ManuallyDrop::new(engine).as_mut_ptr();
+        // Debug information would give `start` an unwind table, so it has a module of its own.
+        let starter = ManuallyDrop::new(Module::new(module.context(), "start"));
+        let start = add_start(&starter);
+        unsafe { LLVMAddModule(engine, starter.raw()) };
         let address = |function: Value| unsafe { LLVMGetPointerToGlobal(engine, function.0) };
         let hook = |function| unsafe { mem::transmute::<*mut _, Hook>(address(function)) };
         Ok(Self {
-            main: unsafe { mem::transmute::<*mut _, Main>(address(main.as_value())) },
+            start: unsafe { mem::transmute::<*mut _, Start>(address(start.as_value())) },
+            main: hook(main.as_value()),
             constructors: constructors.into_iter().map(hook).collect(),
             destructors: destructors.into_iter().map(hook).collect(),
         })
@@ -60,16 +69,33 @@ impl Program {
         for destructor in self.destructors {
             unsafe { libc::atexit(destructor) };
         }
-        self.constructors.iter().for_each(|constructor| constructor());
-        (self.main)(arguments.len() as c_int, words.as_ptr(), unsafe { environ })
+        let call =
+            |hook| (self.start)(arguments.len() as c_int, words.as_ptr(), unsafe { environ }, hook);
+        self.constructors.into_iter().for_each(|constructor| _ = call(constructor));
+        call(self.main)
     }
+}
+
+/// Adds a [`Start`]. It has no unwind table, so `pthread_exit` stops there and spares Rust's frames.
+fn add_start<'c>(module: &Module<'c>) -> Function<'c> {
+    let context = module.context();
+    let (int, pointer) = (context.int(32), context.pointer());
+    let start =
+        module.add_function("mcc.start", int.function(&[int, pointer, pointer, pointer], false));
+    start.add_attribute(Slot::Function, context.attribute("nounwind"));
+    let (builder, parameters) = (Builder::new(context), start.parameters().collect_vec());
+    builder.position_at_end(start.append_block("entry"));
+    let main = int.function(&[int, pointer, pointer], false);
+    builder.ret(Some(builder.call_indirect(main, parameters[3], &parameters[..3])));
+    start
 }
 
 /// Makes sure that this process has every symbol that `module` uses and does not define.
 fn resolve_symbols(module: &Module) -> Result<(), String> {
     unsafe { LLVMLoadLibraryPermanently(ptr::null()) };
-    // glibc links these two statically into each program, so no library exports them.
+    // glibc links these three statically into each program, so no library exports them.
     unsafe { LLVMAddSymbol(c"atexit".as_ptr(), libc::atexit as *mut _) };
+    unsafe { LLVMAddSymbol(c"at_quick_exit".as_ptr(), at_quick_exit as *mut _) };
     unsafe { LLVMAddSymbol(c"pthread_atfork".as_ptr(), libc::pthread_atfork as *mut _) };
 
     let functions = module.functions().filter(|it| !it.is_intrinsic()).map(Function::as_global);
@@ -93,11 +119,19 @@ fn is_loaded(symbol: &str) -> bool {
     !unsafe { LLVMSearchForAddressOfSymbol(c_string(symbol).as_ptr()) }.is_null()
 }
 
-/// The functions in a list of `{ priority, function, data }`, by rising priority.
-fn hooks<'c>(module: &Module<'c>, list: &str) -> Vec<Value<'c>> {
+/// The functions in a list of `{ priority, function, data }`, by rising priority, and then those that
+/// the program has put in `section` itself.
+fn hooks<'c>(module: &Module<'c>, list: &str, section: &CStr) -> Vec<Value<'c>> {
     let entries = module.global(list).and_then(Global::initializer);
+    let placed =
+        module.variables().filter(|it| it.is_in_section(section)).filter_map(Global::initializer);
+    let placed =
+        placed.flat_map(|it| if it.ty().is_pointer() { vec![it] } else { it.operands().collect() });
     (entries.into_iter().flat_map(Value::operands))
+        .filter(|entry| entry.operands().count() > 1)
         .sorted_by_key(|entry| entry.operand(0).as_unsigned())
         .map(|entry| entry.operand(1))
+        .chain(placed)
+        .filter(|hook| hook.as_function().is_some())
         .collect()
 }

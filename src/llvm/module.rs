@@ -160,6 +160,10 @@ impl<'c> Module<'c> {
         self.add_named_metadata("llvm.module.flags", self.context.metadata_node(&flag));
     }
 
+    pub fn has_flag(&self, key: &str) -> bool {
+        !unsafe { LLVMGetModuleFlag(self.raw(), key.as_ptr().cast(), key.len()) }.is_null()
+    }
+
     pub fn add_named_metadata(&self, name: &str, node: Metadata<'c>) {
         let node = self.context.metadata_value(node);
         unsafe { LLVMAddNamedMetadataOperand(self.raw(), c_string(name).as_ptr(), node.0) }

@@ -45,6 +45,9 @@ fn check<'c>(
         let mut prefixes = base.match_indices('.').rev().map(|(dot, _)| &base[..dot]);
         let help = match prefixes.find(|prefix| llvm::is_intrinsic(prefix)) {
             Some(known) => format!("overloaded types go in angle brackets, as in '{known}<T>'"),
+            None if base.contains(".neon.") => {
+                "a body serves both Arm targets, unless it is marked 'a64:' or 'a32:'".to_owned()
+            }
             None => "LLVM lists its intrinsics in the headers 'llvm/IR/Intrinsic*'".to_owned(),
         };
         return Err((format!("LLVM has no intrinsic named '{base}'"), help));

@@ -38,12 +38,28 @@ impl Target {
             known.map_or(feature, |&(spelling, _)| spelling).to_owned()
         };
         let extensions = features.iter().filter(|it| !is_version(it)).map(|it| spelling(it));
-        let whole = [march].into_iter().chain(extensions.clone()).join("+");
+        let whole = [march.clone()].into_iter().chain(extensions.clone()).join("+");
+        let all =
+            self.with_feature(base).added_extensions().map(spelling).chain(extensions.clone());
+        let flag = format!("-march={}", [march].into_iter().chain(all).join("+"));
         let attribute = match self.arch == Arch::Arm || features.iter().any(is_version) {
             true => format!("arch={whole}"),
             false => extensions.format(",").to_string(),
         };
-        (format!("-march={whole}"), attribute)
+        (flag, attribute)
+    }
+
+    /// What a new `-march` must repeat: the extensions that come neither with the version nor with
+    /// each other. On AArch32, `-mfpu` goes on supplying them.
+    fn added_extensions(self) -> impl Iterator<Item = &'static str> {
+        let family = self.family();
+        let added = self.enabled.without(family.closure(self.version().unwrap_or_default()));
+        let is_implied = move |name| {
+            family
+                .names(added)
+                .any(|other| other != name && family.closure(other).contains(family.set(name)))
+        };
+        family.names(added).filter(move |&name| self.arch == Arch::Aarch64 && !is_implied(name))
     }
 
     /// The version as `-march` spells it.

@@ -16,7 +16,9 @@ mod x86;
 pub use arch::{Arch, FloatFormat};
 use family::{Family, FeatureSet};
 use itertools::Itertools;
-pub use macros::{CLANG_VERSION, MacroOptions, PositionIndependence, predefined_macros};
+pub use macros::{
+    CLANG_VERSION, MacroOptions, PositionIndependence, StackProtector, predefined_macros,
+};
 pub use select::{Host, Selection};
 
 use crate::support::Symbol;

@@ -27,9 +27,11 @@ pub use statement::{
 
 pub use walk::Node;
 
+use crate::source::Span;
+
 pub struct Unit<'t> {
     /// Every function and static object, in order of first declaration.
     pub globals: Vec<&'t Global<'t>>,
     /// The text of each file-scope `asm`.
-    pub assembly: Vec<&'t [u8]>,
+    pub assembly: Vec<(&'t [u8], Span)>,
 }

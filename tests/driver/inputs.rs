@@ -17,6 +17,8 @@ pub fn tests() -> Vec<Trial> {
         ir_keeps_its_own_target,
         a_missing_linker_names_its_package,
         run_behaves_like_a_process,
+        run_starts_and_ends_as_libc_does,
+        own_row_major_ir_reads_back,
         run_refuses_what_it_cannot_do,
     ]
 }
@@ -157,6 +159,42 @@ fn run_behaves_like_a_process() -> Outcome {
     }
     let crashed = scratch.mcc("--run a.c").finish()?;
     ensure!(crashed.status.signal() == Some(11), "{}: {}", crashed.status, crashed.stderr);
+    Ok(())
+}
+
+fn run_starts_and_ends_as_libc_does() -> Outcome {
+    let scratch = Scratch::new()?;
+    let source = r#"#include <pthread.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        static pthread_t first_thread;
+        static void early(int count, char **words) { printf("%d %s ", count, words[1]); }
+        __attribute__((section(".init_array"), used)) static void (*hook)(int, char **) = early;
+        static void *outlive(void *unused) { pthread_join(first_thread, 0), printf("last"); return 0; }
+        int main(void) {
+            pthread_t thread;
+            first_thread = pthread_self();
+            at_quick_exit(abort);
+            pthread_create(&thread, 0, outlive, 0);
+            pthread_exit(0);
+        }"#;
+    scratch.write("a.c", source)?;
+    check_same(
+        "2 word last",
+        &scratch.mcc("--run -g -O1 a.c -- word").finish()?.require_status(0)?.stdout,
+    )
+}
+
+fn own_row_major_ir_reads_back() -> Outcome {
+    let scratch = Scratch::new()?;
+    let source = "typedef int M __attribute__((matrix_type(2, 2)));
+        int main(void) { M a = {{1, 2}, {3, 4}}, b = {{5, 6}, {7, 8}}; return (a * b)[0][1]; }";
+    scratch.write("a.c", source)?;
+    let layout = "-fmatrix-memory-layout=row-major";
+    scratch.mcc(&format!("{layout} -S -emit-llvm -fno-lower-matrix a.c")).succeed()?;
+    for flags in ["", layout] {
+        scratch.mcc(&format!("--run a.ll {flags}")).finish()?.require_status(22)?;
+    }
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 use super::{Address, FunctionEmitter, Operand, arithmetic::by_kind};
 use crate::{
     llvm::{BinaryOp, IntPredicate, Value},
+    target::Arch,
     tree::{
         BinaryOperator, BitOperation, Builtin, Expr, ExprKind, FloatFunction, IntegerFunction,
         Reduction,
@@ -90,7 +91,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             Builtin::VaCopy => on_operand("llvm.va_copy", &[]),
             Builtin::Bits(operation) => {
                 // Arm's instructions count all the bits of a zero, and programs rely on it.
-                let zero_is_poison = flag(self.target.arch == crate::target::Arch::X86_64);
+                let zero_is_poison = flag(self.target.arch == Arch::X86_64);
                 match operation {
                     BitOperation::LeadingZeros => on_result("llvm.ctlz", &[zero_is_poison]),
                     BitOperation::TrailingZeros => on_result("llvm.cttz", &[zero_is_poison]),

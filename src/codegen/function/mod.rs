@@ -31,7 +31,7 @@ use crate::{
     source::Span,
     support::{HashMap, HashSet},
     target::Target,
-    tree::{Body, Global, Linkage, Slot},
+    tree::{Body, Global, GlobalFlags, Linkage, Slot},
 };
 
 pub(super) fn emit<'c, 't>(
@@ -137,7 +137,7 @@ impl<'c> FunctionEmitter<'_, 'c, '_> {
         let is_main = self.global.name.as_str() == "main"
             && self.global.properties.get().linkage == Linkage::External;
         let ty = self.function.ty().result();
-        if self.global.has(crate::tree::GlobalFlags::NAKED) {
+        if self.global.has(GlobalFlags::NAKED) {
             self.builder.unreachable();
         } else {
             // Only using the result of any other function is undefined.

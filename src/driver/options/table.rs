@@ -8,12 +8,13 @@ use super::{
     values::{self as read, choose},
 };
 use crate::{
-    codegen::{Contraction, DebugLevel, FramePointer, StackProtector},
+    codegen::{Contraction, DebugLevel, FramePointer},
     dialect::MatrixLayout,
     driver::{depfile::quote, input::Language},
     llvm::FastMath,
     matrix::Loops,
     preprocess::{Definitions, MacroFlag},
+    target::StackProtector,
 };
 
 pub const SECTIONS: &[Section] = &[

@@ -4,8 +4,9 @@ use super::Call;
 use crate::{
     sema::{Checked, Reported, Sema, Value, expression::Purpose},
     source::Span,
+    target::Arch,
     tree::{AtomicUpdate, BinaryOperator, Builtin, Comparison, PlaceKind, UnaryOperator},
-    types::{IntRank, Type},
+    types::{IntRank, Qualifiers, Type},
 };
 
 const ACQUIRE: i32 = 2;
@@ -134,7 +135,7 @@ impl<'t> Sema<'_, 't> {
                 arguments.rest.next();
                 let is_native = self.constant_integer(size, "the size")?;
                 let is_native = matches!(is_native, 1 | 2 | 4 | 8)
-                    || (is_native == 16 && self.types.arch() == crate::target::Arch::Aarch64);
+                    || (is_native == 16 && self.types.arch() == Arch::Aarch64);
                 self.integer(is_native, self.known.bool, call.span)
             }
             _ => {
@@ -170,10 +171,8 @@ impl<'t> Sema<'_, 't> {
         if arguments.style != Style::GnuIndirect {
             return self.next_as(arguments, ty);
         }
-        let source = self.next_as(
-            arguments,
-            self.types.pointer(self.types.qualify(ty, crate::types::Qualifiers::CONST)),
-        )?;
+        let source =
+            self.next_as(arguments, self.types.pointer(self.types.qualify(ty, Qualifiers::CONST)))?;
         Ok(self.load(self.deref(source, source.span)))
     }
 

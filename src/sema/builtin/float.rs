@@ -4,6 +4,7 @@ use super::Call;
 use crate::{
     sema::{Checked, Reported, Sema, Value, constant::float},
     source::Span,
+    target::FloatFormat,
     tree::{BinaryOperator, Builtin, Comparison, Constant, FloatClasses, FloatFunction},
     types::{FloatRank, TypeKind},
 };
@@ -161,7 +162,7 @@ impl<'t> Sema<'_, 't> {
     fn special_value(
         &self,
         rank: FloatRank,
-        bits: impl Fn(crate::target::FloatFormat) -> u128,
+        bits: impl Fn(FloatFormat) -> u128,
         span: Span,
     ) -> Checked<Value<'t>> {
         let ty = self.types.float(rank);

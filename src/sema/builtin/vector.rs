@@ -3,8 +3,9 @@
 use super::Call;
 use crate::{
     sema::{Checked, Sema, Value},
+    syntax::ast,
     tree::{BitOperation, Builtin, ExprKind, FloatFunction, IntegerFunction, Reduction},
-    types::Type,
+    types::{Type, VectorFlavor},
 };
 
 #[derive(Clone, Copy)]
@@ -140,18 +141,17 @@ impl<'t> Sema<'_, 't> {
             );
         }
         let b = self.like(call, b, a.ty)?;
-        let mut lane =
-            |index: &crate::syntax::ast::Expr| match self.integer_constant(index, "a lane")? {
-                -1 => Ok(None),
-                lane if (0..2 * i128::from(vector.lanes)).contains(&lane) => Ok(Some(lane as u32)),
-                _ if !self.frame.is_reachable => Ok(None),
-                lane => self.fail(
-                    index.span,
-                    format!("lane {lane} is outside the range 0 to {}", 2 * vector.lanes - 1),
-                ),
-            };
+        let mut lane = |index: &ast::Expr| match self.integer_constant(index, "a lane")? {
+            -1 => Ok(None),
+            lane if (0..2 * i128::from(vector.lanes)).contains(&lane) => Ok(Some(lane as u32)),
+            _ if !self.frame.is_reachable => Ok(None),
+            lane => self.fail(
+                index.span,
+                format!("lane {lane} is outside the range 0 to {}", 2 * vector.lanes - 1),
+            ),
+        };
         let mask: Vec<_> = indices.iter().map(&mut lane).collect::<Checked<_>>()?;
-        let flavor = if vector.is_neon() { crate::types::VectorFlavor::Gnu } else { vector.flavor };
+        let flavor = if vector.is_neon() { VectorFlavor::Gnu } else { vector.flavor };
         let ty = if mask.len() == vector.lanes as usize {
             a.ty
         } else {

@@ -22,7 +22,7 @@ pub struct Globals<'t> {
     /// The C library's functions as the `__builtin_` names see them.
     pub library: HashMap<Symbol, &'t Global<'t>>,
     pub strings: HashMap<(Type<'t>, &'t [u8]), &'t Global<'t>>,
-    pub assembly: Vec<&'t [u8]>,
+    pub assembly: Vec<(&'t [u8], Span)>,
     pub(super) deferred: Deferred,
 }
 

@@ -8,7 +8,7 @@ use crate::{
     source::Span,
     support::Symbol,
     syntax::ast::Name,
-    tree::{Global, GlobalFlags, Local, PlaceKind, StmtKind},
+    tree::{Builtin, Global, GlobalFlags, Local, PlaceKind, StmtKind},
     types::Type,
 };
 
@@ -123,8 +123,7 @@ impl<'t> Sema<'_, 't> {
                     span,
                 );
                 let operands = [start, self.number(0, self.known.int, span), bytes];
-                let clear =
-                    self.builtin(crate::tree::Builtin::MemorySet, &operands, start.ty, span);
+                let clear = self.builtin(Builtin::MemorySet, &operands, start.ty, span);
                 self.emit(StmtKind::Evaluate(clear), span);
                 Ok(())
             }

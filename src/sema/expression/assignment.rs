@@ -8,7 +8,7 @@ use crate::{
     support::limits::recurse,
     syntax::ast,
     tree::{BinaryOperator, ExprKind, Place, PlaceKind},
-    types::{Qualifiers, Type, TypeKind},
+    types::{IntRank, Qualifiers, Type, TypeKind},
 };
 
 /// Why a value is converted, for messages.
@@ -169,7 +169,7 @@ impl<'t> Sema<'_, 't> {
         let dropped =
             from.array_base().qualifiers() - to.array_base().qualifiers() - Qualifiers::ATOMIC;
         let differs_in_sign = || {
-            let rank = |ty: Type| ty.as_int().map(|int| int.rank.max(crate::types::IntRank::Char));
+            let rank = |ty: Type| ty.as_int().map(|int| int.rank.max(IntRank::Char));
             !from.is_bool() && !to.is_bool() && rank(from).is_some() && rank(from) == rank(to)
         };
         let is_related =

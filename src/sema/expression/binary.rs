@@ -5,7 +5,7 @@ use crate::{
     sema::{Checked, Reported, Sema, Value},
     source::Span,
     syntax::ast,
-    tree::{BinaryOperator, Comparison, ExprKind},
+    tree::{BinaryOperator, Comparison, ExprKind, UnaryOperator},
     types::Type,
 };
 
@@ -167,11 +167,7 @@ impl<'t> Sema<'_, 't> {
             }
             (BinaryOperator::Subtract, Some(_), None) if right.ty.is_integer() => {
                 let count = self.convert(right, self.known.ptrdiff);
-                self.offset(
-                    left,
-                    self.unary(crate::tree::UnaryOperator::Negate, count, right.span),
-                    span,
-                )
+                self.offset(left, self.unary(UnaryOperator::Negate, count, right.span), span)
             }
             (BinaryOperator::Subtract, Some(a), Some(b))
                 if self.are_compatible_unqualified(a, b) =>

@@ -5,7 +5,8 @@ use crate::{
     sema::{Checked, Reported, Sema, Value},
     source::Span,
     syntax::ast,
-    tree::PlaceKind,
+    target::FloatFormat,
+    tree::{Builtin, ExprKind, Initializer, PlaceKind},
     types::{Type, TypeKind, VectorFlavor},
 };
 
@@ -29,8 +30,7 @@ impl<'t> Sema<'_, 't> {
             // A bit-field that is cast to its own type no longer promotes by its width.
             let is_unchanged =
                 std::ptr::eq(converted, value) && value.as_constant().is_none() && ty.is_integer();
-            let kind =
-                if is_unchanged { crate::tree::ExprKind::Convert(value) } else { converted.kind };
+            let kind = if is_unchanged { ExprKind::Convert(value) } else { converted.kind };
             Ok(sema.node(kind, ty, span))
         })
     }
@@ -88,8 +88,7 @@ impl<'t> Sema<'_, 't> {
 
     /// A union that holds a value of one of its members' types.
     pub(super) fn union_of(&mut self, value: Value<'t>, union: Type<'t>) -> Value<'t> {
-        let contents =
-            self.arena.alloc(crate::tree::Initializer { size: union.size(), ..*self.whole(value) });
+        let contents = self.arena.alloc(Initializer { size: union.size(), ..*self.whole(value) });
         let local = self.temporary(union, value.span);
         self.load(self.place(PlaceKind::Temporary(local, contents), union, value.span))
     }
@@ -147,12 +146,7 @@ impl<'t> Sema<'_, 't> {
             self.address(from, self.known.void, span),
             size,
         ];
-        let copy = self.builtin(
-            crate::tree::Builtin::MemoryCopy,
-            &operands,
-            self.known.void_pointer,
-            span,
-        );
+        let copy = self.builtin(Builtin::MemoryCopy, &operands, self.known.void_pointer, span);
         Ok(self.comma(copy, self.load(to)))
     }
 }
@@ -161,7 +155,7 @@ impl<'t> Sema<'_, 't> {
 fn bits(ty: Type) -> Option<u64> {
     match ty.kind() {
         TypeKind::Vector(vector) => Some(8 * vector.element.size() * u64::from(vector.lanes)),
-        TypeKind::Float(float) if float.format == crate::target::FloatFormat::X87 => None,
+        TypeKind::Float(float) if float.format == FloatFormat::X87 => None,
         TypeKind::Float(_) | TypeKind::Mfp8 => Some(8 * ty.size()),
         _ => ty.as_int().map(|int| int.bits.into()),
     }

@@ -7,7 +7,7 @@ use crate::{
     source::Span,
     syntax::ast,
     tree::Builtin,
-    types::{Type, TypeKind, VectorFlavor},
+    types::{Qualifiers, Type, TypeKind, VectorFlavor},
 };
 
 impl<'t> Sema<'_, 't> {
@@ -105,9 +105,7 @@ impl<'t> Sema<'_, 't> {
                 if composite.is_none() && !x.is_void() && !y.is_void() {
                     warn(self, Warning::PointerTypeMismatch);
                 }
-                let untyped = self
-                    .types
-                    .qualify(self.known.void, qualifiers - crate::types::Qualifiers::ATOMIC);
+                let untyped = self.types.qualify(self.known.void, qualifiers - Qualifiers::ATOMIC);
                 self.types.pointer(composite.unwrap_or(untyped))
             }
             _ => {

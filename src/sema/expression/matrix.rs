@@ -4,6 +4,7 @@ use super::binary::{Meaning, Operation};
 use crate::{
     sema::{Checked, Reported, Sema, Value},
     source::Span,
+    support::limits::MATRIX_ELEMENTS,
     syntax::ast,
     tree::{BinaryOperator, ExprKind},
     types::{MatrixType, Type},
@@ -35,9 +36,7 @@ impl<'t> Sema<'_, 't> {
                 let ty = match (left.ty, right.ty) {
                     (ty, _) if b.rows == b.columns => ty,
                     (_, ty) if a.rows == a.columns => ty,
-                    _ if u64::from(a.rows) * u64::from(b.columns)
-                        > crate::support::limits::MATRIX_ELEMENTS =>
-                    {
+                    _ if u64::from(a.rows) * u64::from(b.columns) > MATRIX_ELEMENTS => {
                         return Err(self.too_many_elements(
                             a.rows.into(),
                             b.columns.into(),

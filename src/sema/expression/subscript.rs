@@ -7,7 +7,7 @@ use crate::{
     support::limits::recurse,
     syntax::ast,
     tree::{ExprKind, PlaceKind},
-    types::{MatrixType, TypeKind},
+    types::{Length, MatrixType, TypeKind},
 };
 
 /// What stands before a `[`. A matrix with one subscript is not an expression yet.
@@ -61,7 +61,7 @@ impl<'t> Sema<'_, 't> {
                 let lane = self.index_value(index)?;
                 self.element_of(operand, lane, span)
             }
-            (TypeKind::Array(element, crate::types::Length::Fixed(_)), Operand::Place(array))
+            (TypeKind::Array(element, Length::Fixed(_)), Operand::Place(array))
                 if !ty.is_variable_length() =>
             {
                 let index = self.index_value(index)?;

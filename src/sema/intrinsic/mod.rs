@@ -11,10 +11,11 @@ use std::ops::RangeInclusive;
 
 use super::{Checked, Reported, Sema, Value, expression::Purpose};
 use crate::{
-    builtins::Builtin,
+    builtins::{self, Builtin},
     source::Span,
     support::{Symbol, nearest},
     syntax::ast::{self, Name},
+    target::Arch,
     tree::{self, Call, Callee, ExprKind},
     types::{Signature, Type},
 };
@@ -66,13 +67,21 @@ impl<'a, 't> Sema<'a, 't> {
         all.chain(catalog.user_names())
     }
 
+    /// Whether a name is that of a NEON type which the target's `<arm_neon.h>` lacks.
+    pub(super) fn is_foreign_neon_type(&self, name: Symbol) -> bool {
+        let is_64_bit_only = name.starts_with("float64x") || name.starts_with("mfloat8");
+        self.options.target.arch == Arch::Arm
+            && is_64_bit_only
+            && builtins::Type::is_neon_name(&name)
+    }
+
     /// The header that declares a builtin, or one of NEON's types.
     pub(super) fn table_header(&self, name: Symbol) -> Option<&'a str> {
         match self.table_entry(&name) {
             Some(builtin) => builtin.header.as_deref(),
             None => {
                 let is_missing = !self.pragmas.builtin_headers.contains(&types::HEADER);
-                (is_missing && crate::builtins::Type::is_neon_name(&name)).then_some(types::HEADER)
+                (is_missing && builtins::Type::is_neon_name(&name)).then_some(types::HEADER)
             }
         }
     }

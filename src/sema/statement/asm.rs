@@ -21,7 +21,7 @@ struct Allowed {
 
 impl<'t> Sema<'_, 't> {
     pub(in crate::sema) fn file_scope_asm(&mut self, text: &ast::StringLiteral) {
-        self.globals.assembly.push(self.arena.alloc_slice_copy(text.text.bytes));
+        self.globals.assembly.push((self.arena.alloc_slice_copy(text.text.bytes), text.span));
     }
 
     pub(super) fn asm_statement(&mut self, asm: &ast::Asm, span: Span) -> Checked<StmtKind<'t>> {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use crate::{
     diagnostics::Warning,
-    sema::{Checked, Sema, Value, declaration::Attributes, expression::Purpose},
+    sema::{Checked, Reported, Sema, Value, declaration::Attributes, expression::Purpose},
     source::Span,
     support::{HashMap, Symbol, nearest},
     syntax::ast::{self, LabelKind, Name},
@@ -216,7 +216,7 @@ impl<'t> Sema<'_, 't> {
         if let Some((earlier, _)) = named.place.replace((name.span, jumps.region)) {
             self.error(name.span, format!("redefinition of label '{}'", name.symbol))
                 .label(earlier, "first defined here");
-            return Err(crate::sema::Reported);
+            return Err(Reported);
         }
         let label = named.label;
         jumps.placed_count += 1;

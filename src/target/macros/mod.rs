@@ -17,6 +17,13 @@ pub struct PositionIndependence {
     pub is_executable: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StackProtector {
+    Basic,
+    Strong,
+    All,
+}
+
 /// The flags, besides the target and the dialect, that macros report.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MacroOptions {
@@ -32,8 +39,7 @@ pub struct MacroOptions {
     /// The input is assembly, to be preprocessed.
     pub assembler: bool,
     pub position_independence: Option<PositionIndependence>,
-    /// 0 for none, then `-fstack-protector`, `-strong` and `-all`.
-    pub stack_protector: u8,
+    pub stack_protector: Option<StackProtector>,
 }
 
 /// The text of the `#define` lines that precede every file.
@@ -144,9 +150,9 @@ fn code_generation(macros: &mut Macros, options: &MacroOptions) {
         names[..if is_executable { 4 } else { 2 }].iter().for_each(|it| macros.define(it, level));
     }
     match options.stack_protector {
-        0 => {}
-        1 => macros.define("__SSP__", 1),
-        2 => macros.define("__SSP_STRONG__", 2),
-        _ => macros.define("__SSP_ALL__", 3),
+        None => {}
+        Some(StackProtector::Basic) => macros.define("__SSP__", 1),
+        Some(StackProtector::Strong) => macros.define("__SSP_STRONG__", 2),
+        Some(StackProtector::All) => macros.define("__SSP_ALL__", 3),
     }
 }

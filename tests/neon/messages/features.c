@@ -1,5 +1,6 @@
 // ERRORS: -fsyntax-only --target=aarch64-linux-gnu
 // ERRORS(armhf): -fsyntax-only --target=arm-linux-gnueabihf -mfpu=neon
+// ERRORS(extended): -fsyntax-only --target=aarch64-linux-gnu -march=armv8.1-a+fp16+sha3
 #include <arm_neon.h>
 
 void baseline(int32x4_t r, int8x16_t a, float16x8_t h, float32x4_t f) {
@@ -9,3 +10,5 @@ void baseline(int32x4_t r, int8x16_t a, float16x8_t h, float32x4_t f) {
   vfmaq_f32(f, f, f);
   if (0) vmmlaq_s32(r, a, a);
 }
+
+float64x2_t doubles;
