@@ -68,7 +68,7 @@ pub fn lay_out<'t>(
         .collect();
     widen_storage_units(&mut fields, is_union, size);
     let fields = types.arena().alloc_slice_copy(&fields);
-    Some(RecordBody { fields, size, align, member_align, may_alias: false })
+    Some(RecordBody { fields, size, align, member_align, may_alias: false, by_name: &[] })
 }
 
 fn bits(bytes: u64) -> Bits {

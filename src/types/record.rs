@@ -27,6 +27,8 @@ pub struct RecordBody<'t> {
     /// The alignment that the members ask for, which is what the Arm ABIs pass by.
     pub member_align: u64,
     pub may_alias: bool,
+    /// The positions of the members, sorted by name. It is empty if there are few.
+    pub by_name: &'t [u32],
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +60,14 @@ impl<'t> Record<'t> {
     /// Empty while the record is incomplete.
     pub fn fields(&self) -> &'t [Field<'t>] {
         self.body().map_or(&[], |body| body.fields)
+    }
+
+    /// The position of a member of a large record, which a search from the start would be slow to find.
+    pub fn indexed_position(&self, name: Symbol) -> Option<usize> {
+        let RecordBody { fields, by_name, .. } = self.body()?;
+        let name_at = |&position: &u32| fields[position as usize].name.map(Symbol::as_str);
+        let found = by_name.binary_search_by_key(&Some(name.as_str()), name_at).ok()?;
+        Some(by_name[found] as usize)
     }
 
     /// The first body stays: a second definition is an error that sema reports.

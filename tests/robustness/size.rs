@@ -14,6 +14,7 @@ pub fn tests() -> Vec<Trial> {
         else_ifs,
         cases,
         initializers,
+        members,
         declarators,
         typedefs,
         parameters,
@@ -64,6 +65,13 @@ fn initializers() -> Outcome {
     let backwards = repeat(|i| format!("[{LENGTH} - {i}] = {i},"));
     let tables = format!("int a[][2] = {{{forwards}}}, b[] = {{{backwards}}};");
     check_body(&tables, &format!("return a[{LENGTH} - x][0] + b[x];"), 2 * (LENGTH - 1))
+}
+
+fn members() -> Outcome {
+    let (fields, values) = (repeat(|i| format!("int m{i};")), repeat(|i| format!(".m{i} = {i},")));
+    let record =
+        format!("struct {{ union {{ int inner; }}; {fields} }} s = {{{values} .inner = 5}};");
+    check_body(&record, "return s.m9999 - s.m10 + s.inner * x;", 9999 - 10 + 5)
 }
 
 fn declarators() -> Outcome {

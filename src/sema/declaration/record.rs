@@ -11,7 +11,7 @@ use crate::{
     source::Span,
     support::{HashMap, Symbol, limits::recurse},
     syntax::ast::{self, MemberItem, SpecifierKind},
-    types::{self, Length, Member, Packing, RecordBody, Type},
+    types::{self, Field, Length, Member, Packing, RecordBody, Type},
 };
 
 /// The members of a record so far.
@@ -60,7 +60,7 @@ impl<'t> Sema<'_, 't> {
         let Some(body) = types::lay_out(&self.types, &members.list, is_union, packing) else {
             return self.fail(span, format!("{} is too large", ty.quoted()));
         };
-        record.complete(RecordBody { may_alias, ..body });
+        record.complete(RecordBody { may_alias, by_name: self.index_by_name(body.fields), ..body });
         record.is_transparent.set(is_union && attributes.is_transparent_union);
         match attributes.shape {
             Some((shape, span)) => self.reshape(ty, shape, span),
@@ -115,6 +115,14 @@ impl<'t> Sema<'_, 't> {
             let member = self.member(&specifiers, item, invalid).unwrap_or(invalid);
             self.add_member(member, members);
         }
+    }
+
+    fn index_by_name(&self, fields: &[Field]) -> &'t [u32] {
+        const MOST_SEARCHED: usize = 64;
+        let count = if fields.len() > MOST_SEARCHED { fields.len() as u32 } else { 0 };
+        let positions = self.arena.alloc_slice_fill_iter(0..count);
+        positions.sort_by_key(|&position| fields[position as usize].name.map(Symbol::as_str));
+        positions
     }
 
     fn member(

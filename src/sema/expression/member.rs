@@ -149,7 +149,8 @@ impl<'t> Sema<'_, 't> {
 }
 
 fn find<'t>(record: &Record<'t>, name: Symbol) -> Option<MemberPath<'t>> {
-    record.fields().iter().enumerate().find_map(|(index, field)| {
+    let start = record.indexed_position(name).unwrap_or(0);
+    record.fields().iter().enumerate().skip(start).find_map(|(index, field)| {
         let mut path = match field.name {
             Some(own) => (own == name).then(MemberPath::new)?,
             None => recurse(|| find(field.ty.as_record()?, name))?,
