@@ -1,28 +1,28 @@
 //! Turns an expression into a term. One product can stay, to be computed tile by tile with the
 //! rest of the term. Any other, and whatever else is not element-wise, is computed here first.
 
+use std::rc::Rc;
+
 use super::{
     Planner,
     code::{Code, Op, Register},
     multiplier::Multiplier,
     product::Product,
     shuffle::Lane,
+    storage::STACK_ALIGNMENT,
     term::{Form, Term},
-    view::{Stride, View},
+    view::View,
     widen::{Cells, Cut, padded},
 };
 use crate::{
-    llvm::{CastOp, FastMath, Type, TypeKind, Value},
+    llvm::{CastOp, FastMath, TypeKind},
     matrix::{
         analyse::is_regular,
-        kernel::{Access, Expression, Kind, Operation, may_reorder},
+        kernel::{Expression, Kind, may_reorder},
         shape::Shape,
     },
     target::FloatFormat,
 };
-
-/// Of all the stack that the stage uses: a cache line.
-pub const STACK_ALIGNMENT: u64 = 64;
 
 /// A term, and the product that is one of its leaves, if any is.
 pub struct Formula<'c> {
@@ -93,26 +93,28 @@ impl<'c> Planner<'_, 'c> {
                 let view = self.packed(base, alignment, &term(Form::Product));
                 View { may_overlap: bytes.may_overlap, ..view }.into()
             }
-            Kind::Shuffle(ref mask) => {
-                let length = operands[0].shape.elements();
-                let mut lanes = vec![None; mask.len()];
-                for (operand, first) in operands.iter().zip([0, length]) {
-                    let picks =
-                        mask.iter().map(|&index| u32::try_from(index).ok()?.checked_sub(first));
-                    let picks = picks
-                        .enumerate()
-                        .filter_map(|(to, from)| Some((to, from.filter(|&from| from < length)?)));
-                    let (places, indices): (Vec<_>, Vec<_>) = picks.unzip();
-                    let operand = self.term(operand);
-                    places
-                        .into_iter()
-                        .zip(self.pick(&operand, &indices))
-                        .for_each(|(to, lane)| lanes[to] = Some(lane));
-                }
-                let any = Lane { register: self.code.input(element.poison()), index: 0 };
-                term(Form::Registers(lanes.into_iter().map(|lane| lane.unwrap_or(any)).collect()))
+            Kind::Shuffle(ref mask) => term(Form::Registers(self.shuffled_lanes(expression, mask))),
+        }
+    }
+
+    /// The lane that holds each element of a `shuffle`, whose `mask` counts through both operands.
+    fn shuffled_lanes(&mut self, shuffle: &Expression<'c>, mask: &[i32]) -> Rc<[Lane]> {
+        let length = shuffle.operands[0].shape.elements();
+        let mut lanes = vec![None; mask.len()];
+        for (operand, first) in shuffle.operands.iter().zip([0, length]) {
+            let in_operand = |(place, &index): (usize, &i32)| {
+                let index = u32::try_from(index).ok()?.checked_sub(first)?;
+                (index < length).then_some((place, index))
+            };
+            let (places, indices): (Vec<_>, Vec<_>) =
+                mask.iter().enumerate().filter_map(in_operand).unzip();
+            let operand = self.term(operand);
+            for (place, lane) in places.into_iter().zip(self.pick(&operand, &indices)) {
+                lanes[place] = Some(lane);
             }
         }
+        let any = Lane { register: self.code.input(shuffle.element.poison()), index: 0 };
+        lanes.into_iter().map(|lane| lane.unwrap_or(any)).collect()
     }
 
     fn bind_product(
@@ -271,70 +273,6 @@ impl<'c> Planner<'_, 'c> {
 
     pub(super) fn store_flat(&mut self, vector: Register, to: &View<'c>) {
         self.code.effect(Op::Store(to.whole()), &[vector, to.base]);
-    }
-
-    /// The memory that a load or store names, with the shape and element of `like`.
-    pub(super) fn view(&mut self, access: Access<'c>, like: &Term<'c>) -> View<'c> {
-        /// Larger strides are left to run time, so that no offset overflows here.
-        const LARGEST_FIXED_STRIDE: u64 = u32::MAX as u64;
-        let base = self.code.input(access.address);
-        let mut view =
-            View { volatile: access.volatile, ..self.packed(base, access.alignment, like) };
-        let is_packed = |stride: &Value| {
-            like.shape.columns == 1 || stride.as_unsigned() == Some(like.shape.rows.into())
-        };
-        if let Some(stride) =
-            access.strided.map(|(_, stride)| stride).filter(|stride| !is_packed(stride))
-        {
-            let stride = match stride.as_unsigned().filter(|&stride| stride <= LARGEST_FIXED_STRIDE)
-            {
-                Some(stride) => Stride::Fixed(stride),
-                None => Stride::Varying(self.index_from(stride)),
-            };
-            view = View { stored: like.shape, transposed: false, stride, reach: 0, ..view };
-        }
-        View { reach: if access.volatile { 0 } else { view.reach }, ..view }
-    }
-
-    /// An unsigned integer of any width as an index.
-    pub(super) fn index_from(&mut self, value: Value<'c>) -> Register {
-        let (register, ty) = (self.code.input(value), self.code.index_type);
-        let cast = if value.ty().bits() < ty.bits() { CastOp::ZExt } else { CastOp::Trunc };
-        if value.ty() == ty {
-            register
-        } else {
-            self.code.apply(Operation::Cast(cast), ty, &[register])
-        }
-    }
-
-    pub(super) fn slot(&mut self, slot: usize, like: &Term<'c>) -> View<'c> {
-        let base = self.code.add(Op::Slot(slot), self.code.pointer_type, &[]);
-        self.packed(base, STACK_ALIGNMENT, like)
-    }
-
-    /// New memory for a matrix such as `like`, whose columns are `stride` elements apart.
-    pub(super) fn scratch(&mut self, like: &Term<'c>, stride: u32) -> View<'c> {
-        let reach = u64::from(stride) * u64::from(like.shape.columns);
-        let bytes = reach * self.module.size_of(like.element);
-        let base = self.code.push(Op::Scratch(bytes), self.code.pointer_type, &[]);
-        let view = self.packed(base, STACK_ALIGNMENT, like);
-        if stride == like.shape.rows {
-            return view;
-        }
-        let spare_rows = stride - like.shape.rows;
-        View {
-            stored: like.shape,
-            transposed: false,
-            stride: Stride::Fixed(stride.into()),
-            reach,
-            spare_rows,
-            ..view
-        }
-    }
-
-    fn packed(&self, base: Register, alignment: u64, like: &Term<'c>) -> View<'c> {
-        let element: (Type, u64) = (like.element, self.module.size_of(like.element));
-        View::packed(base, alignment, element, like.shape, like.source)
     }
 }
 

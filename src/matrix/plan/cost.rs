@@ -21,6 +21,10 @@ const ISSUE: f64 = 1.0 / 6.0;
 /// Counting and branching, in instructions.
 const LOOP_OVERHEAD: f64 = 3.0;
 
+/// Every core that the planner knows has two units of each of these kinds.
+const LOADS_PER_CYCLE: f64 = 2.0;
+const ARITHMETIC_PER_CYCLE: f64 = 2.0;
+
 /// Passes through each kind of unit. A vector that is wider than its unit takes several.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Work {
@@ -39,9 +43,9 @@ impl Work {
         let Self { loads, fills, stores, shuffles, arithmetic, instructions } = self;
         let results = arithmetic + shuffles + if core.fills_compete { fills } else { 0.0 };
         let units = [
-            loads / 2.0,
+            loads / LOADS_PER_CYCLE,
             stores,
-            arithmetic / 2.0,
+            arithmetic / ARITHMETIC_PER_CYCLE,
             shuffles / core.shuffles,
             results / core.results,
         ];

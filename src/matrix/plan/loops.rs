@@ -11,7 +11,7 @@ use crate::matrix::{Loops, shape::Shape};
 /// How many vectors an element-wise loop handles each time around, when optimizing.
 const VECTORS_PER_ITERATION: u32 = 4;
 /// The longest side of a block that is transposed in registers.
-const LARGEST_TRANSPOSE: u32 = 16;
+pub const LARGEST_TRANSPOSE: u32 = 16;
 
 /// `count` parts of `size` each, from `start` on.
 #[derive(Clone, Copy, Debug)]

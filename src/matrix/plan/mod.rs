@@ -13,14 +13,16 @@ mod overlap;
 mod product;
 mod reduce;
 mod shuffle;
+mod storage;
 mod term;
+mod tile_size;
 mod tiling;
 mod view;
 mod widen;
 
-pub use bind::STACK_ALIGNMENT;
 pub use code::{Op, Register, Step, Transfer};
 pub use shuffle::repeated_run;
+pub use storage::STACK_ALIGNMENT;
 
 use self::{
     bind::{in_natural_registers, natural_cells},

@@ -2,7 +2,7 @@
 //! adds several products to each lane.
 
 use super::{
-    code::{Code, Register, register_type},
+    code::{Code, Register},
     machine::Machine,
 };
 use crate::{
@@ -196,16 +196,19 @@ impl Multiplier {
         }
     }
 
+    /// No widening instruction is used on less than 128 bits.
     pub fn fewest_lanes(self) -> u32 {
         if matches!(self, Self::Plain { .. }) { 1 } else { 4 }
     }
 
-    /// For an instruction that makes a 2x2 block: whether its lanes go by rows.
-    pub fn block_is_by_rows(self) -> Option<bool> {
-        match self {
-            Self::Widening { row, swapped } if row.form == Form::Block => Some(!swapped),
-            _ => None,
-        }
+    /// Whether the instruction makes a 2x2 block.
+    pub fn makes_block(self) -> bool {
+        matches!(self, Self::Widening { row, .. } if row.form == Form::Block)
+    }
+
+    /// Whether it makes a block whose lanes go by rows.
+    pub fn block_is_by_rows(self) -> bool {
+        self.makes_block() && matches!(self, Self::Widening { swapped: false, .. })
     }
 
     /// Whether a product needs a register of its own before it is added.
@@ -247,9 +250,7 @@ impl Multiplier {
                 };
                 let operation = Operation::Intrinsic(row.intrinsics[variant], row.overloads);
                 if row.form != Form::Multiply {
-                    let sum = sum.unwrap_or_else(|| {
-                        code.input(register_type(ty.scalar(), ty.lanes()).zero())
-                    });
+                    let sum = sum.unwrap_or_else(|| code.input(ty.zero()));
                     let result = code.apply(operation, ty, &[sum, operands[0], operands[1]]);
                     return code.pin(result);
                 }
