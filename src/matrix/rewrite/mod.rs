@@ -1,0 +1,206 @@
+//! Rewriting: emits a plan's steps as IR, and removes the instructions that they replace.
+
+mod control;
+mod handover;
+mod vector;
+
+use self::{control::Open, handover::Handover};
+use super::{
+    analyse::Analysis,
+    kernel::{Operation, Overload},
+    plan::{Op, Plan, Register, STACK_ALIGNMENT, Step},
+};
+use crate::{
+    llvm::{Block, Builder, Function, Module, Slot, Type, Value},
+    support::HashMap,
+};
+
+pub fn rewrite<'c>(function: Function<'c>, analysis: &Analysis<'_, 'c>, plan: &Plan<'c>) {
+    let module = analysis.graph.module;
+    let builder = Builder::new(module.context());
+    builder.position_at_end(function.entry());
+    let allocate = |name: &str, sizes: &[u64]| -> Vec<_> {
+        let byte = module.context().int(8);
+        let slot = |&bytes| builder.entry_alloca(byte.array(bytes), STACK_ALIGNMENT).named(name);
+        sizes.iter().map(slot).collect()
+    };
+    let mut rewriter = Rewriter {
+        slots: allocate("matrix", &analysis.slots.bytes),
+        scratch: allocate("scratch", &scratch_sizes(plan)),
+        scratch_used: 0,
+        module,
+        builder,
+        values: vec![None; plan.steps.len()],
+        open: Vec::new(),
+        handover: Handover::default(),
+        tables: HashMap::default(),
+    };
+    for (kernel, schedule) in analysis.kernels.iter().zip(&plan.schedule) {
+        rewriter.kernel(kernel.position, kernel.source, schedule, &plan.steps);
+    }
+    rewriter.handover.finish(analysis);
+    allow_wide_vectors(module, function, plan);
+}
+
+/// Each kernel uses the same stack for its first scratch memory, and for its second, and so on.
+fn scratch_sizes(plan: &Plan) -> Vec<u64> {
+    let mut sizes = Vec::new();
+    for schedule in &plan.schedule {
+        let requests =
+            schedule.iter().filter_map(|register| match plan.steps[register.index()].op {
+                Op::Scratch(bytes) => Some(bytes),
+                _ => None,
+            });
+        for (index, bytes) in requests.enumerate() {
+            sizes.resize(sizes.len().max(index + 1), 0);
+            sizes[index] = bytes.max(sizes[index]);
+        }
+    }
+    sizes
+}
+
+/// On x86-64, a function with this attribute gets no wider registers than it names.
+fn allow_wide_vectors<'c>(module: &Module<'c>, function: Function<'c>, plan: &Plan) {
+    const ATTRIBUTE: &str = "min-legal-vector-width";
+    /// Anything wider is a whole flat matrix, which LLVM splits anyway.
+    const WIDEST_REGISTER: u32 = 512;
+    let arithmetic = plan.steps.iter().filter(|step| !matches!(step.op, Op::Input(_)));
+    let widest =
+        arithmetic.map(|step| step.ty.bits()).filter(|&bits| bits <= WIDEST_REGISTER).max();
+    let allowed = function.string_attribute(ATTRIBUTE).and_then(|bits| bits.parse::<u32>().ok());
+    if let Some((widest, _)) = widest.zip(allowed).filter(|(widest, allowed)| widest > allowed) {
+        let attribute = module.context().string_attribute(ATTRIBUTE, &widest.to_string());
+        function.add_attribute(Slot::Function, attribute);
+    }
+}
+
+struct Rewriter<'a, 'c> {
+    module: &'a Module<'c>,
+    builder: Builder<'c>,
+    /// By register.
+    values: Vec<Option<Value<'c>>>,
+    slots: Vec<Value<'c>>,
+    scratch: Vec<Value<'c>>,
+    scratch_used: usize,
+    open: Vec<Open<'c>>,
+    handover: Handover<'c>,
+    /// The read-only array of each constant vector.
+    tables: HashMap<Value<'c>, Value<'c>>,
+}
+
+impl<'c> Rewriter<'_, 'c> {
+    fn kernel(
+        &mut self,
+        position: Value<'c>,
+        source: Value<'c>,
+        schedule: &[Register],
+        steps: &[Step<'c>],
+    ) {
+        self.scratch_used = 0;
+        self.builder.position_before(position);
+        let branches =
+            schedule.iter().any(|each| matches!(steps[each.index()].op, Op::Loop(_) | Op::If));
+        if branches {
+            self.builder.split_before(position, "matrix.done");
+        }
+        // One location for the whole kernel, so that a debugger steps over it at once.
+        self.builder.set_location(source.location().or(position.location()));
+        for register in schedule {
+            self.values[register.index()] = self.step(&steps[register.index()], position.block());
+        }
+        if branches {
+            self.builder.branch(position.block());
+        }
+    }
+
+    /// New blocks go before `rest`.
+    fn step(&mut self, step: &Step<'c>, rest: Block<'c>) -> Option<Value<'c>> {
+        let builder = &self.builder;
+        let operands: Vec<_> =
+            step.operands.iter().filter_map(|each| self.values[each.index()]).collect();
+        Some(match step.op {
+            Op::Input(value) if value.ty() == step.ty => value,
+            Op::Input(single) => builder.extract_lane(single, 0),
+            Op::Table(constant) => {
+                *self.tables.entry(constant).or_insert_with(|| table(self.module, constant))
+            }
+            Op::Slot(slot) => self.slots[slot],
+            Op::Scratch(_) => {
+                self.scratch_used += 1;
+                self.scratch[self.scratch_used - 1]
+            }
+            Op::Offset(element) => builder.gep(element, operands[0], &operands[1..]),
+            Op::Opaque => self.opaque(operands[0], step.ty),
+            Op::Load(transfer, _) => self.load(step.ty, operands[0], transfer),
+            Op::Store(transfer) => self.store(operands[0], operands[1], transfer),
+            Op::Shuffle(ref mask) => self.shuffle(&operands, mask),
+            Op::Apply(operation, flags) => {
+                builder.set_fast_math(flags);
+                let value = self.apply(operation, step.ty, &operands);
+                builder.set_fast_math(Default::default());
+                value
+            }
+            Op::Phi(old, index) => {
+                let phi_builder = Builder::new(self.module.context());
+                phi_builder.position_before(old);
+                let phi = phi_builder.phi(step.ty, &[]).named(old.name());
+                self.handover.phis.insert((old, index), phi);
+                phi
+            }
+            Op::Incoming(phi, block) => {
+                let edge = |(index, &value)| ((phi, index), value, block);
+                self.handover.edges.extend(operands.iter().enumerate().map(edge));
+                return None;
+            }
+            Op::Replace(old) => {
+                let new = if old.ty() == operands[0].ty() {
+                    operands[0]
+                } else {
+                    self.as_vector(operands[0])
+                };
+                self.handover.replacements.push((old, new));
+                return None;
+            }
+            Op::Loop(_) | Op::Carried | Op::Repeat | Op::If | Op::EndIf => {
+                return self.control(step, &operands, rest);
+            }
+        })
+    }
+
+    /// Passes `value` through empty assembly.
+    fn opaque(&self, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
+        let is_address = !ty.is_vector();
+        let constraints = if is_address { "=r,0" } else { "=x,0" };
+        // Each opaque address must differ from the others, and an effect keeps them apart.
+        let has_effects = is_address;
+        let signature = ty.function(&[ty], false);
+        let assembly = signature.inline_assembly(b"", constraints, has_effects);
+        self.builder.call_indirect(signature, assembly, &[value])
+    }
+
+    fn apply(&self, operation: Operation, ty: Type<'c>, operands: &[Value<'c>]) -> Value<'c> {
+        let builder = &self.builder;
+        match operation {
+            Operation::Binary(operator) => builder.binary(operator, operands[0], operands[1]),
+            Operation::Cast(cast) => builder.cast(cast, operands[0], ty),
+            Operation::Compare(predicate) => builder.compare(predicate, operands[0], operands[1]),
+            Operation::Negate => builder.negate(operands[0]),
+            Operation::Freeze => builder.freeze(operands[0]),
+            Operation::Select => builder.select(operands[0], operands[1], operands[2]),
+            Operation::Intrinsic(name, overloads) => {
+                let overloads = overloads.iter().map(|overload| match *overload {
+                    Overload::Result => ty,
+                    Overload::Operand(index) => operands[index].ty(),
+                });
+                builder.intrinsic(name, &overloads.collect::<Vec<_>>(), ty, operands)
+            }
+        }
+    }
+}
+
+fn table<'c>(module: &Module<'c>, constant: Value<'c>) -> Value<'c> {
+    let elements: Vec<_> =
+        (0..constant.ty().lanes()).filter_map(|lane| constant.const_element(lane)).collect();
+    let array = constant.ty().scalar().const_array(&elements);
+    module.add_constant("matrix.constant", array, STACK_ALIGNMENT).as_value()
+}
