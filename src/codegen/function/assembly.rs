@@ -203,11 +203,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
     /// A struct, a union or a complex number goes in a register as an integer.
     fn register_type(&self, ty: Type<'t>) -> llvm::Type<'c> {
-        match () {
-            _ if lives_in_memory(ty) || ty.is_complex() || ty.is_bool() => {
-                self.unit.bytes_type(ty.size().max(1))
-            }
-            _ => self.unit.value_type(ty),
+        if lives_in_memory(ty) || ty.is_complex() || ty.is_bool() {
+            self.unit.bytes_type(ty.size().max(1))
+        } else {
+            self.unit.value_type(ty)
         }
     }
 
@@ -260,11 +259,9 @@ fn template(statement: &Asm, hidden_inputs: usize) -> Vec<u8> {
     for piece in statement.template {
         match *piece {
             AsmPiece::Text(bytes) => {
-                text.extend(
-                    bytes
-                        .iter()
-                        .flat_map(|&byte| std::iter::repeat_n(byte, 1 + usize::from(byte == b'$'))),
-                );
+                // LLVM marks operands with `$`, so a plain one is doubled.
+                let copies = |byte| if byte == b'$' { 2 } else { 1 };
+                text.extend(bytes.iter().flat_map(|&byte| std::iter::repeat_n(byte, copies(byte))));
             }
             AsmPiece::Operand { index, modifier } => {
                 let number = if index < first_label { index } else { index + hidden_inputs };

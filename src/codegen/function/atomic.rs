@@ -16,6 +16,14 @@ use crate::{
 
 const WIDEST_WORD_BYTES: u64 = 16;
 
+// The values of C11's `memory_order`.
+const RELAXED: i128 = 0;
+const CONSUME: i128 = 1;
+const ACQUIRE: i128 = 2;
+const RELEASE: i128 = 3;
+const ACQUIRE_RELEASE: i128 = 4;
+const SEQUENTIAL: i128 = 5;
+
 /// An object that is accessed atomically, whether or not its type says so.
 #[derive(Clone, Copy)]
 struct Atomic<'c, 't> {
@@ -34,10 +42,10 @@ enum Role {
 /// The ordering for one of C11's orders. One that is unknown or unfit becomes the strongest.
 fn ordering(order: &Expr, role: Role) -> Ordering {
     match (order.as_integer(), role) {
-        (Some(0), _) => Ordering::Relaxed,
-        (Some(1 | 2), Role::Load | Role::Both) => Ordering::Acquire,
-        (Some(3), Role::Store | Role::Both) => Ordering::Release,
-        (Some(4), Role::Both) => Ordering::AcquireRelease,
+        (Some(RELAXED), _) => Ordering::Relaxed,
+        (Some(CONSUME | ACQUIRE), Role::Load | Role::Both) => Ordering::Acquire,
+        (Some(RELEASE), Role::Store | Role::Both) => Ordering::Release,
+        (Some(ACQUIRE_RELEASE), Role::Both) => Ordering::AcquireRelease,
         _ => Ordering::Sequential,
     }
 }
@@ -273,7 +281,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             .volatile(is_volatile)
     }
 
-    /// Always asks for the strongest order. The routine with two orders returns a `_Bool`, and the others nothing.
+    /// Always asks for the strongest order. The routine with two orders returns a `_Bool`, and the
+    /// others nothing.
     fn call_libatomic(
         &self,
         name: &str,
@@ -281,7 +290,6 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         images: &[Address<'c, 't>],
         orders: usize,
     ) -> Value<'c> {
-        const SEQUENTIAL: i32 = 5;
         let mut arguments = vec![self.size(object.ty.size()), object.address.pointer];
         arguments.extend(images.iter().map(|image| image.pointer));
         arguments.extend(std::iter::repeat_n(self.context.const_i32(SEQUENTIAL), orders));

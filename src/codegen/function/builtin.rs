@@ -89,32 +89,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             Builtin::VaStart => on_operand("llvm.va_start", &[]),
             Builtin::VaEnd => on_operand("llvm.va_end", &[]),
             Builtin::VaCopy => on_operand("llvm.va_copy", &[]),
-            Builtin::Bits(operation) => {
-                // Arm's instructions count all the bits of a zero, and programs rely on it.
-                let zero_is_poison = flag(self.target.arch == Arch::X86_64);
-                match operation {
-                    BitOperation::LeadingZeros => on_result("llvm.ctlz", &[zero_is_poison]),
-                    BitOperation::TrailingZeros => on_result("llvm.cttz", &[zero_is_poison]),
-                    BitOperation::CountOnes => on_result("llvm.ctpop", &[]),
-                    BitOperation::SwapBytes if ty.element().size() == 1 => values[0],
-                    BitOperation::SwapBytes => on_result("llvm.bswap", &[]),
-                    BitOperation::Reverse => on_result("llvm.bitreverse", &[]),
-                }
-            }
-            Builtin::Integer(function) => {
-                let signed =
-                    |signed, unsigned| on_result(by_kind(ty, signed, unsigned, signed), &[]);
-                match function {
-                    IntegerFunction::Abs if !ty.element().is_signed() => values[0],
-                    IntegerFunction::Abs => on_result("llvm.abs", &[flag(false)]),
-                    IntegerFunction::Min => signed("llvm.smin", "llvm.umin"),
-                    IntegerFunction::Max => signed("llvm.smax", "llvm.umax"),
-                    IntegerFunction::SaturatingAdd => signed("llvm.sadd.sat", "llvm.uadd.sat"),
-                    IntegerFunction::SaturatingSubtract => signed("llvm.ssub.sat", "llvm.usub.sat"),
-                    IntegerFunction::FunnelLeft => on_result("llvm.fshl", &[]),
-                    IntegerFunction::FunnelRight => on_result("llvm.fshr", &[]),
-                }
-            }
+            Builtin::Bits(operation) => self.bit_operation(operation, values[0], ty),
+            Builtin::Integer(function) => self.integer_function(function, values, ty),
             Builtin::Float(function) => self.float_function(function, values),
             Builtin::IsClass(classes) => on_operand("llvm.is.fpclass", &[int(classes.bits())]),
             Builtin::SignBit => {
@@ -156,6 +132,43 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             Builtin::ThreadPointer => on_result("llvm.thread.pointer", &[]),
             _ => unreachable!("`builtin` takes the others"),
         }
+    }
+
+    fn bit_operation(&self, operation: BitOperation, value: Value<'c>, ty: Type<'t>) -> Value<'c> {
+        // Arm's instructions count all the bits of a zero, and programs rely on it.
+        let zero_is_poison = self.context.const_bool(self.target.arch == Arch::X86_64);
+        let call = |name, arguments: &[_]| self.builder.uniform_intrinsic(name, arguments);
+        match operation {
+            BitOperation::LeadingZeros => call("llvm.ctlz", &[value, zero_is_poison]),
+            BitOperation::TrailingZeros => call("llvm.cttz", &[value, zero_is_poison]),
+            BitOperation::CountOnes => call("llvm.ctpop", &[value]),
+            BitOperation::SwapBytes if ty.element().size() == 1 => value,
+            BitOperation::SwapBytes => call("llvm.bswap", &[value]),
+            BitOperation::Reverse => call("llvm.bitreverse", &[value]),
+        }
+    }
+
+    fn integer_function(
+        &self,
+        function: IntegerFunction,
+        values: &[Value<'c>],
+        ty: Type<'t>,
+    ) -> Value<'c> {
+        let by_sign = |signed, unsigned| by_kind(ty, signed, unsigned, signed);
+        let name = match function {
+            IntegerFunction::Abs if !ty.element().is_signed() => return values[0],
+            IntegerFunction::Abs => {
+                let minimum_is_poison = self.context.const_bool(false);
+                return self.builder.uniform_intrinsic("llvm.abs", &[values[0], minimum_is_poison]);
+            }
+            IntegerFunction::Min => by_sign("llvm.smin", "llvm.umin"),
+            IntegerFunction::Max => by_sign("llvm.smax", "llvm.umax"),
+            IntegerFunction::SaturatingAdd => by_sign("llvm.sadd.sat", "llvm.uadd.sat"),
+            IntegerFunction::SaturatingSubtract => by_sign("llvm.ssub.sat", "llvm.usub.sat"),
+            IntegerFunction::FunnelLeft => "llvm.fshl",
+            IntegerFunction::FunnelRight => "llvm.fshr",
+        };
+        self.builder.uniform_intrinsic(name, values)
     }
 
     fn float_function(&self, function: FloatFunction, values: &[Value<'c>]) -> Value<'c> {

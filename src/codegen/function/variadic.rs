@@ -8,6 +8,14 @@ use crate::{
     types::Type,
 };
 
+/// The size of a general register, and the alignment of every saved register.
+const WORD_BYTES: u64 = 8;
+
+/// The byte offset in a `va_list` of the pointer to the next argument on the stack.
+fn stack_field(arch: Arch) -> u64 {
+    if arch == Arch::X86_64 { 8 } else { 0 }
+}
+
 /// Where a `va_list` keeps track of one bank of saved registers. Fields are byte offsets in it.
 struct SaveArea {
     /// The field with the pointer that `cursor` counts from.
@@ -62,7 +70,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
     fn take_from_stack(&self, list: Address<'c, 't>, fetch: &Fetch) -> Address<'c, 't> {
         let (builder, byte) = (self.builder, self.context.int(8));
-        let field = self.offset(list, if self.target.arch == Arch::X86_64 { 8 } else { 0 });
+        let field = self.offset(list, stack_field(self.target.arch));
         let mut next = self.load_raw(self.context.pointer(), field);
         if fetch.stack_align > list.align {
             let past = builder.gep(byte, next, &[self.size(fetch.stack_align - 1)]);
@@ -103,9 +111,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         });
         let fits =
             fits.reduce(|a, b| builder.binary(BinaryOp::And, a, b)).expect("it takes a register");
-        let gathered = (fetch.registers.len() > 1
-            || fetch.registers[0].bytes < fetch.stack_size.saturating_sub(7))
-        .then(|| self.scratch(self.unit.padding(fetch.stack_size), fetch.stack_align));
+        // A lone register that holds all of the argument can be read where it is saved.
+        let is_scattered =
+            fetch.registers.len() > 1 || fetch.registers[0].bytes + WORD_BYTES <= fetch.stack_size;
+        let gathered = is_scattered
+            .then(|| self.scratch(self.unit.padding(fetch.stack_size), fetch.stack_align));
         let [registers, stack, end] =
             ["in_registers", "on_stack", "fetched"].map(|name| self.new_block(name));
         builder.branch_if(fits, registers, stack);
@@ -115,27 +125,37 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         if !is_greedy {
             commit(self);
         }
-        let mut saved = gathered;
-        for claim in &claims {
-            let base = self.load_raw(self.context.pointer(), self.offset(list, claim.area.base));
-            let first = Address::raw(builder.gep(self.context.int(8), base, &[claim.start]), 8);
-            saved.get_or_insert(first);
-            for (index, register) in
-                (0..).zip(fetch.registers.iter().filter(|it| it.bank == claim.bank))
-            {
-                if let Some(gathered) = gathered {
-                    let source = self.offset(first, index * claim.area.register_bytes);
-                    self.copy(self.offset(gathered, register.offset), source, register.bytes);
-                }
-            }
-        }
-        let saved = saved.expect("it takes a register").pointer;
+        let saved = self.take_from_registers(list, fetch, &claims, gathered).pointer;
         self.jump(end);
 
         self.enter(stack);
         let stacked = self.take_from_stack(list, fetch).pointer;
         self.enter(end);
-        Address::raw(builder.phi(saved.ty(), &[(saved, registers), (stacked, stack)]), 8)
+        Address::raw(builder.phi(saved.ty(), &[(saved, registers), (stacked, stack)]), WORD_BYTES)
+    }
+
+    /// The argument's address: `gathered`, with the registers copied to it, or else its one register.
+    fn take_from_registers(
+        &self,
+        list: Address<'c, 't>,
+        fetch: &Fetch,
+        claims: &[Claim<'c>],
+        gathered: Option<Address<'c, 't>>,
+    ) -> Address<'c, 't> {
+        let first_register = |claim: &Claim<'c>| {
+            let base = self.load_raw(self.context.pointer(), self.offset(list, claim.area.base));
+            Address::raw(self.builder.gep(self.context.int(8), base, &[claim.start]), WORD_BYTES)
+        };
+        let Some(gathered) = gathered else { return first_register(&claims[0]) };
+        for claim in claims {
+            let first = first_register(claim);
+            let registers = fetch.registers.iter().filter(|it| it.bank == claim.bank);
+            for (index, register) in (0..).zip(registers) {
+                let source = self.offset(first, index * claim.area.register_bytes);
+                self.copy(self.offset(gathered, register.offset), source, register.bytes);
+            }
+        }
+        gathered
     }
 
     fn claim(&self, list: Address<'c, 't>, fetch: &Fetch, bank: Bank) -> Option<Claim<'c>> {
