@@ -77,6 +77,15 @@ pub fn parse(name: &str) -> Option<Float> {
     })
 }
 
+/// The number in the argument of `nan`, which is written as an integer constant is.
+fn nan_payload(tag: &str) -> Option<u128> {
+    match tag.to_ascii_lowercase().strip_prefix("0x") {
+        Some(digits) => u128::from_str_radix(digits, 16).ok(),
+        None if tag.starts_with('0') => u128::from_str_radix(tag, 8).ok(),
+        None => tag.parse().ok(),
+    }
+}
+
 impl<'t> Sema<'_, 't> {
     pub(super) fn float_builtin(&mut self, which: Float, call: Call) -> Checked<Value<'t>> {
         let (span, int) = (call.span, self.known.int);
@@ -87,18 +96,9 @@ impl<'t> Sema<'_, 't> {
             }
             Float::Nan { rank, is_signaling } => {
                 let [tag] = self.written(call)?;
-                let tag = self.text(tag)?;
-                let payload = match tag.to_ascii_lowercase().strip_prefix("0x") {
-                    Some(digits) => u128::from_str_radix(digits, 16).ok(),
-                    None => {
-                        u128::from_str_radix(&tag, if tag.starts_with('0') { 8 } else { 10 }).ok()
-                    }
-                };
-                return self.special_value(
-                    rank,
-                    |format| float::nan(format, payload, is_signaling),
-                    span,
-                );
+                let payload = nan_payload(&self.text(tag)?);
+                let bits = |format| float::nan(format, payload, is_signaling);
+                return self.special_value(rank, bits, span);
             }
             Float::Function(function, rank) => return self.float_function(function, rank, call),
             Float::Complex => {
@@ -116,11 +116,9 @@ impl<'t> Sema<'_, 't> {
             }
             Float::IsGivenClass => {
                 let [_, classes] = self.written(call)?;
-                let classes = FloatClasses::from_bits_retain(self.constant_up_to(
-                    classes,
-                    0x3ff,
-                    "the set of classes",
-                )?);
+                let classes =
+                    self.constant_up_to(classes, FloatClasses::all().bits(), "the set of classes")?;
+                let classes = FloatClasses::from_bits_retain(classes);
                 let value =
                     self.float_argument(Call { arguments: &call.arguments[..1], ..call })?;
                 self.is_class(value, classes)
@@ -134,29 +132,32 @@ impl<'t> Sema<'_, 't> {
                 let [below, above, finite] = [-1, 1, 0].map(|sign| self.integer(sign, int, span));
                 self.by_class(value, &[(negative, below), (FloatClasses::INFINITE, above)], finite)?
             }
-            Float::Classify => {
-                let [nan, infinite, normal, subnormal, zero, value] = self.arguments(call)?;
-                self.require(call, value, value.ty.is_float(), "a floating-point number")?;
-                for answer in [nan, infinite, normal, subnormal, zero] {
-                    self.require(call, answer, answer.ty.is_integer(), "an integer")?;
-                }
-                let classes = [
-                    FloatClasses::NAN,
-                    FloatClasses::INFINITE,
-                    FloatClasses::NORMAL,
-                    FloatClasses::SUBNORMAL,
-                ];
-                let answers: Vec<_> = classes
-                    .into_iter()
-                    .zip([nan, infinite, normal, subnormal].map(|answer| self.convert(answer, int)))
-                    .collect();
-                self.by_class(value, &answers, self.convert(zero, int))?
-            }
+            Float::Classify => self.fpclassify(call)?,
             Float::Compare(_) | Float::LessOrGreater | Float::Unordered => {
                 self.quiet_comparison(which, call)?
             }
         };
         Ok(self.convert(result, int))
+    }
+
+    fn fpclassify(&mut self, call: Call) -> Checked<Value<'t>> {
+        let int = self.known.int;
+        let [nan, infinite, normal, subnormal, zero, value] = self.arguments(call)?;
+        self.require(call, value, value.ty.is_float(), "a floating-point number")?;
+        for answer in [nan, infinite, normal, subnormal, zero] {
+            self.require(call, answer, answer.ty.is_integer(), "an integer")?;
+        }
+        let classes = [
+            FloatClasses::NAN,
+            FloatClasses::INFINITE,
+            FloatClasses::NORMAL,
+            FloatClasses::SUBNORMAL,
+        ];
+        let answers: Vec<_> = classes
+            .into_iter()
+            .zip([nan, infinite, normal, subnormal].map(|answer| self.convert(answer, int)))
+            .collect();
+        self.by_class(value, &answers, self.convert(zero, int))
     }
 
     fn special_value(

@@ -34,8 +34,7 @@ impl<'t> Sema<'_, 't> {
     pub(super) fn memory_builtin(&mut self, which: Memory, call: Call) -> Checked<Value<'t>> {
         let (span, void, size, pointer) =
             (call.span, self.known.void, self.known.size, self.known.void_pointer);
-        let any_pointer =
-            self.types.pointer(self.types.qualify(void, Qualifiers::CONST | Qualifiers::VOLATILE));
+        let any_pointer = self.any_pointer();
         let (builtin, operands, ty) = match which {
             Memory::Addressof => {
                 let [object] = self.written(call)?;
@@ -50,26 +49,11 @@ impl<'t> Sema<'_, 't> {
             }
             Memory::AllocaWithAlign => {
                 let [bytes, bits] = self.written(call)?;
-                let align = self
-                    .integer_constant(bits, "the alignment")
-                    .and_then(|align| self.alignment(align / 8, bits.span))?;
+                let align = self.integer_constant(bits, "the alignment")?;
+                let align = self.alignment(align / 8, bits.span)?;
                 (Builtin::Alloca { align }, vec![self.typed_argument(bytes, size)?], pointer)
             }
-            Memory::AssumeAligned => {
-                let [address, bytes, offset @ ..] = call.arguments else {
-                    return self.wrong_count(call, "2 or 3");
-                };
-                let address = self.typed_argument(address, any_pointer)?;
-                let align = self
-                    .integer_constant(bytes, "the alignment")
-                    .and_then(|align| self.alignment(align, bytes.span))?;
-                let offset = match offset {
-                    [] => self.integer(0, size, span),
-                    [offset] => self.typed_argument(offset, size)?,
-                    _ => return self.wrong_count(call, "2 or 3"),
-                };
-                (Builtin::AssumeAligned { align }, vec![address, offset], pointer)
-            }
+            Memory::AssumeAligned => return self.assume_aligned(call),
             Memory::ClearCache => {
                 (Builtin::ClearCache, self.typed_arguments(call, [pointer; 2])?.to_vec(), void)
             }
@@ -96,37 +80,68 @@ impl<'t> Sema<'_, 't> {
                     void,
                 )
             }
-            Memory::ObjectSize | Memory::DynamicObjectSize => {
-                let [address, kind] = self.written(call)?;
-                let address = self.unevaluated(|sema| sema.typed_argument(address, any_pointer))?;
-                let kind = self.constant_up_to(kind, 3, "the kind of size")?;
-                let (is_minimum, is_dynamic) =
-                    (kind >= 2, matches!(which, Memory::DynamicObjectSize));
-                // The whole object is no lower bound for a member's size, which kind 3 asks for.
-                if kind == 3 || address.has_side_effects() {
-                    return Ok(self.integer(if is_minimum { 0 } else { -1 }, size, span));
-                }
-                (Builtin::ObjectSize { is_minimum, is_dynamic }, vec![address], size)
-            }
-            Memory::Prefetch => {
-                let Some((address, hints)) =
-                    call.arguments.split_first().filter(|(_, hints)| hints.len() <= 2)
-                else {
-                    return self.wrong_count(call, "1 to 3");
-                };
-                let mut hint = |hint: Option<&ast::Expr>, most, what| {
-                    hint.map(|hint| self.constant_up_to(hint, most, what)).transpose()
-                };
-                let is_write = hint(hints.first(), 1, "the write flag")? == Some(1);
-                let locality = hint(hints.get(1), 3, "the locality")?.unwrap_or(3);
-                (
-                    Builtin::Prefetch { is_write, locality },
-                    vec![self.typed_argument(address, any_pointer)?],
-                    void,
-                )
-            }
+            Memory::ObjectSize | Memory::DynamicObjectSize => return self.object_size(which, call),
+            Memory::Prefetch => return self.prefetch(call),
         };
         Ok(self.builtin(builtin, &operands, ty, span))
+    }
+
+    /// `const volatile void *`, to which every pointer to an object converts.
+    fn any_pointer(&self) -> Type<'t> {
+        let qualifiers = Qualifiers::CONST | Qualifiers::VOLATILE;
+        self.types.pointer(self.types.qualify(self.known.void, qualifiers))
+    }
+
+    fn assume_aligned(&mut self, call: Call) -> Checked<Value<'t>> {
+        let (span, size, pointer) = (call.span, self.known.size, self.known.void_pointer);
+        let [address, bytes, offset @ ..] = call.arguments else {
+            return self.wrong_count(call, "2 or 3");
+        };
+        let address = self.typed_argument(address, self.any_pointer())?;
+        let align = self.integer_constant(bytes, "the alignment")?;
+        let align = self.alignment(align, bytes.span)?;
+        let offset = match offset {
+            [] => self.integer(0, size, span),
+            [offset] => self.typed_argument(offset, size)?,
+            _ => return self.wrong_count(call, "2 or 3"),
+        };
+        Ok(self.builtin(Builtin::AssumeAligned { align }, &[address, offset], pointer, span))
+    }
+
+    fn object_size(&mut self, which: Memory, call: Call) -> Checked<Value<'t>> {
+        // The bits of the second argument.
+        const OF_MEMBER: u32 = 1;
+        const MINIMUM: u32 = 2;
+        let ([address, kind], size) = (self.written(call)?, self.known.size);
+        let address = self.unevaluated(|sema| sema.typed_argument(address, sema.any_pointer()))?;
+        let kind = self.constant_up_to(kind, OF_MEMBER | MINIMUM, "the kind of size")?;
+        let is_minimum = kind & MINIMUM != 0;
+        // LLVM knows only the whole object, which is no lower bound for a member's size.
+        if kind == OF_MEMBER | MINIMUM || address.has_side_effects() {
+            return Ok(self.integer(if is_minimum { 0 } else { -1 }, size, call.span));
+        }
+        let is_dynamic = matches!(which, Memory::DynamicObjectSize);
+        Ok(self.builtin(
+            Builtin::ObjectSize { is_minimum, is_dynamic },
+            &[address],
+            size,
+            call.span,
+        ))
+    }
+
+    fn prefetch(&mut self, call: Call) -> Checked<Value<'t>> {
+        const MOST_LOCAL: u32 = 3;
+        let Some((address, hints @ ([] | [_] | [_, _]))) = call.arguments.split_first() else {
+            return self.wrong_count(call, "1 to 3");
+        };
+        let mut hint = |hint: Option<&ast::Expr>, most, what| {
+            hint.map(|hint| self.constant_up_to(hint, most, what)).transpose()
+        };
+        let is_write = hint(hints.first(), 1, "the write flag")? == Some(1);
+        let locality = hint(hints.get(1), MOST_LOCAL, "the locality")?.unwrap_or(MOST_LOCAL);
+        let address = self.typed_argument(address, self.any_pointer())?;
+        let prefetch = Builtin::Prefetch { is_write, locality };
+        Ok(self.builtin(prefetch, &[address], self.known.void, call.span))
     }
 
     fn register_pointee(&mut self, call: Call, address: Value<'t>) -> Checked<Type<'t>> {

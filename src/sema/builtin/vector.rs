@@ -81,34 +81,37 @@ impl<'t> Sema<'_, 't> {
                 let Some(&first) = operands.first().filter(|_| operands.len() == arity) else {
                     return self.wrong_count(call, arity);
                 };
-                let (ty, element) = (first.ty, first.ty.element());
-                let is_unsigned_abs = on_integers == Some(Builtin::Integer(IntegerFunction::Abs))
-                    && !element.is_signed();
-                let builtin = match (on_integers, on_floats) {
-                    (Some(builtin), _)
-                        if element.is_integer() && !element.is_bool() && !is_unsigned_abs =>
-                    {
-                        builtin
-                    }
-                    (_, Some(function)) if element.is_float() && !ty.is_complex() => {
-                        Builtin::Float(function)
-                    }
-                    (Some(_), None) => return self.wrong_argument(call, first, "integers"),
-                    (None, _) => return self.wrong_argument(call, first, "floating-point numbers"),
-                    _ => {
-                        return self.wrong_argument(
-                            call,
-                            first,
-                            "signed integers or floating-point numbers",
-                        );
-                    }
-                };
+                let (builtin, ty) =
+                    (self.for_elements(call, first, on_integers, on_floats)?, first.ty);
                 for operand in &mut operands {
                     *operand = self.like(call, operand, ty)?;
                 }
                 Ok(self.builtin(builtin, &operands, ty, call.span))
             }
         }
+    }
+
+    /// Which of an element-wise builtin's two forms suits `operand`.
+    fn for_elements(
+        &mut self,
+        call: Call,
+        operand: Value<'t>,
+        on_integers: Option<Builtin>,
+        on_floats: Option<FloatFunction>,
+    ) -> Checked<Builtin> {
+        let element = operand.ty.element();
+        let is_unsigned_abs =
+            on_integers == Some(Builtin::Integer(IntegerFunction::Abs)) && !element.is_signed();
+        let has_integers = element.is_integer() && !element.is_bool() && !is_unsigned_abs;
+        let has_floats = element.is_float() && !operand.ty.is_complex();
+        let wanted = match (on_integers, on_floats) {
+            (Some(builtin), _) if has_integers => return Ok(builtin),
+            (_, Some(function)) if has_floats => return Ok(Builtin::Float(function)),
+            (Some(_), None) => "integers",
+            (None, _) => "floating-point numbers",
+            _ => "signed integers or floating-point numbers",
+        };
+        self.wrong_argument(call, operand, wanted)
     }
 
     fn like(&mut self, call: Call, operand: Value<'t>, ty: Type<'t>) -> Checked<Value<'t>> {
