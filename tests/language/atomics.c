@@ -66,6 +66,9 @@ static void gnu_builtins(void) {
     CHECK(__atomic_exchange_n(&wide, 3, OPAQUE(__ATOMIC_ACQ_REL)) == 0x10000000005);
     CHECK(!__atomic_compare_exchange_n(&wide, &expected, 9, 0, __ATOMIC_RELEASE, __ATOMIC_ACQUIRE));
     CHECK(expected == 3 && __atomic_load_n(&wide, __ATOMIC_CONSUME) == 3);
+    int is_weak = 0;
+    CHECK(__atomic_compare_exchange_n(&wide, &expected, 3, is_weak++, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    CHECK(is_weak == 1);
     CHECK(__atomic_nand_fetch(&byte, 0x3C, __ATOMIC_SEQ_CST) == 0xCF);
     CHECK(__atomic_fetch_max(&byte, 0x10, __ATOMIC_SEQ_CST) == 0xCF && byte == 0xCF);
     CHECK(__atomic_fetch_add(&real, 0.5f, __ATOMIC_SEQ_CST) == 1);

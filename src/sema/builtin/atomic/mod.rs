@@ -190,7 +190,9 @@ impl<'t> Sema<'_, 't> {
         let success = self.order(arguments, SEQUENTIAL)?;
         let failure = self.order(arguments, SEQUENTIAL)?;
         let operands = [pointer, expected, desired, success, failure];
-        Ok(self.builtin(Builtin::AtomicCompareExchange { is_weak }, &operands, bool, span))
+        let exchange =
+            self.builtin(Builtin::AtomicCompareExchange { is_weak }, &operands, bool, span);
+        Ok(flag.map_or(exchange, |flag| self.after(flag, exchange)))
     }
 
     /// An exchange whose expected value is in a temporary, which then holds the old one.
