@@ -41,8 +41,14 @@ pub struct Facts {
     pub is_exported_by_gnu: bool,
     /// Its body calls its own symbol under another name, as the C library's wrappers do.
     pub wraps_itself: bool,
-    /// The symbol that `alias` or `ifunc` names, and whether it is a resolver.
-    forward: Option<(Symbol, bool)>,
+    forward: Option<Forward>,
+}
+
+/// The symbol that an `alias` or an `ifunc` attribute names, which may be defined later.
+#[derive(Clone, Copy)]
+enum Forward {
+    Alias(Symbol),
+    Resolver(Symbol),
 }
 
 impl<'t> Globals<'t> {
@@ -156,8 +162,8 @@ impl<'t> Sema<'_, 't> {
         facts.warns_of_unused_result |= attributes.warns_of_unused_result;
         facts.deprecation = attributes.deprecation.or(facts.deprecation);
         facts.format = attributes.format.or(facts.format);
-        let forward = attributes.alias.map(|name| (name, false));
-        facts.forward = forward.or(attributes.resolver.map(|name| (name, true))).or(facts.forward);
+        let forward = attributes.alias.map(Forward::Alias);
+        facts.forward = forward.or(attributes.resolver.map(Forward::Resolver)).or(facts.forward);
     }
 
     /// Puts a global in scope, unless the scope has given its name to something else.
@@ -229,31 +235,28 @@ impl<'t> Sema<'_, 't> {
     }
 
     pub(super) fn make_alias(&mut self, global: &Global<'t>, target: Symbol) {
-        self.globals.facts(global).forward = Some((target, false));
+        self.globals.facts(global).forward = Some(Forward::Alias(target));
     }
 
-    fn resolve_forward(
-        &mut self,
-        global: &'t Global<'t>,
-        (mut symbol, is_resolver): (Symbol, bool),
-    ) {
+    /// The global that the linker knows as `symbol`, by its name or by its `asm` label.
+    fn with_symbol(&self, symbol: Symbol) -> Option<&'t Global<'t>> {
+        let has_label = |global: &&Global| global.properties.get().symbol == Some(symbol);
+        self.globals.linked(symbol).or_else(|| self.globals.list.iter().copied().find(has_label))
+    }
+
+    fn resolve_forward(&mut self, global: &'t Global<'t>, forward: Forward) {
+        let (Forward::Alias(mut symbol) | Forward::Resolver(mut symbol)) = forward;
         // An alias may name another; a chain longer than the unit is a cycle.
         for _ in 0..self.globals.list.len() {
-            let by_label = || {
-                self.globals
-                    .list
-                    .iter()
-                    .copied()
-                    .find(|other| other.properties.get().symbol == Some(symbol))
-            };
-            let Some(target) = self.globals.linked(symbol).or_else(by_label) else { break };
+            let Some(target) = self.with_symbol(symbol) else { break };
             self.record_reference(target);
-            match (self.globals.facts(target).forward, target.definition.get()) {
-                (Some((next, false)), _) => symbol = next,
-                (None, Some(_)) if !is_resolver || target.is_function() => {
-                    let definition =
-                        if is_resolver { Definition::Resolver } else { Definition::Alias };
-                    return global.definition.set(Some(definition(target)));
+            match (self.globals.facts(target).forward, target.definition.get(), forward) {
+                (Some(Forward::Alias(next)), ..) => symbol = next,
+                (None, Some(_), Forward::Alias(_)) => {
+                    return global.definition.set(Some(Definition::Alias(target)));
+                }
+                (None, Some(_), Forward::Resolver(_)) if target.is_function() => {
+                    return global.definition.set(Some(Definition::Resolver(target)));
                 }
                 _ => break,
             }

@@ -53,16 +53,7 @@ impl<'t> Sema<'_, 't> {
                     return;
                 };
                 if !self.suits(argument.ty, wanted) {
-                    let written = if let ExprKind::Convert(inner) = argument.kind {
-                        inner.ty
-                    } else {
-                        argument.ty
-                    };
-                    let shown = if self.argument_type(written) == argument.ty {
-                        written
-                    } else {
-                        argument.ty
-                    };
+                    let shown = self.type_before_promotion(argument);
                     let message = format!(
                         "'{spelled}' needs {}, but the argument is {}",
                         wanted.quoted(),
@@ -78,6 +69,14 @@ impl<'t> Sema<'_, 't> {
                 extra.span,
                 "the format does not use this argument",
             );
+        }
+    }
+
+    /// The type that the user wrote, where the default promotions have changed it.
+    fn type_before_promotion(&self, argument: Value<'t>) -> Type<'t> {
+        match argument.kind {
+            ExprKind::Convert(inner) if self.argument_type(inner.ty) == argument.ty => inner.ty,
+            _ => argument.ty,
         }
     }
 
