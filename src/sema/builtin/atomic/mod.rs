@@ -9,7 +9,7 @@ use self::name::{Action, Style};
 use super::Call;
 use crate::{
     sema::{Checked, Reported, Sema, Value, expression::Purpose},
-    target::Arch,
+    target::{Arch, FloatFormat},
     tree::{AtomicUpdate, Builtin, PlaceKind},
     types::{IntRank, Qualifiers, Type},
 };
@@ -105,12 +105,17 @@ impl<'t> Sema<'_, 't> {
             return Ok((self.convert(pointer, self.types.pointer(byte)), byte));
         }
         let ty = object.unqualified();
+        let is_x87 = ty.as_float().is_some_and(|float| float.format == FloatFormat::X87);
         let (fits, wanted) = match action {
             _ if style == Style::C11 && !object.is_atomic() => {
                 (false, "a pointer to an '_Atomic' object")
             }
             _ if object.is_const() && action != Action::Load => {
                 (false, "a pointer to a writable object")
+            }
+            // LLVM computes atomically only on sizes that are powers of two.
+            Action::Update { how, .. } if how != AtomicUpdate::Exchange && is_x87 => {
+                (false, "a pointer to a type other than the 80-bit 'long double'")
             }
             Action::Update { how: AtomicUpdate::Add | AtomicUpdate::Sub, .. } => {
                 (ty.is_real() || ty.is_pointer(), "a pointer to a number or a pointer")
