@@ -19,6 +19,8 @@ pub mod memory {
 /// The value of `uwtable` for tables that are right at every instruction.
 const ASYNCHRONOUS_UNWINDING: u32 = 2;
 
+const DEFAULT_DWARF_VERSION: u32 = 5;
+
 /// LLVM copies a function's attributes to add one, so longer lists go without optional ones.
 const MOST_ANNOTATED_ARGUMENTS: usize = 64;
 
@@ -224,7 +226,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             (
                 FlagMerge::Max,
                 "Dwarf Version",
-                self.debug.as_ref().map(|_| debug.dwarf_version.unwrap_or(5)),
+                self.debug.as_ref().map(|_| debug.dwarf_version.unwrap_or(DEFAULT_DWARF_VERSION)),
             ),
             (
                 FlagMerge::Warning,

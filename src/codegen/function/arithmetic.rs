@@ -70,8 +70,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     }
 
     fn without_overflow(&self, value: Value<'c>, ty: Type<'t>) -> Value<'c> {
+        // C computes on a narrower type as an `int`, and converting that back wraps.
+        const INT_BYTES: u64 = 4;
         let is_undefined =
-            ty.is_signed() && ty.size() >= 4 && !self.unit.options.signed_overflow_wraps;
+            ty.is_signed() && ty.size() >= INT_BYTES && !self.unit.options.signed_overflow_wraps;
         if is_undefined { value.nsw() } else { value }
     }
 

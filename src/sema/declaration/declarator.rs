@@ -144,12 +144,12 @@ impl<'t> Sema<'_, 't> {
             return self
                 .fail(span, format!("array length has non-integer type {}", value.ty.quoted()));
         }
-        let is_static = self.scopes.is_file();
-        match if is_static {
+        let fixed = if self.scopes.is_file() {
             Some(self.constant_integer(value, "this array length")?)
         } else {
             value.as_integer()
-        } {
+        };
+        match fixed {
             Some(..0) if value.ty.is_signed() => self.fail(span, "array has a negative size"),
             Some(fixed) => u64::try_from(fixed)
                 .map(Length::Fixed)

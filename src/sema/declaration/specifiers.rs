@@ -252,6 +252,7 @@ impl<'t> Sema<'_, 't> {
         let arch = self.types.arch();
         let ty = match (base, shorts, longs, is_signed) {
             _ if keywords.is_contradictory => None,
+            // `_Complex` alone.
             (None, 0, 0, None) => Some(self.known.double),
             (None | Some(K::Int), 0, 0, _) => Some(int(IntRank::Int)),
             (None | Some(K::Int), 1, 0, _) => Some(int(IntRank::Short)),

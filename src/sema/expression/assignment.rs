@@ -1,6 +1,8 @@
 //! Assignment, and the conversions that also serve initializers, arguments and results.
 
-use super::Operand;
+use itertools::Itertools;
+
+use super::{Operand, binary::Operation};
 use crate::{
     diagnostics::Warning,
     sema::{Checked, Reported, Sema, Value, compatible::have_same_representation},
@@ -44,8 +46,7 @@ impl<'t> Sema<'_, 't> {
             let value = self.assign_to(right, place.ty, Purpose::Assignment)?;
             return Ok(self.store(place, value, span));
         };
-        let operation =
-            super::binary::Operation { operator, operator_span: assignment.operator_span, span };
+        let operation = Operation { operator, operator_span: assignment.operator_span, span };
         let update = |sema: &mut Self, right| sema.update(place, operation, right, false);
         match right.kind {
             _ if !place.ty.is_atomic() && !right.has_side_effects() => update(self, right),
@@ -63,7 +64,7 @@ impl<'t> Sema<'_, 't> {
     pub(super) fn update(
         &mut self,
         place: &'t Place<'t>,
-        operation: super::binary::Operation,
+        operation: Operation,
         right: Value<'t>,
         yields_old: bool,
     ) -> Checked<Value<'t>> {
@@ -89,9 +90,7 @@ impl<'t> Sema<'_, 't> {
             _ if has_const_member(ty) => {
                 format!("cannot assign to {}, which has a 'const' member", ty.quoted())
             }
-            (_, PlaceKind::Swizzle(_, lanes))
-                if !itertools::Itertools::all_unique(&mut lanes.iter()) =>
-            {
+            (_, PlaceKind::Swizzle(_, lanes)) if !lanes.iter().all_unique() => {
                 "cannot assign to the same lane twice".to_owned()
             }
             _ => {
@@ -223,6 +222,6 @@ impl<'t> Sema<'_, 't> {
 
 fn has_const_member(ty: Type) -> bool {
     let fields = ty.array_base().as_record().map_or(&[][..], |record| record.fields());
-    let types = itertools::Itertools::dedup(fields.iter().map(|field| field.ty));
-    types.into_iter().any(|ty| ty.is_const() || recurse(|| has_const_member(ty)))
+    let mut types = fields.iter().map(|field| field.ty).dedup();
+    types.any(|ty| ty.is_const() || recurse(|| has_const_member(ty)))
 }

@@ -55,7 +55,7 @@ struct Region {
 
 struct OpenBlock {
     region: Option<usize>,
-    label_count: usize,
+    placed_count: usize,
     last_simple: Option<u32>,
     /// What each `__label__` of the block hides.
     hidden: Vec<(Symbol, Option<usize>)>,
@@ -73,7 +73,8 @@ impl<'t> Jumps<'t> {
         self.label_count
     }
 
-    pub fn named_count(&self) -> usize {
+    /// How many named labels are placed so far.
+    pub fn placed_count(&self) -> usize {
         self.placed_count
     }
 
@@ -85,7 +86,7 @@ impl<'t> Jumps<'t> {
         let last_simple = self.simple.last().map(|local| local.id);
         self.blocks.push(OpenBlock {
             region: self.region,
-            label_count: self.placed_count,
+            placed_count: self.placed_count,
             last_simple,
             hidden: Vec::new(),
         });
@@ -111,7 +112,7 @@ impl<'t> Jumps<'t> {
 
     /// A variable outlives a jump back to a label before it in its block, so it is not simple then.
     pub fn begin_lifetime(&mut self, local: &'t Local<'t>) {
-        if self.blocks.last().is_some_and(|block| block.label_count == self.placed_count) {
+        if self.blocks.last().is_some_and(|block| block.placed_count == self.placed_count) {
             local.has_simple_lifetime.set(true);
             self.simple.push(local);
         }
@@ -278,9 +279,8 @@ impl<'t> Sema<'_, 't> {
         false
     }
 
-    /// Checks every jump, now that all labels are placed.
-    pub(super) fn check_jumps(&mut self) {
-        let named = std::mem::take(&mut self.frame.jumps.named);
+    /// Reports the labels that are only used, or only placed.
+    fn check_labels(&mut self, named: &[Named]) {
         let placed = || named.iter().filter(|named| named.place.is_some());
         for &Named { name, place, is_used, .. } in named.iter().filter(|named| !named.is_excused) {
             match place {
@@ -291,17 +291,25 @@ impl<'t> Sema<'_, 't> {
                         self.error(name.span, format!("use of undeclared label '{}'", name.symbol));
                     error.help.extend(meant.map(|meant| format!("did you mean '{meant}'?")));
                 }
-                Some((span, _)) if !is_used => drop(self.warn(
-                    Warning::UnusedLabel,
-                    span,
-                    format!("unused label '{}'", name.symbol),
-                )),
+                Some((span, _)) if !is_used => {
+                    self.warn(
+                        Warning::UnusedLabel,
+                        span,
+                        format!("unused label '{}'", name.symbol),
+                    );
+                }
                 _ => {}
             }
         }
+    }
 
+    /// Checks every jump, now that all labels are placed.
+    pub(super) fn check_jumps(&mut self) {
+        let named = std::mem::take(&mut self.frame.jumps.named);
+        self.check_labels(&named);
         let region_of = |named: &Named| named.place.map(|(_, region)| region);
-        let mut addressed: Vec<_> = placed()
+        let mut addressed: Vec<_> = named
+            .iter()
             .filter(|named| named.label.is_address_taken.get())
             .filter_map(region_of)
             .collect();

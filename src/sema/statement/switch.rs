@@ -57,7 +57,7 @@ impl<'t> Sema<'_, 't> {
             false => self
                 .fail(value.span, format!("'switch' needs an integer, not {}", value.ty.quoted())),
         });
-        let named_labels = self.frame.jumps.named_count();
+        let named_labels = self.frame.jumps.placed_count();
         self.frame.switches.push(OpenSwitch {
             value: written.map(|value| self.promote(value)),
             start: self.frame.jumps.position(self.frame.locals.len()),
@@ -87,7 +87,7 @@ impl<'t> Sema<'_, 't> {
         Ok(Stmt {
             kind: StmtKind::Switch(switch),
             span,
-            has_label: self.frame.jumps.named_count() > named_labels,
+            has_label: self.frame.jumps.placed_count() > named_labels,
         })
     }
 
