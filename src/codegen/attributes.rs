@@ -183,6 +183,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
     fn back_end_attributes(&self, target: Target) -> Vec<Attribute<'c>> {
         let (features, fast_math) = (target.llvm_features(), self.options.fast_math);
         let when = |flag| fast_math.contains(flag).then_some("true");
+        let [branches, returns] = self.protections(Arch::Aarch64);
         let values = [
             ("target-cpu", Some(target.llvm_cpu())),
             ("target-features", Some(&features)),
@@ -192,11 +193,24 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             ("no-nans-fp-math", when(FastMath::NO_NANS)),
             ("no-infs-fp-math", when(FastMath::NO_INFINITIES)),
             ("no-signed-zeros-fp-math", when(FastMath::NO_SIGNED_ZEROS)),
+            (
+                "probe-stack",
+                (self.options.probes_stack && target.arch != Arch::Arm).then_some("inline-asm"),
+            ),
+            ("branch-target-enforcement", branches.then_some("")),
+            ("sign-return-address", returns.then_some("non-leaf")),
+            ("sign-return-address-key", returns.then_some("a_key")),
             ("no-builtins", (!self.input.dialect.knows_library).then_some("")),
         ];
         let attribute =
             |(key, value): (_, Option<&str>)| Some(self.context.string_attribute(key, value?));
         values.into_iter().filter_map(attribute).collect()
+    }
+
+    /// Whether indirect branches, and returns, are to be checked in the way that `arch` does it.
+    fn protections(&self, arch: Arch) -> [bool; 2] {
+        let wanted = [self.options.protects_branches, self.options.protects_returns];
+        wanted.map(|is_wanted| is_wanted && self.input.target.arch == arch)
     }
 
     /// How the function attribute and the module flag say which frames have a pointer, if any do.
@@ -222,6 +236,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         let enum_size = if self.input.dialect.short_enums { 1 } else { 4 };
         let independence = self.options.position_independence;
         let is_row_major = self.input.dialect.matrix_layout == MatrixLayout::RowMajor;
+        let [x86, aarch64] = [Arch::X86_64, Arch::Aarch64].map(|arch| self.protections(arch));
         let flags = [
             (
                 FlagMerge::Max,
@@ -240,6 +255,10 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
                 (self.input.target.arch == Arch::Arm).then_some(enum_size),
             ),
             (FlagMerge::Error, TRANSPOSED_MATRICES, is_row_major.then_some(1)),
+            (FlagMerge::Min, "cf-protection-branch", x86[0].then_some(1)),
+            (FlagMerge::Min, "cf-protection-return", x86[1].then_some(1)),
+            (FlagMerge::Min, "branch-target-enforcement", aarch64[0].then_some(2)),
+            (FlagMerge::Min, "sign-return-address", aarch64[1].then_some(2)),
             (FlagMerge::Min, "PIC Level", independence.map(|it| it.level)),
             (
                 FlagMerge::Max,

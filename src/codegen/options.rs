@@ -41,6 +41,11 @@ pub struct Options {
     pub frame_pointer: Option<FramePointer>,
     pub unwind_tables: Option<bool>,
     pub stack_protector: Option<StackProtector>,
+    /// `-fstack-clash-protection`
+    pub probes_stack: bool,
+    /// x86-64's `-fcf-protection` and AArch64's `-mbranch-protection`.
+    pub protects_branches: bool,
+    pub protects_returns: bool,
     /// Names values and blocks, for people to read.
     pub names_values: bool,
 }

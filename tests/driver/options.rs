@@ -46,6 +46,7 @@ fn unusable_flags_are_errors_that_say_why() -> Outcome {
         ("--target=arm-linux-gnueabihf -mfloat-abi=soft", "unsupported option"),
         ("--target=x86_64-linux-gnu -m32", "unsupported option '-m32'"),
         ("--target=x86_64-linux-gnu -march=armv8-a", "unknown CPU 'armv8-a' for x86-64"),
+        ("--target=aarch64-linux-gnu -fcf-protection", "only for x86-64"),
         ("b.cpp", "mcc compiles only C"),
         ("a.c -o both.o", "-o names one file"),
         ("-o a.c", "would overwrite an input"),

@@ -89,6 +89,8 @@ pub struct Options {
 
     pub arch: Option<Arch>,
     selection: Selection,
+    /// The architecture whose flag has asked for checks on control flow.
+    protected_arch: Option<Arch>,
     pub sysroot: Option<PathBuf>,
     pub neon_portable: bool,
 
@@ -198,6 +200,11 @@ impl Options {
     }
 
     pub fn target(&self, arch: Arch) -> Result<Target, Message> {
+        if self.protected_arch.is_some_and(|protected| protected != arch) {
+            return Err(Message::error(
+                "-fcf-protection is only for x86-64, and -mbranch-protection for AArch64",
+            ));
+        }
         let host = || Host { cpu: llvm::host_cpu(), features: llvm::host_features() };
         self.selection.target(arch, host).map_err(Message::error)
     }

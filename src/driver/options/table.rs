@@ -14,7 +14,7 @@ use crate::{
     llvm::FastMath,
     matrix::Loops,
     preprocess::{Definitions, MacroFlag},
-    target::StackProtector,
+    target::{Arch, StackProtector},
 };
 
 pub const SECTIONS: &[Section] = &[
@@ -257,6 +257,14 @@ const CODE: &[Flag] = &[
         Set(|o| o.code.stack_protector = Some(StackProtector::Strong))),
     Flag("-fstack-protector-all", "Guard them all",
         Set(|o| o.code.stack_protector = Some(StackProtector::All))),
+    Flag("-f[no-]stack-clash-protection", "Touch each page of a large frame, except on AArch32",
+        Toggle(|o, on| o.code.probes_stack = on)),
+    Flag("-fcf-protection", "On x86-64, check indirect branches and returns",
+        Text(|o, _| read::protection(o, Arch::X86_64, "full"))),
+    Flag("-fcf-protection=<kind>", "The same: full, branch, return or none",
+        Text(|o, kind| read::protection(o, Arch::X86_64, kind))),
+    Flag("-mbranch-protection=<kind>", "The same on AArch64: standard, bti, pac-ret or none",
+        Text(|o, kind| read::protection(o, Arch::Aarch64, kind))),
 ];
 
 #[rustfmt::skip]
@@ -322,8 +330,8 @@ const IGNORED: &[Flag] = &[
     Flag("-fenable-matrix, -fhosted, -fno-exceptions, -fno-trapping-math, -fno-rounding-math, \
           -fno-semantic-interposition, -fno-strict-enums, -fno-stack-check, -fintegrated-as, \
           -fexcess-precision=standard, -fexcess-precision=fast, -fdollars-in-identifiers, \
-          -finput-charset=UTF-8, -fexec-charset=UTF-8, -fcf-protection=none, \
-          -fno-stack-clash-protection, -mlittle-endian, -mcmodel=small, -mfp16-format=ieee, \
+          -finput-charset=UTF-8, -fexec-charset=UTF-8, \
+          -mlittle-endian, -mcmodel=small, -mfp16-format=ieee, \
           -mfpmath=sse, -Wa,--noexecstack, -no-canonical-prefixes",
         "What mcc does anyway", Ignore),
     Flag("-f[no-]lto, -flto=<kind>, -f[no-]fat-lto-objects, -f[no-]plt, -f[no-]merge-all-constants, \

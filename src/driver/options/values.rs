@@ -132,6 +132,23 @@ pub fn dumped_stage(options: &mut Options, name: &str) -> Checked {
     Ok(())
 }
 
+/// The checks on control flow, in the words of the flag that `arch` has for them.
+pub fn protection(options: &mut Options, arch: Arch, kind: &str) -> Checked {
+    let [both, branches, returns] = match arch {
+        Arch::X86_64 => ["full", "branch", "return"],
+        _ => ["standard", "bti", "pac-ret"],
+    };
+    let kinds = [
+        (both, (true, true)),
+        (branches, (true, false)),
+        (returns, (false, true)),
+        ("none", (false, false)),
+    ];
+    (options.code.protects_branches, options.code.protects_returns) = choose(kind, &kinds)?;
+    options.protected_arch = (kind != "none").then_some(arch);
+    Ok(())
+}
+
 pub fn warning(options: &mut Options, flag: &OsStr) {
     if let Err(complaint) = options.policy.apply_flag(&flag.to_string_lossy()) {
         options.complain(Warning::UnknownWarningOption, complaint);
