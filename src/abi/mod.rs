@@ -12,12 +12,10 @@ mod x86_64;
 use smallvec::{SmallVec, smallvec};
 
 use crate::{
+    support::limits::MATRIX_ELEMENTS_IN_REGISTERS,
     target::{Arch, FloatFormat, Target},
     types::{Signature, Type, TypeKind},
 };
-
-/// A larger matrix travels in memory. As one IR value it would cost the back end seconds.
-const MOST_DIRECT_ELEMENTS: u32 = 1024;
 
 pub struct Plan<'t> {
     pub result: Transfer<'t>,
@@ -168,7 +166,8 @@ impl Convention {
 }
 
 fn matrix(ty: Type) -> Passing {
-    let is_small = ty.as_matrix().is_some_and(|it| it.rows * it.columns <= MOST_DIRECT_ELEMENTS);
+    let is_small =
+        ty.as_matrix().is_some_and(|it| it.rows * it.columns <= MATRIX_ELEMENTS_IN_REGISTERS);
     if is_small { Passing::Direct } else { Passing::Reference }
 }
 

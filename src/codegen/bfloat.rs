@@ -40,10 +40,11 @@ impl UnitEmitter<'_, '_, '_> {
 
 /// The bits of the `float` next to `value` towards zero, with the lowest set if anything was lost.
 /// Rounding that further gives what rounding `value` itself would.
-fn round_to_odd<'c>(builder: &Builder<'c>, value: Value<'c>) -> Value<'c> {
-    let word = builder.context().int(32);
+pub(super) fn round_to_odd<'c>(builder: &Builder<'c>, value: Value<'c>) -> Value<'c> {
+    let (context, ty) = (builder.context(), value.ty());
+    let word = ty.with_scalar(context.int(32));
     let nearest =
-        builder.cast(CastOp::FpTrunc, value, builder.context().float(FloatFormat::Single));
+        builder.cast(CastOp::FpTrunc, value, ty.with_scalar(context.float(FloatFormat::Single)));
     let bits = builder.bitcast(nearest, word);
     if nearest == value {
         return bits;

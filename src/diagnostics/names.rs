@@ -53,7 +53,7 @@ const FOREIGN: &str = "\
     implicit-int-float-conversion import incompatible-library-redeclaration infinite-recursion \
     init-self initializer-overrides inline int-in-bool-context int-to-void-pointer-cast \
     invalid-command-line-argument invalid-noreturn invalid-pch invalid-source-encoding \
-    jump-misses-init keyword-macro language-extension-token literal-conversion \
+    jump-misses-init keyword-macro language-extension-token \
     logical-not-parentheses logical-op-parentheses long-long loop-analysis main \
     main-return-type misleading-indentation missing-braces missing-field-initializers \
     missing-format-attribute missing-include-dirs missing-noreturn missing-prototypes \

@@ -31,6 +31,7 @@ pub enum Warning {
     IntToPointerCast,
     IntegerOverflow,
     InvalidPpToken,
+    LiteralConversion,
     LiteralRange,
     MacroRedefined,
     MissingDeclarations,

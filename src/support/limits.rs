@@ -12,6 +12,9 @@ pub const MACRO_STEPS: usize = 10_000_000;
 /// How many elements a matrix may have.
 pub const MATRIX_ELEMENTS: u64 = 65_536;
 
+/// A larger matrix is passed in memory. As one IR value it would cost the back end seconds.
+pub const MATRIX_ELEMENTS_IN_REGISTERS: u32 = 1024;
+
 /// Runs one level of a recursion, on a new stack segment if the current one is nearly full.
 ///
 /// Flat chains such as `a + b + c + ...` have no limit, yet their trees are as deep as they are

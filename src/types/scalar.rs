@@ -39,6 +39,11 @@ impl IntType {
         self.wrap(value) == value
     }
 
+    /// Whether this type's signed or unsigned form holds `value`.
+    pub fn has_bits_for(self, value: i128) -> bool {
+        [true, false].into_iter().any(|is_signed| Self { is_signed, ..self }.holds(value))
+    }
+
     pub fn name(self) -> &'static str {
         let (signed, unsigned) = match self.rank {
             IntRank::Bool => return "_Bool",

@@ -2,8 +2,9 @@
 
 use super::FunctionEmitter;
 use crate::{
-    llvm::{self, BinaryOp, CastOp, FloatPredicate, IntPredicate, Value},
-    target::FloatFormat,
+    codegen::bfloat::round_to_odd,
+    llvm::{self, BinaryOp, CastOp, FloatPredicate, IntPredicate, TypeKind, Value},
+    target::{Arch, FloatFormat},
     types::Type,
 };
 
@@ -45,11 +46,28 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     }
 
     pub(super) fn resize_float(&self, mut value: Value<'c>, to: llvm::Type<'c>) -> Value<'c> {
-        if value.ty() != to && value.ty().bits() == to.bits() {
+        use FloatFormat::{BFloat, Double, Half, Quad, Single};
+        use TypeKind::Float;
+        let (builder, single) = (self.builder, to.with_scalar(self.context.float(Single)));
+        value = match (value.ty().scalar().kind(), to.scalar().kind()) {
             // Neither 16-bit format holds the other.
-            let single = to.with_scalar(self.context.float(FloatFormat::Single));
-            value = self.builder.cast(CastOp::FpExt, value, single);
-        }
+            (Float(Half), Float(BFloat)) | (Float(BFloat), Float(Half)) => {
+                builder.cast(CastOp::FpExt, value, single)
+            }
+            // LLVM cannot select this, and would merge two extensions back into it.
+            (Float(BFloat), Float(Quad)) => {
+                let [half, word] = [16, 32].map(|bits| to.with_scalar(self.context.int(bits)));
+                let bits = builder.resize(builder.bitcast(value, half), word, false);
+                builder.bitcast(builder.binary(BinaryOp::Shl, bits, word.const_int(16)), single)
+            }
+            // LLVM would call a routine that libgcc lacks.
+            (Float(Double), Float(Half))
+                if self.target.arch == Arch::Arm && !self.target.has("fp-armv8") =>
+            {
+                builder.bitcast(round_to_odd(builder, value), single)
+            }
+            _ => value,
+        };
         let op = if value.ty().bits() < to.bits() { CastOp::FpExt } else { CastOp::FpTrunc };
         self.builder.cast(op, value, to)
     }

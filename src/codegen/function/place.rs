@@ -112,6 +112,12 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             let array = self.address(place);
             return Address { access: array.access.element(ty), ..array };
         }
+        if let ExprKind::Address(place) = pointer.kind
+            && place.ty == ty
+        {
+            let (pointer, align) = self.address(place).aligned();
+            return Address::of_object(pointer, align.min(ty.align()), ty);
+        }
         Address::of_object(self.value(pointer), ty.align(), ty)
     }
 

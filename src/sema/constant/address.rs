@@ -40,6 +40,10 @@ impl<'t> Sema<'_, 't> {
                 distance @ Constant::LabelDistance(..) => value.ty.is_integer().then_some(distance),
                 other => super::convert(self.arena, other, operand.ty, value.ty),
             },
+            ExprKind::Bitcast(operand) => {
+                let bytes = super::to_bytes(self.static_value(operand)?, operand.ty)?;
+                super::from_bytes(self.arena, &bytes, value.ty)
+            }
             ExprKind::Unary(operator, operand) => {
                 super::unary(self.arena, operator, self.static_value(operand)?, value.ty)
             }

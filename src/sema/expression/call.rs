@@ -26,6 +26,9 @@ impl<'t> Sema<'_, 't> {
                 if entity.is_none() && self.is_table_builtin(symbol) {
                     return self.table_builtin_call(name, arguments, span).map(Operand::Value);
                 }
+                if entity.is_none() && self.is_builtin_stem(symbol) {
+                    return self.call_without_suffix(name, arguments);
+                }
                 if let Some(function) =
                     builtin::classify(&symbol).filter(|_| entity.is_none() || is_mere_prototype)
                 {
@@ -77,7 +80,7 @@ impl<'t> Sema<'_, 't> {
                 .fail(span, format!("the function returns incomplete type {}", result.quoted()));
         }
         if let Some(function) = function {
-            self.check_inlining(function, span)?;
+            self.check_callee_target(function, &converted, result, span)?;
             if let Some(format) = self.globals.facts(function).format {
                 self.lint_format(format, &converted);
             }
@@ -140,27 +143,5 @@ impl<'t> Sema<'_, 't> {
         };
         let checked: Vec<_> = arguments.iter().enumerate().map(pass).collect();
         checked.into_iter().collect()
-    }
-
-    /// A function that must be inlined cannot use instructions that its caller lacks.
-    fn check_inlining(&mut self, callee: &Global<'t>, span: Span) -> Checked<()> {
-        let needed =
-            callee.properties.get().target.filter(|_| callee.has(GlobalFlags::ALWAYS_INLINE));
-        if needed.is_none_or(|&needed| self.frame.target.includes(needed))
-            || self.options.infers_features
-            || !self.frame.is_reachable
-        {
-            return Ok(());
-        }
-        self.error(
-            span,
-            format!(
-                "'{}' is always inlined, and needs target features that its caller lacks",
-                callee.name
-            ),
-        )
-        .label(callee.span.get(), "declared here")
-        .help("give the caller the same 'target' attribute");
-        Err(Reported)
     }
 }

@@ -27,9 +27,11 @@ impl<'t> Sema<'_, 't> {
                     .extend(help);
                 return Err(Reported);
             };
-            // A bit-field that is cast to its own type no longer promotes by its width.
+            // A bit-field that is cast to its own type no longer promotes by its width, and a
+            // 16-bit float loses its excess precision.
+            let has_effect = ty.is_integer() || ty.element().is_float() && ty.element().size() == 2;
             let is_unchanged =
-                std::ptr::eq(converted, value) && value.as_constant().is_none() && ty.is_integer();
+                std::ptr::eq(converted, value) && value.as_constant().is_none() && has_effect;
             let kind = if is_unchanged { ExprKind::Convert(value) } else { converted.kind };
             Ok(sema.node(kind, ty, span))
         })

@@ -58,6 +58,7 @@ impl<'t> Sema<'_, 't> {
                 Some(_),
                 None,
             ) if right.ty.is_real() => {
+                self.lint_matrix_scalar(right, left.ty.element());
                 let scalar = self.convert(right, left.ty.element());
                 self.lint_arithmetic(operator, left, scalar, operation.operator_span);
                 return Ok(self.binary(operator, left, self.splat(scalar, left.ty), span));
@@ -65,6 +66,7 @@ impl<'t> Sema<'_, 't> {
             (Meaning::Arithmetic(operator @ (Add | Subtract | Multiply)), None, Some(_))
                 if left.ty.is_real() =>
             {
+                self.lint_matrix_scalar(left, right.ty.element());
                 return Ok(self.binary(operator, self.splat(left, right.ty), right, span));
             }
             (Meaning::Arithmetic(Divide), _, Some(_)) => {

@@ -12,6 +12,7 @@ mod member;
 mod name;
 mod query;
 mod subscript;
+mod target;
 mod unary;
 mod vector;
 

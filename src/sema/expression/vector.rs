@@ -2,9 +2,9 @@
 
 use super::binary::{Meaning, Operation};
 use crate::{
-    sema::{Checked, Sema, Value, compatible::have_same_representation},
+    sema::{Checked, Reported, Sema, Value, compatible::have_same_representation},
     source::Span,
-    tree::{BinaryOperator, Comparison, ExprKind},
+    tree::{BinaryOperator, Comparison, ExprKind, UnaryOperator},
     types::{Type, TypeKind, VectorFlavor},
 };
 
@@ -20,10 +20,9 @@ impl<'t> Sema<'_, 't> {
             return (to.flavor == VectorFlavor::Extended && value.ty.is_real())
                 .then(|| self.splat(value, ty));
         };
-        // A comparison's lanes are all ones or all zeros, so they have no sign to disagree on.
-        let is_mask = matches!(value.kind, ExprKind::Compare(..)) && to.element.is_integer();
         let is_alike = from.lanes == to.lanes
-            && (is_mask || have_same_representation(from.element, to.element));
+            && (have_same_representation(from.element, to.element)
+                || to.element.is_integer() && is_mask(value));
         let is_allowed = is_alike || self.options.dialect.lax_vector_conversions;
         (is_allowed && value.ty.size() == ty.size()).then(|| self.bitcast(value, ty))
     }
@@ -67,6 +66,11 @@ impl<'t> Sema<'_, 't> {
             let help = self.vector_mismatch_help(right.ty, left.ty);
             return Err(self.invalid_operands(operation, left, right, help));
         };
+        if !matches!(meaning, Meaning::Arithmetic(operator) if operator.is_shift()) {
+            [left, right]
+                .into_iter()
+                .try_for_each(|operand| self.check_fits_lane(operand, a.ty))?;
+        }
         let combine = |operator| {
             self.binary(operator, self.is_nonzero(a, span), self.is_nonzero(b, span), span)
         };
@@ -76,6 +80,23 @@ impl<'t> Sema<'_, 't> {
             Meaning::And => combine(BinaryOperator::BitAnd),
             Meaning::Or => combine(BinaryOperator::BitOr),
         })
+    }
+
+    /// Fails for an integer that may lose bits when it is spread over a vector's lanes.
+    fn check_fits_lane(&mut self, scalar: Value<'t>, ty: Type<'t>) -> Checked<()> {
+        let is_strict = ty.as_vector().is_some_and(|it| it.flavor != VectorFlavor::Extended);
+        let Some(lane) = ty.element().as_int().filter(|_| is_strict && scalar.ty.is_integer())
+        else {
+            return Ok(());
+        };
+        let what = match scalar.as_integer() {
+            Some(constant) if !lane.has_bits_for(constant) => constant.to_string(),
+            None if scalar.ty.size() > ty.element().size() => scalar.ty.quoted().to_string(),
+            _ => return Ok(()),
+        };
+        self.error(scalar.span, format!("{what} does not fit the lanes of {}", ty.quoted()))
+            .help(format!("to keep only the low bits, cast it to {}", ty.element().quoted()));
+        Err(Reported)
     }
 
     fn is_nonzero(&self, vector: Value<'t>, span: Span) -> Value<'t> {
@@ -96,4 +117,19 @@ impl<'t> Sema<'_, 't> {
             self.types.vector(self.types.int_of_size(a.ty.element().size(), true), lanes, flavor);
         self.node(ExprKind::Compare(how, a, b), mask, span)
     }
+}
+
+/// Whether each lane is all ones or all zeros, and so has no sign to disagree on.
+fn is_mask(value: Value) -> bool {
+    use BinaryOperator::{BitAnd, BitOr, BitXor};
+    let mut pending = vec![value];
+    while let Some(value) = pending.pop() {
+        match value.kind {
+            ExprKind::Compare(..) => {}
+            ExprKind::Unary(UnaryOperator::Complement, operand) => pending.push(operand),
+            ExprKind::Binary(BitAnd | BitOr | BitXor, left, right) => pending.extend([left, right]),
+            _ => return false,
+        }
+    }
+    true
 }

@@ -21,12 +21,8 @@ impl<'a, 't> Sema<'a, 't> {
     }
 
     /// Names the same operation for the types of `arguments`.
-    pub(super) fn sibling_help(
-        &self,
-        builtin: &Builtin,
-        arguments: &[Value<'t>],
-    ) -> Option<String> {
-        let family = operation_of(&builtin.name);
+    pub(super) fn sibling_help(&self, name: &str, arguments: &[Value<'t>]) -> Option<String> {
+        let family = operation_of(name);
         let fits = |sibling: &&Builtin| {
             sibling.parameters.len() == arguments.len()
                 && sibling
@@ -36,8 +32,11 @@ impl<'a, 't> Sema<'a, 't> {
                     .all(|(wanted, value)| self.is_exact_argument(value, wanted))
         };
         let element = |builtin: &Builtin| builtin.result.shape().map(|shape| shape.element);
+        let wanted = self.table_builtin(name).and_then(element);
         let siblings = self.callable(|name| operation_of(name) == family).filter(fits);
-        let sibling = siblings.min_by_key(|sibling| element(sibling) != element(builtin))?;
+        let sibling = siblings.min_by_key(|sibling| {
+            (element(sibling) != wanted, strsim::levenshtein(name, &sibling.name))
+        })?;
         Some(format!("these arguments suit '{sibling}'"))
     }
 

@@ -59,6 +59,28 @@ impl<'a, 't> Sema<'a, 't> {
         self.table_entry(&name).is_some() || nearest(&name, self.table_builtin_names()).is_some()
     }
 
+    /// Whether an undeclared name lacks only the element type that would make it a builtin's.
+    pub(super) fn is_builtin_stem(&self, name: Symbol) -> bool {
+        let suffixes = ["s32", "u8", "f32"];
+        !self.pragmas.builtin_headers.is_empty()
+            && suffixes
+                .iter()
+                .any(|suffix| self.table_builtin(&format!("{name}_{suffix}")).is_some())
+    }
+
+    pub(super) fn call_without_suffix<T>(
+        &mut self,
+        name: Name,
+        arguments: &[ast::Expr],
+    ) -> Checked<T> {
+        let help =
+            self.values(arguments).ok().and_then(|values| self.sibling_help(&name.symbol, &values));
+        let message =
+            format!("'{}' is not a builtin: a NEON name ends with its element type", name.symbol);
+        self.error(name.span, message).help.extend(help);
+        Err(Reported)
+    }
+
     /// The names worth suggesting: the built-in ones only once the program has shown an interest.
     pub(super) fn table_builtin_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let catalog = self.options.catalog;
@@ -144,7 +166,7 @@ impl<'a, 't> Sema<'a, 't> {
             return Ok(());
         }
         let (name, amount) = (&builtin.name, if given < wanted { "few" } else { "many" });
-        let sibling = self.sibling_help(builtin, values);
+        let sibling = self.sibling_help(name, values);
         let message =
             format!("too {amount} arguments to '{name}': expected {wanted}, found {given}");
         self.error(span, message)
@@ -194,7 +216,7 @@ impl<'a, 't> Sema<'a, 't> {
         if let Some(converted) = self.as_vector_type(value, ty) {
             return Ok(converted);
         }
-        let sibling = self.sibling_help(argument.builtin, all);
+        let sibling = self.sibling_help(&argument.builtin.name, all);
         let help =
             sibling.into_iter().chain(self.conversion_help(value.ty, ty)).collect::<Vec<_>>();
         let (wanted, found) = (ty.quoted(), value.ty.quoted());

@@ -3,7 +3,7 @@
 mod format;
 
 use super::{
-    Sema, Value,
+    Sema, Value, constant,
     scope::{Binding, Entity},
 };
 use crate::{
@@ -12,10 +12,10 @@ use crate::{
     support::Symbol,
     syntax::ast,
     tree::{
-        BinaryOperator, Callee, Definition, ExprKind, Global, GlobalFlags, Linkage, Local, Place,
-        PlaceKind,
+        BinaryOperator, Callee, Comparison, Constant, Definition, ExprKind, Global, GlobalFlags,
+        Linkage, Local, Place, PlaceKind,
     },
-    types::{IntType, Length, Type, TypeKind},
+    types::{Length, Type, TypeKind},
 };
 
 impl<'t> Sema<'_, 't> {
@@ -109,14 +109,28 @@ impl<'t> Sema<'_, 't> {
         else {
             return;
         };
-        let fits = |is_signed| IntType { is_signed, ..int }.holds(constant);
-        if !fits(true) && !fits(false) {
+        if !int.has_bits_for(constant) {
             let message = format!(
                 "conversion to {} changes the value from {constant} to {}",
                 to.quoted(),
                 int.wrap(constant)
             );
             self.warn_if_reachable(Warning::ConstantConversion, value.span, message);
+        }
+    }
+
+    /// For a number that is about to take the element type of a matrix.
+    pub(super) fn lint_matrix_scalar(&mut self, scalar: Value<'t>, element: Type<'t>) {
+        self.lint_truncation(scalar, element);
+        if let Some(&exact @ Constant::Float(_)) = scalar.as_constant()
+            && let Some(whole) = self.convert(scalar, element).as_integer()
+            && constant::convert(self.arena, Constant::Int(whole), element, scalar.ty)
+                .and_then(|back| constant::compare(Comparison::Equal, back, exact, scalar.ty))
+                == Some(false)
+        {
+            let message =
+                format!("this becomes {whole}, since the elements are {}", element.quoted());
+            self.warn_if_reachable(Warning::LiteralConversion, scalar.span, message);
         }
     }
 

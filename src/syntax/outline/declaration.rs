@@ -210,7 +210,14 @@ impl Outliner<'_> {
                 }
                 Typeof | TypeofUnqualified | BitInt | Alignas if has_operand => {
                     self.advance();
-                    self.parenthesized_type_or_expression();
+                    // A builtin's name is undeclared, but the declarator after it makes this no cast.
+                    if self.binding_at(1) == Some(Binding::Undeclared)
+                        && self.peek_at(2) == CloseParen
+                    {
+                        self.group(|_| ());
+                    } else {
+                        self.parenthesized_type_or_expression();
+                    }
                 }
                 Qualifier(self::Qualifier::Atomic) if has_operand => {
                     self.advance();
