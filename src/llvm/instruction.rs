@@ -30,6 +30,7 @@ pub enum Opcode {
     InsertValue,
     Return,
     Branch,
+    LandingPad,
     /// Any other instruction; it may touch memory.
     Other,
 }
@@ -71,6 +72,7 @@ impl<'c> Value<'c> {
             LLVMInsertValue => Opcode::InsertValue,
             LLVMRet => Opcode::Return,
             LLVMBr => Opcode::Branch,
+            LLVMLandingPad => Opcode::LandingPad,
             other => (BinaryOp::from_raw(other).map(Opcode::Binary))
                 .or_else(|| CastOp::from_raw(other).map(Opcode::Cast))
                 .unwrap_or(Opcode::Other),

@@ -39,7 +39,7 @@ pub fn build<'c>(
 /// The first place after an instruction where code can go.
 fn after(instruction: Value) -> Value {
     iter::successors(instruction.next(), |each| each.next())
-        .find(|each| each.opcode() != Some(Opcode::Phi))
+        .find(|each| !matches!(each.opcode(), Some(Opcode::Phi | Opcode::LandingPad)))
         .expect("a block ends in a terminator")
 }
 
@@ -88,8 +88,10 @@ impl<'c> Builder<'_, 'c> {
             _ => {
                 let flatten = source.users().any(|user| !graph.nodes.contains_key(&user));
                 let is_volatile = matches!(node.action, Action::Load(access) if access.volatile);
+                // Even an unused phi's predecessors hand it their values.
+                let is_phi = matches!(node.action, Action::Phi);
                 let is_needed =
-                    flatten || is_volatile || self.fusion.obstacles.contains_key(&source);
+                    flatten || is_volatile || is_phi || self.fusion.obstacles.contains_key(&source);
                 is_needed.then_some(Sink::Define { flatten })?
             }
         };

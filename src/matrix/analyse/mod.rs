@@ -78,7 +78,11 @@ pub fn check<'c>(
         let element = node.operands.first().unwrap_or(instruction).ty().scalar();
         let is_matrix_operation = node.action.result_shape(row_major).is_some()
             || node.action.operand_shape(0, row_major).is_some();
-        if is_matrix_operation && element.bits() == 0 {
+        // LLVM's own pass packs the bits of each column of `i1` or `i24`, but not of the matrix.
+        let is_strided =
+            matches!(node.action, Action::Load(it) | Action::Store(it) if it.strided.is_some());
+        let is_ambiguous = is_strided && element.is_int() && !is_regular(module, element);
+        if is_matrix_operation && element.bits() == 0 || is_ambiguous {
             return Err(format!(
                 "a matrix cannot have elements of type `{element}`: {instruction}"
             ));

@@ -45,6 +45,13 @@ impl<'c> Planner<'_, 'c> {
         may_coincide: bool,
     ) -> View<'c> {
         self.code.source = from.source;
+        let stored = Term::from(View { transposed: false, ..*from });
+        if [from, to].iter().any(|view| self.code.ty(view.base) != self.code.pointer_type) {
+            // Pointers into another address space cannot be compared with these, or swapped for them.
+            let copy = self.scratch(&stored, from.stored.rows);
+            self.store_elements(&stored, &copy);
+            return View { transposed: from.transposed != copy.transposed, ..copy };
+        }
         let ((start, alignment), end) = (from.address(&mut self.code, (0, 0), 0), self.end(from));
         let ((to_start, _), to_end) = (to.address(&mut self.code, (0, 0), 0), self.end(to));
         let mut tests =
@@ -58,7 +65,6 @@ impl<'c> Planner<'_, 'c> {
             .iter()
             .fold(tests[0], |all, &each| self.code.binary(BinaryOp::And, all, each));
 
-        let stored = Term::from(View { transposed: false, ..*from });
         let copy = self.scratch(&stored, from.stored.rows);
         let (first_step, notes) = (self.code.steps.len(), self.notes.len());
         self.code.effect(Op::If, &[overlaps]);

@@ -271,6 +271,9 @@ fn missed<'c>(function: Function, analysis: &Analysis<'_, 'c>) -> Vec<Remark> {
 
 fn unfused_load<'c>(analysis: &Analysis<'_, 'c>, mut operand: Value<'c>) -> Option<Obstacle> {
     loop {
+        if operand.is_volatile() {
+            return Some(Obstacle::Volatile);
+        }
         let node = analysis.graph.nodes.get(&operand)?;
         match node.action {
             Action::Load(_) => return analysis.obstacles.get(&operand).copied(),
@@ -287,6 +290,9 @@ fn unfused_result<'c>(analysis: &Analysis<'_, 'c>, mut value: Value<'c>) -> Opti
             return Some(obstacle);
         }
         value = value.users().next()?;
+        if value.is_volatile() {
+            return Some(Obstacle::Volatile);
+        }
         if !matches!(
             analysis.graph.nodes.get(&value)?.action,
             Action::Map(_) | Action::Transpose(_)

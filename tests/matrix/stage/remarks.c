@@ -17,3 +17,5 @@ void interrupted(f32x32 *c, const f32x32 *a, const f32x32 *b) {
   unknown();
   *c = product;
 }
+
+void observed(volatile f2x2 *c, const f2x2 *a) { *c = *a * *a; }
