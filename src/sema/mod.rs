@@ -25,7 +25,7 @@ pub use declaration::{has_attribute, standard_attribute_version};
 pub use dump::dump;
 
 use self::{
-    declaration::{Globals, Pragmas},
+    declaration::{Globals, Pragmas, Remembered},
     known::Known,
     scope::Scopes,
     statement::Frame,
@@ -71,6 +71,7 @@ pub fn analyze<'t>(
         scopes: Scopes::default(),
         globals: Globals::default(),
         pragmas: Pragmas::default(),
+        remembered: Remembered::default(),
         frame: Frame::new(target),
     };
     sema.predeclare();
@@ -101,6 +102,7 @@ struct Sema<'a, 't> {
     scopes: Scopes<'t>,
     globals: Globals<'t>,
     pragmas: Pragmas<'t>,
+    remembered: Remembered<'t>,
     /// The function being analysed. Each other file-scope item gets an empty one.
     frame: Frame<'t>,
 }

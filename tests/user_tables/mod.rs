@@ -58,6 +58,7 @@ fn malformed_tables_get_located_errors() -> Outcome {
         ("mcc-table 2\n?".into(), "1:11: error: this table is in format 2"),
         (rows("f | int x -> int | x"), "error: expected '|'"),
         (rows("f | | int x -> int"), "error: expected"),
+        (rows("f | | int x, int x -> int | x"), "2:14: error: two parameters are named 'x'"),
         (body("(x + 1".into()), "2:28: error: expected ')'"),
         (body("x +".into()), "2:25: error: expected an expression"),
         (rows("f_{T} | DQ ints | T x -> T | x"), "2:12: error: unknown type or set 'ints'"),

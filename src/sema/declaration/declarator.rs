@@ -10,7 +10,7 @@ use crate::{
     source::Span,
     support::limits::recurse,
     syntax::ast::{self, ArrayLength, DerivationKind, SpecifierKind},
-    tree::{Local, PlaceKind},
+    tree::{GlobalFlags, Local, PlaceKind},
     types::{Length, Qualifiers, Signature, Type, TypeKind},
 };
 
@@ -53,6 +53,9 @@ impl<'t> Sema<'_, 't> {
         for derivation in derivations.iter().rev() {
             let derived = recurse(|| self.derive(ty, derivation, &mut attributes));
             ty = derived.unwrap_or(self.known.error);
+        }
+        if attributes.flags.contains(GlobalFlags::NORETURN) {
+            self.remembered.may_not_return.extend(ty.pointee());
         }
         (ty, attributes)
     }

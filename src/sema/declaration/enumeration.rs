@@ -39,6 +39,10 @@ impl<'t> Sema<'_, 't> {
 
         let mut attributes = Attributes::default();
         self.attributes(&mut attributes, specifier.attributes);
+        if attributes.aligned.is_some() || attributes.may_alias {
+            self.error(span, "'aligned' and 'may_alias' are not supported on an enum")
+                .help("put them on a typedef of it");
+        }
         let underlying = match (enumeration.fixed, attributes.shape) {
             (Some(fixed), _) => Some(fixed),
             (None, Some((shape, span))) => {
@@ -86,7 +90,9 @@ impl<'t> Sema<'_, 't> {
         fixed: Option<IntType>,
     ) -> Checked<i128> {
         let name = enumerator.name;
-        self.attributes(&mut Attributes::default(), enumerator.attributes);
+        let mut attributes = Attributes::default();
+        self.attributes(&mut attributes, enumerator.attributes);
+        self.remembered.unused_enumerators.extend(attributes.is_unused.then_some(name.symbol));
         let (value, written_type) = match enumerator.value {
             Some(value) => {
                 let value = self.value(value)?;

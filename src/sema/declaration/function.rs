@@ -249,7 +249,7 @@ impl<'t> Sema<'_, 't> {
                 );
                 continue;
             }
-            let received = self.temporary(passed, span);
+            let received = self.new_local(parameter.name, span, passed, None, None);
             let value =
                 self.convert(self.load(self.place(PlaceKind::Local(received), passed, span)), own);
             self.emit(StmtKind::Declare(parameter, Some(self.whole(value))), span);

@@ -93,7 +93,8 @@ impl<'t> Sema<'_, 't> {
             }
             None => {
                 let linkage = if is_static { Linkage::Internal } else { Linkage::External };
-                let flags = attributes.flags & GlobalFlags::THREAD_LOCAL;
+                let mut flags = attributes.flags & GlobalFlags::THREAD_LOCAL;
+                flags.set(GlobalFlags::WEAK, self.pragmas.weak_names.contains(&name.symbol));
                 let global = self.new_global(
                     name,
                     ty,
@@ -207,7 +208,7 @@ impl<'t> Sema<'_, 't> {
     /// Settles what depends on every declaration having been seen.
     pub(in crate::sema) fn finish_unit(mut self) -> Unit<'t> {
         self.frame = Frame::new(self.options.target);
-        self.apply_weak_pragmas();
+        self.define_weak_aliases();
         for index in 0..self.globals.list.len() {
             let (global, facts) = (self.globals.list[index], self.globals.facts[index]);
             match (global.definition.get(), facts.forward) {

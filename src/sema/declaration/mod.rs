@@ -10,6 +10,7 @@ mod linkage;
 mod local;
 mod pragma;
 mod record;
+mod remembered;
 mod shape;
 mod specifiers;
 mod tag;
@@ -17,6 +18,7 @@ mod tag;
 pub use attribute::{Attributes, Format, FormatFamily, has_attribute, standard_attribute_version};
 pub use linkage::Globals;
 pub use pragma::Pragmas;
+pub use remembered::Remembered;
 
 use self::specifiers::{Context, Specifiers};
 use super::{Checked, Reported, Sema, expression::Operand, initializer::Given, scope::Entity};
@@ -118,6 +120,14 @@ impl<'t> Sema<'_, 't> {
                     name,
                     format!("typedef redefinition with different types ({new} vs {old})"),
                 );
+            }
+            // The earlier declaration's attributes still hold.
+            Some(Entity::Typedef(_))
+                if attributes.aligned.is_none()
+                    && !attributes.may_alias
+                    && !attributes.is_transparent_union =>
+            {
+                return Ok(());
             }
             Some(Entity::Typedef(_)) => {}
             _ => self.require_new(name)?,

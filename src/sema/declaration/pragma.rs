@@ -4,7 +4,7 @@ use crate::{
     diagnostics::{Diagnostic, Warning},
     sema::Sema,
     source::Span,
-    support::Symbol,
+    support::{HashSet, Symbol},
     syntax::ast::{self, Name},
     target::Target,
     tree::{GlobalFlags, LoopHints, Properties, Visibility},
@@ -17,8 +17,9 @@ pub struct Pragmas<'t> {
     visibilities: Vec<Visibility>,
     /// One entry for each `#pragma clang attribute push`.
     targets: Vec<Option<&'t Target>>,
-    /// Each name to be weak, with the one that it stands for.
-    weak: Vec<(Name, Option<Symbol>)>,
+    pub weak_names: HashSet<Symbol>,
+    /// Each weak name that stands for another.
+    weak_aliases: Vec<(Name, Symbol)>,
     pub contracts: Option<bool>,
     /// The headers whose table builtins have been revealed.
     pub builtin_headers: Vec<&'static str>,
@@ -84,9 +85,10 @@ impl Sema<'_, '_> {
         match *words {
             ["mcc", "builtins", header] => pragmas.builtin_headers.push(header.trim_matches('"')),
             ["pack", "(", ref arguments @ .., ")"] => pragmas.pack(arguments)?,
-            ["weak", _] => pragmas.weak.push((pragma.words[1], None)),
+            ["weak", _] => self.make_weak(pragma.words[1].symbol),
             ["weak", _, "=", _] => {
-                pragmas.weak.push((pragma.words[1], Some(pragma.words[3].symbol)))
+                pragmas.weak_aliases.push((pragma.words[1], pragma.words[3].symbol));
+                self.make_weak(pragma.words[1].symbol);
             }
             ["GCC", "visibility", "push", "(", kind, ")"] => {
                 pragmas.visibilities.push(kind.parse().ok()?)
@@ -153,17 +155,23 @@ impl Sema<'_, '_> {
         Some(())
     }
 
-    pub(super) fn apply_weak_pragmas(&mut self) {
-        for (name, target) in std::mem::take(&mut self.pragmas.weak) {
-            let model = target.and_then(|target| self.globals.linked(target));
-            let declared = self.globals.linked(name.symbol);
-            let global = declared
-                .or_else(|| Some(self.new_global(name, model?.ty.get(), Properties::default())));
-            let Some(global) = global else { continue };
+    /// Takes effect at once, since a test of a strong symbol's address is folded.
+    fn make_weak(&mut self, name: Symbol) {
+        self.pragmas.weak_names.insert(name);
+        if let Some(global) = self.globals.linked(name) {
             global
                 .properties
                 .update(|old| Properties { flags: old.flags | GlobalFlags::WEAK, ..old });
-            if let Some(target) = target {
+        }
+    }
+
+    pub(super) fn define_weak_aliases(&mut self) {
+        for (name, target) in std::mem::take(&mut self.pragmas.weak_aliases) {
+            let weak = Properties { flags: GlobalFlags::WEAK, ..Properties::default() };
+            let (declared, model) = (self.globals.linked(name.symbol), self.globals.linked(target));
+            if let Some(global) =
+                declared.or_else(|| Some(self.new_global(name, model?.ty.get(), weak)))
+            {
                 self.make_alias(global, target);
             }
         }

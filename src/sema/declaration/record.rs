@@ -41,6 +41,10 @@ impl<'t> Sema<'_, 't> {
             types.record(is_union, tag.map(|tag| tag.symbol), span)
         })?;
         let (Some(items), Some(record)) = (specifier.members, ty.as_record()) else {
+            if !specifier.attributes.is_empty() && !ty.is_complete() {
+                let attributes = self.tag_attributes(ty, specifier);
+                self.remembered.tags.insert(ty, attributes);
+            }
             return Ok(ty);
         };
 
@@ -53,8 +57,7 @@ impl<'t> Sema<'_, 't> {
         self.frame.open_tags.remove(&ty);
         self.check_flexible_arrays(&members.list, is_union);
 
-        let mut attributes = Attributes::default();
-        self.attributes(&mut attributes, specifier.attributes);
+        let attributes = self.tag_attributes(ty, specifier);
         let Attributes { is_packed, aligned, may_alias, .. } = attributes;
         let packing = Packing { is_packed, aligned, cap };
         let Some(body) = types::lay_out(&self.types, &members.list, is_union, packing) else {
@@ -66,6 +69,13 @@ impl<'t> Sema<'_, 't> {
             Some((shape, span)) => self.reshape(ty, shape, span),
             None => Ok(ty),
         }
+    }
+
+    /// Those of this specifier, with those of the tag's earlier declarations.
+    fn tag_attributes(&mut self, ty: Type<'t>, specifier: &ast::Record) -> Attributes<'t> {
+        let mut attributes = self.remembered.tags.remove(&ty).unwrap_or_default();
+        self.attributes(&mut attributes, specifier.attributes);
+        attributes
     }
 
     fn member_item(&mut self, item: &MemberItem, members: &mut Members<'t>) {

@@ -88,6 +88,8 @@ impl<'t> Sema<'_, 't> {
                 return Ok(operation);
             }
             self.frame.is_reachable &= !function.has(GlobalFlags::NORETURN);
+        } else if let Some(ty) = callee.ty.pointee() {
+            self.frame.may_stop_short |= self.remembered.may_not_return.contains(&ty);
         }
         let callee = function.map_or(Callee::Indirect(callee), Callee::Direct);
         let call = self.arena.alloc(Call {

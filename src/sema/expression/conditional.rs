@@ -22,6 +22,8 @@ impl<'t> Sema<'_, 't> {
         let Some(then) = then else {
             let tested = tested?;
             self.truth(tested)?;
+            // A bit-field promotes by its width, which a copy of it would not have.
+            let tested = if tested.ty.is_integer() { self.promote(tested) } else { tested };
             return self.bind(tested, |sema, tested| {
                 sema.choose(Ok(tested), |_| Ok(tested), otherwise, span)
             });

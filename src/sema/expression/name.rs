@@ -61,7 +61,9 @@ impl<'t> Sema<'_, 't> {
         span: Span,
     ) -> &'t Place<'t> {
         self.record_reference(global);
-        if let Some(reason) = self.globals.facts(global).deprecation {
+        if let Some(reason) = self.globals.facts(global).deprecation
+            && self.frame.function.is_none_or(|user| self.globals.facts(user).deprecation.is_none())
+        {
             let colon = if reason.is_empty() { "" } else { ": " };
             self.warn(
                 Warning::DeprecatedDeclarations,

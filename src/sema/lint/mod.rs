@@ -177,9 +177,8 @@ impl<'t> Sema<'_, 't> {
         let (Some(function), Some(result)) = (self.frame.function, self.frame.result) else {
             return;
         };
-        let is_excused = self.frame.has_errors
-            || self.frame.has_exhaustive_switch
-            || function.has(GlobalFlags::NAKED);
+        let is_excused =
+            self.frame.has_errors || self.frame.may_stop_short || function.has(GlobalFlags::NAKED);
         if !(result.is_void() || result.is_error() || &*function.name == "main" || is_excused) {
             let message = format!(
                 "control can reach the end of '{}' without returning a value",

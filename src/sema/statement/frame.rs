@@ -22,8 +22,8 @@ pub struct Frame<'t> {
     pub has_errors: bool,
     /// False after a jump or a call that never returns, and where a constant rules a branch out.
     pub is_reachable: bool,
-    /// A `switch` over every enumerator may be all that makes the function's end reachable.
-    pub has_exhaustive_switch: bool,
+    /// The end may only seem reachable: past a `switch` over every enumerator, or a `noreturn` pointer.
+    pub may_stop_short: bool,
 
     /// By id.
     pub locals: Vec<&'t Local<'t>>,
@@ -65,7 +65,7 @@ impl<'t> Frame<'t> {
             contracts: None,
             has_errors: false,
             is_reachable: true,
-            has_exhaustive_switch: false,
+            may_stop_short: false,
             locals: Vec::new(),
             constants: HashMap::default(),
             array_parameters: HashSet::default(),

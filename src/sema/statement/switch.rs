@@ -78,7 +78,7 @@ impl<'t> Sema<'_, 't> {
         }
         // An enum may hold other values, so what follows is still checked as code that runs.
         if may_skip && open.known_value().is_none() && !self.frame.is_reachable {
-            (self.frame.is_reachable, self.frame.has_exhaustive_switch) = (true, true);
+            (self.frame.is_reachable, self.frame.may_stop_short) = (true, true);
         }
 
         let (cases, default) =
@@ -94,8 +94,10 @@ impl<'t> Sema<'_, 't> {
     fn lint_unhandled(&mut self, value: Value<'t>, open: &OpenSwitch<'t>) {
         let TypeKind::Enum(enumeration) = value.ty.kind() else { return };
         let enumerators = enumeration.body().into_iter().flat_map(|body| body.enumerators);
-        let mut missing =
-            enumerators.filter(|&&(_, value)| open.case_within(value, value).is_none());
+        let mut missing = enumerators.filter(|&&(name, value)| {
+            open.case_within(value, value).is_none()
+                && !self.remembered.unused_enumerators.contains(&name)
+        });
         let Some((first, _)) = missing.next().filter(|_| open.known_value().is_none()) else {
             return;
         };

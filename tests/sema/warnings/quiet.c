@@ -22,3 +22,12 @@ void formats(uint64_t wide, size_t size, char c, __attribute__((unused)) int spa
   printf("%" PRIu64 " %zu %c %*.*f %% %p %hhx\n", wide, size, c, 1, 2, 3.0f, (void *)word, all_ones);
   if ((size = scanf("%7[^]a] %*d %c", word, &c))) (void)size;
 }
+
+struct handlers { void (*fail)(int, int) __attribute__((noreturn)); };
+int ends_in_a_callback(struct handlers *handlers) { handlers->fail(1, 2); }
+
+__attribute__((deprecated)) int older(void);
+__attribute__((deprecated)) int old(void) { return older(); }
+
+enum season { SUMMER, SEASON_COUNT __attribute__((unused)) };
+void without_the_count(enum season season) { switch (season) { case SUMMER: break; } }

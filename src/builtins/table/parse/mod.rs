@@ -157,8 +157,14 @@ impl Reader {
             }
         }
         let mut signature = Parts::of(parts.next(Rule::signature));
-        let parameters = signature.many(Rule::parameter).map(|node| self.parameter(node));
-        let parameters = parameters.collect::<Result<_>>()?;
+        let mut parameters: Vec<(ParameterType, Name)> = Vec::new();
+        for node in signature.many(Rule::parameter) {
+            let (place, (ty, name)) = (self.place(&node), self.parameter(node)?);
+            if parameters.iter().any(|(_, earlier)| *earlier == name) {
+                return place.error(format!("two parameters are named '{name}'"));
+            }
+            parameters.push((ty, name));
+        }
         let result = signature.optional(Rule::type_name).map(|n| self.type_name(n)).transpose()?;
         let bodies = Parts::of(parts.next(Rule::bodies)).all(Rule::body);
         let bodies = bodies.map(|body| self.body(body)).collect::<Result<_>>()?;
