@@ -12,9 +12,8 @@ mod x86_64;
 use smallvec::{SmallVec, smallvec};
 
 use crate::{
-    support::limits::MATRIX_ELEMENTS_IN_REGISTERS,
     target::{Arch, FloatFormat, Target},
-    types::{Signature, Type, TypeKind},
+    types::{MatrixType, Signature, Type, TypeKind},
 };
 
 pub struct Plan<'t> {
@@ -166,8 +165,7 @@ impl Convention {
 }
 
 fn matrix(ty: Type) -> Passing {
-    let is_small =
-        ty.as_matrix().is_some_and(|it| it.rows * it.columns <= MATRIX_ELEMENTS_IN_REGISTERS);
+    let is_small = ty.as_matrix().is_some_and(MatrixType::is_passed_directly);
     if is_small { Passing::Direct } else { Passing::Reference }
 }
 

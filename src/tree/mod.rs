@@ -6,6 +6,7 @@
 mod builtin;
 mod constant;
 mod expression;
+pub mod memory_order;
 mod object;
 mod statement;
 mod walk;

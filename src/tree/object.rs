@@ -119,6 +119,12 @@ impl Global<'_> {
         self.ty.get().as_function().is_some()
     }
 
+    /// Whether an attribute keeps it in the program even if nothing refers to it.
+    pub fn is_retained(&self) -> bool {
+        let Properties { constructor, destructor, .. } = self.properties.get();
+        self.has(GlobalFlags::USED) || constructor.or(destructor).is_some()
+    }
+
     /// The name that the linker sees.
     pub fn symbol(&self) -> Symbol {
         self.properties.get().symbol.unwrap_or(self.name)

@@ -16,7 +16,10 @@ pub use record::{BitField, Enum, EnumBody, Field, Record, RecordBody};
 pub use scalar::{FloatRank, FloatType, IntRank, IntType};
 pub use store::Types;
 
-use crate::{source::Span, support::Symbol};
+use crate::{
+    source::Span,
+    support::{Symbol, limits::MATRIX_ELEMENTS_IN_REGISTERS},
+};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -125,6 +128,13 @@ pub struct MatrixType<'t> {
     pub element: Type<'t>,
     pub rows: u32,
     pub columns: u32,
+}
+
+impl MatrixType<'_> {
+    /// Whether calls pass it as one vector, and not in memory.
+    pub fn is_passed_directly(self) -> bool {
+        self.rows * self.columns <= MATRIX_ELEMENTS_IN_REGISTERS
+    }
 }
 
 impl PartialEq for Type<'_> {

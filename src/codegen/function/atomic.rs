@@ -10,19 +10,14 @@ use super::{
 };
 use crate::{
     llvm::{self, AtomicOp, IntPredicate, Ordering, Value},
-    tree::{AtomicUpdate, BinaryOperator, Expr, ExprKind, Slot},
+    tree::{
+        AtomicUpdate, BinaryOperator, Expr, ExprKind, Slot,
+        memory_order::{ACQUIRE, ACQUIRE_RELEASE, CONSUME, RELAXED, RELEASE, SEQUENTIAL},
+    },
     types::Type,
 };
 
 const WIDEST_WORD_BYTES: u64 = 16;
-
-// The values of C11's `memory_order`.
-const RELAXED: i128 = 0;
-const CONSUME: i128 = 1;
-const ACQUIRE: i128 = 2;
-const RELEASE: i128 = 3;
-const ACQUIRE_RELEASE: i128 = 4;
-const SEQUENTIAL: i128 = 5;
 
 /// An object that is accessed atomically, whether or not its type says so.
 #[derive(Clone, Copy)]

@@ -66,13 +66,10 @@ fn linker_name(global: &Global) -> Option<Symbol> {
 }
 
 fn is_root(global: &Global) -> bool {
-    let properties = global.properties.get();
-    let is_wanted =
-        global.has(GlobalFlags::USED) || properties.constructor.or(properties.destructor).is_some();
     global.definition.get().is_some()
-        && match properties.linkage {
+        && match global.properties.get().linkage {
             Linkage::External => true,
-            Linkage::Internal | Linkage::Private => is_wanted,
+            Linkage::Internal | Linkage::Private => global.is_retained(),
             Linkage::InlineOnly => false,
         }
 }

@@ -20,11 +20,9 @@ pub struct Deferred {
 
 /// Whether a function is compiled only if something that is compiled refers to it.
 fn is_optional(function: &Global) -> bool {
-    let properties = function.properties.get();
-    properties.linkage == Linkage::Internal
+    function.properties.get().linkage == Linkage::Internal
         && function.has(GlobalFlags::INLINE)
-        && !function.has(GlobalFlags::USED)
-        && properties.constructor.or(properties.destructor).is_none()
+        && !function.is_retained()
 }
 
 impl<'t> Sema<'_, 't> {

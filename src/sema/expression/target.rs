@@ -3,7 +3,6 @@
 use crate::{
     sema::{Checked, Reported, Sema, Value},
     source::Span,
-    support::limits::MATRIX_ELEMENTS_IN_REGISTERS,
     target::Target,
     tree::{Global, GlobalFlags},
     types::{Type, TypeKind},
@@ -55,7 +54,7 @@ fn is_passed_differently(ty: Type, targets: [Target; 2]) -> bool {
     let [a, b] = targets.map(Target::vector_bits);
     let is_split = match ty.kind() {
         TypeKind::Vector(_) => true,
-        TypeKind::Matrix(matrix) => matrix.rows * matrix.columns <= MATRIX_ELEMENTS_IN_REGISTERS,
+        TypeKind::Matrix(matrix) => matrix.is_passed_directly(),
         _ => false,
     };
     is_split && a != b && 8 * ty.size() > a.min(b).into()

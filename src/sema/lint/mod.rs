@@ -210,12 +210,8 @@ impl<'t> Sema<'_, 't> {
     }
 
     fn is_wanted(&mut self, global: &Global<'t>) -> bool {
-        let (properties, facts) = (global.properties.get(), self.globals.facts(global));
-        let runs_by_itself = properties.constructor.or(properties.destructor).is_some();
-        facts.is_referenced
-            || facts.may_be_unused
-            || runs_by_itself
-            || global.has(GlobalFlags::USED)
+        let facts = self.globals.facts(global);
+        facts.is_referenced || facts.may_be_unused || global.is_retained()
     }
 
     /// Called for each global once the whole unit is known.

@@ -1,10 +1,12 @@
 //! The atomic builtins that compute, such as `fetch_add` and `add_fetch`.
 
-use super::{Arguments, SEQUENTIAL, name::Style};
+use super::{Arguments, name::Style};
 use crate::{
     sema::{Checked, Sema, Value, expression::Purpose},
     source::Span,
-    tree::{AtomicUpdate, BinaryOperator, Builtin, Comparison, UnaryOperator},
+    tree::{
+        AtomicUpdate, BinaryOperator, Builtin, Comparison, UnaryOperator, memory_order::SEQUENTIAL,
+    },
     types::Type,
 };
 

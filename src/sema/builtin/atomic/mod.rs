@@ -10,14 +10,12 @@ use super::Call;
 use crate::{
     sema::{Checked, Reported, Sema, Value, expression::Purpose},
     target::{Arch, FloatFormat},
-    tree::{AtomicUpdate, Builtin, PlaceKind},
+    tree::{
+        AtomicUpdate, Builtin, PlaceKind,
+        memory_order::{ACQUIRE, RELEASE, SEQUENTIAL},
+    },
     types::{IntRank, Qualifiers, Type},
 };
-
-// The values of C11's `memory_order` that the `__sync_` builtins imply.
-const ACQUIRE: i32 = 2;
-const RELEASE: i32 = 3;
-const SEQUENTIAL: i32 = 5;
 
 /// The arguments of one call, taken from the front.
 struct Arguments<'s, 't> {
@@ -73,7 +71,8 @@ impl<'t> Sema<'_, 't> {
         self.assign_to(value, ty, Purpose::Argument)
     }
 
-    fn order(&mut self, arguments: &mut Arguments<'_, 't>, implied: i32) -> Checked<Value<'t>> {
+    /// The next argument, or the order that a `__sync_` builtin implies.
+    fn order(&mut self, arguments: &mut Arguments<'_, 't>, implied: i128) -> Checked<Value<'t>> {
         match arguments.style {
             Style::Sync => Ok(self.integer(implied, self.known.int, arguments.call.span)),
             _ => self.next_as(arguments, self.known.int),
