@@ -16,6 +16,37 @@ pub enum MatrixLayout {
     RowMajor,
 }
 
+/// What `-msve-vector-bits` and `-msve-portable` say of the bits in a scalable vector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ScalableLength {
+    #[default]
+    Unknown,
+    AtLeast(u32),
+    /// The program runs only on machines of this length.
+    Exactly(u32),
+    /// The machine has no scalable vectors, and fixed ones of this length stand in for them.
+    Emulated(u32),
+}
+
+impl ScalableLength {
+    /// The same on a machine without scalable vectors, whose own have `widest` bits.
+    pub fn emulated(self, widest: u32) -> Self {
+        Self::Emulated(match self {
+            Self::Unknown => widest,
+            Self::AtLeast(bits) => bits.max(widest),
+            Self::Exactly(bits) | Self::Emulated(bits) => bits,
+        })
+    }
+
+    pub fn emulated_bits(self) -> Option<u32> {
+        if let Self::Emulated(bits) = self { Some(bits) } else { None }
+    }
+
+    pub fn exact_bits(self) -> Option<u32> {
+        if let Self::Exactly(bits) | Self::Emulated(bits) = self { Some(bits) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Dialect {
     pub standard: Standard,
@@ -34,6 +65,7 @@ pub struct Dialect {
     /// `-fshort-enums`.
     pub short_enums: bool,
     pub matrix_layout: MatrixLayout,
+    pub scalable_length: ScalableLength,
 }
 
 impl Default for Dialect {
@@ -48,6 +80,7 @@ impl Default for Dialect {
             math_errno: true,
             short_enums: false,
             matrix_layout: MatrixLayout::default(),
+            scalable_length: ScalableLength::default(),
         }
     }
 }

@@ -147,6 +147,7 @@ impl Convention {
         match self {
             _ if ty.is_void() => Passing::Ignored,
             _ if ty.as_matrix().is_some() => matrix(ty),
+            _ if ty.is_sizeless() => Passing::Direct,
             Self::Aarch64 => aarch64::result(ty),
             Self::Arm(convention) => convention.result(ty),
             Self::X86_64(convention) => convention.result(ty),
@@ -157,6 +158,13 @@ impl Convention {
         match self {
             // clang has no variadic matrices. Here they go as a struct that holds one would.
             _ if is_named && ty.as_matrix().is_some() => matrix(ty),
+            _ if ty.is_sizeless() => {
+                if is_named {
+                    Passing::Direct
+                } else {
+                    Passing::Reference
+                }
+            }
             Self::Aarch64 => aarch64::argument(ty),
             Self::Arm(convention) => convention.argument(ty),
             Self::X86_64(convention) => convention.argument(ty, is_named),

@@ -6,7 +6,7 @@ use crate::{
     llvm,
     support::limits::recurse,
     target::Arch,
-    types::{Length, Record, Signature, Type, TypeKind},
+    types::{Length, Record, ScalableType, Signature, Type, TypeKind},
 };
 
 /// Whether values of this type stay in memory, instead of being IR values.
@@ -41,6 +41,20 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
                 recurse(|| self.memory_type(element)).array(length)
             }
             TypeKind::Record(record) => self.record_type(record),
+            TypeKind::Scalable(scalable) => self.scalable_type(scalable),
+            TypeKind::Opaque(_) => unreachable!("the LLVM layer has no target types"),
+        }
+    }
+
+    fn scalable_type(&self, scalable: ScalableType<'t>) -> llvm::Type<'c> {
+        let lane = self.value_type(scalable.element);
+        let part = match scalable.emulated_granules {
+            Some(granules) => lane.vector(granules * scalable.lanes),
+            None => unreachable!("the LLVM layer has no scalable types"),
+        };
+        match scalable.parts {
+            1 => part,
+            parts => self.context.structure(&vec![part; parts as usize]),
         }
     }
 

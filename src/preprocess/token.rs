@@ -156,7 +156,7 @@ impl Spellings {
         self.index.get(text).copied()
     }
 
-    pub(super) fn all(&self) -> impl Iterator<Item = Spelling> {
+    pub fn all(&self) -> impl Iterator<Item = Spelling> {
         (0..self.entries.len() as u32).map(Spelling)
     }
 

@@ -15,6 +15,7 @@ mod intrinsic;
 mod known;
 mod lint;
 mod node;
+mod scalable;
 mod scope;
 mod statement;
 
@@ -60,7 +61,8 @@ pub fn analyze<'t>(
 ) -> Unit<'t> {
     let Options { target, dialect, .. } = options;
     let char_is_signed = dialect.char_is_signed.unwrap_or(target.arch.char_is_signed());
-    let types = Types::new(arena, target.arch, char_is_signed);
+    let types = Types::new(arena, target.arch, char_is_signed)
+        .emulating(dialect.scalable_length.emulated_bits());
     let mut sema = Sema {
         options,
         sources,

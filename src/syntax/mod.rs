@@ -7,6 +7,7 @@
 //! 4. If it does not match, `recovery` reports and discards the statements or members at fault.
 //! 5. `build` turns the match into the nodes of [`ast`].
 
+mod arm_type;
 pub mod ast;
 mod build;
 mod grammar;
@@ -17,6 +18,8 @@ mod recovery;
 mod terminal;
 
 use bumpalo::Bump;
+
+pub use arm_type::{ArmType, Lane, LaneKind};
 
 use self::{build::Builder, input::Input, outline::Outliner, recovery::Recovery};
 use crate::{

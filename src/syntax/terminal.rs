@@ -167,7 +167,16 @@ impl Terminal {
             "_BitInt" => Self::BitInt,
             "_Alignas" => Self::Alignas,
             "asm" => Self::Asm,
-            "__attribute__" => Self::Attribute,
+            "__attribute__"
+            | "__arm_streaming"
+            | "__arm_streaming_compatible"
+            | "__arm_locally_streaming"
+            | "__arm_new"
+            | "__arm_in"
+            | "__arm_out"
+            | "__arm_inout"
+            | "__arm_preserves"
+            | "__arm_agnostic" => Self::Attribute,
             "__extension__" => Self::Extension,
             "__label__" => Self::LocalLabels,
             "_Static_assert" => Self::StaticAssert,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Length, MatrixType, Qualifiers, Signature, Type, TypeKind, VectorType};
+use super::{Length, MatrixType, Qualifiers, ScalableType, Signature, Type, TypeKind, VectorType};
 use crate::support::Symbol;
 
 /// Past this many pointers, arrays and functions, a spelling helps no reader.
@@ -45,6 +45,7 @@ impl Type<'_> {
             TypeKind::Vector(vector) => vector.is_neon(),
             TypeKind::Record(record) => record.tag.is_none() || record.tag == self.alias_name(),
             TypeKind::Enum(enumeration) => enumeration.tag.is_none(),
+            TypeKind::Scalable(_) | TypeKind::Opaque(_) => true,
             _ => false,
         };
         if self.alias().is_none() || explains_itself {
@@ -94,6 +95,8 @@ impl Type<'_> {
             TypeKind::Matrix(MatrixType { element, rows, columns }) => {
                 format!("{rows}x{columns} matrix of {element}")
             }
+            TypeKind::Scalable(scalable) => scalable.to_string(),
+            TypeKind::Opaque(opaque) => format!("opaque {}", opaque.name),
         };
         join([&qualifiers, &base, &inner])
     }
@@ -106,6 +109,20 @@ impl Signature<'_> {
         }
         let named = self.parameters.iter().map(|ty| ty.spell(String::new(), &mut (*budget / 2)));
         named.chain(self.is_variadic.then(|| "...".to_owned())).join(", ")
+    }
+}
+
+impl fmt::Display for ScalableType<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let plural = if self.is_tuple() { "s" } else { "" };
+        if self.is_tuple() {
+            write!(f, "tuple of {} ", self.parts)?;
+        }
+        if self.is_predicate() {
+            write!(f, "scalable predicate{plural}")
+        } else {
+            write!(f, "scalable vector{plural} of {}", self.element)
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod display;
 mod layout;
 mod record;
 mod scalar;
+mod sizeless;
 mod store;
 
 use std::hash::{Hash, Hasher};
@@ -14,6 +15,7 @@ use std::hash::{Hash, Hasher};
 pub use layout::{Member, Packing, lay_out};
 pub use record::{BitField, Enum, EnumBody, Field, Record, RecordBody};
 pub use scalar::{FloatRank, FloatType, IntRank, IntType};
+pub use sizeless::{GRANULE_BITS, OpaqueType, ScalableType};
 pub use store::Types;
 
 use crate::{
@@ -80,6 +82,8 @@ pub enum TypeKind<'t> {
     Enum(&'t Enum<'t>),
     Vector(VectorType<'t>),
     Matrix(MatrixType<'t>),
+    Scalable(ScalableType<'t>),
+    Opaque(OpaqueType),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -180,7 +184,7 @@ impl<'t> Type<'t> {
         self.qualifiers.contains(Qualifiers::ATOMIC)
     }
 
-    /// The size in bytes. It is zero for an incomplete type or a variable-length array.
+    /// The size in bytes. It is zero for an incomplete type, and where only run time tells.
     pub fn size(self) -> u64 {
         let size = match self.kind() {
             TypeKind::Record(record) => record.body().map_or(0, |body| body.size),
@@ -253,6 +257,7 @@ impl<'t> Type<'t> {
         match self.kind() {
             TypeKind::Vector(VectorType { element, .. })
             | TypeKind::Matrix(MatrixType { element, .. })
+            | TypeKind::Scalable(ScalableType { element, parts: 1, .. })
             | TypeKind::Complex(element) => element,
             _ => self,
         }

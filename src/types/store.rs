@@ -21,13 +21,14 @@ pub struct Types<'t> {
     arena: &'t Bump,
     arch: Arch,
     char_is_signed: bool,
+    pub(super) emulated_granules: Option<u32>,
     /// The first spelling of each type.
     known: RefCell<HashMap<TypeKind<'t>, Type<'t>>>,
 }
 
 impl<'t> Types<'t> {
     pub fn new(arena: &'t Bump, arch: Arch, char_is_signed: bool) -> Self {
-        Self { arena, arch, char_is_signed, known: RefCell::default() }
+        Self { arena, arch, char_is_signed, emulated_granules: None, known: RefCell::default() }
     }
 
     pub fn arena(&self) -> &'t Bump {
@@ -78,6 +79,8 @@ impl<'t> Types<'t> {
                 let bytes = (element.size() * u64::from(lanes)).next_power_of_two();
                 if self.arch == Arch::X86_64 { (bytes, bytes) } else { scalar(bytes) }
             }
+            TypeKind::Scalable(scalable) => scalable.layout(),
+            TypeKind::Opaque(_) => (0, 2),
             _ => (0, 1),
         };
         let largest_atomic = 2 * self.arch.pointer_bytes();

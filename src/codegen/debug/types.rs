@@ -6,8 +6,11 @@ use super::DebugInfo;
 use crate::{
     dialect::MatrixLayout,
     llvm::{DebugType, Encoding, Metadata, Tag},
+    source::Span,
     support::limits::recurse,
-    types::{Alias, Enum, IntRank, IntType, Length, Qualifiers, Record, Type, TypeKind},
+    types::{
+        Alias, Enum, IntRank, IntType, Length, Qualifiers, Record, ScalableType, Type, TypeKind,
+    },
 };
 
 const QUALIFIERS: [(Qualifiers, Tag); 4] = [
@@ -64,6 +67,9 @@ impl<'c, 't> DebugInfo<'_, 'c, 't> {
                 bits,
                 true,
             ),
+            TypeKind::Scalable(scalable) => self.scalable(scalable, bits),
+            TypeKind::Opaque(opaque) => builder
+                .incomplete_type(Tag::Structure, self.declared(&opaque.name, Span::default())),
             TypeKind::Matrix(matrix) => {
                 let lengths = match self.matrix_layout {
                     MatrixLayout::ColumnMajor => [matrix.columns, matrix.rows],
@@ -89,6 +95,19 @@ impl<'c, 't> DebugInfo<'_, 'c, 't> {
             TypeKind::Record(record) => self.remember(ty, self.record(ty, record)),
             TypeKind::Enum(enumeration) => self.remember(ty, self.enumeration(enumeration)),
         })
+    }
+
+    /// A tuple is one long vector, and a predicate a vector of bytes.
+    fn scalable(&self, scalable: ScalableType<'t>, bits: u64) -> Metadata<'c> {
+        let (element, lanes) = if scalable.is_predicate() {
+            let byte = IntType { rank: IntRank::Char, is_signed: false, bits: 8 };
+            (Some(self.integer(byte)), scalable.lanes.div_ceil(8))
+        } else {
+            (self.describe(scalable.element), scalable.lanes)
+        };
+        let length =
+            scalable.emulated_granules.map_or(-1, |it| (it * lanes * scalable.parts).into());
+        self.builder.array_type(element, &[length], bits, true)
     }
 
     fn remember(&self, ty: Type<'t>, description: Metadata<'c>) -> Metadata<'c> {

@@ -222,6 +222,9 @@ impl<'t> Sema<'_, 't> {
             Some(_) => return self.conflict(name, format!("'{symbol}' is not a type")),
             None => {}
         }
+        if let Some(ty) = self.arm_type(symbol) {
+            return Ok(ty);
+        }
         let typedefs = || {
             self.scopes.ordinary.iter().filter_map(|(name, binding)| {
                 matches!(binding.entity, Entity::Typedef(_)).then_some(name.as_str())

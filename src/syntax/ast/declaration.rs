@@ -202,6 +202,8 @@ pub struct Declarator<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Derivation<'a> {
     pub kind: DerivationKind<'a>,
+    /// The keyword attributes that follow a parameter list.
+    pub keywords: &'a [Attribute<'a>],
     pub span: Span,
 }
 
@@ -292,5 +294,7 @@ pub struct Attribute<'a> {
     /// A word such as the `printf` of `format(printf, 1, 2)` is an `ExprKind::Name`. `None` if the
     /// parentheses hold something other than expressions, which only unknown attributes may.
     pub arguments: Option<&'a [Expr<'a>]>,
+    /// Written without brackets, as `__arm_streaming` is.
+    pub is_keyword: bool,
     pub span: Span,
 }

@@ -41,7 +41,7 @@ impl<'a> Builder<'a, '_> {
         while let Some(mut pointer) = node.child_if(Rule::pointer) {
             pointer.token();
             let kind = DerivationKind::Pointer(self.specifiers(&mut pointer));
-            pointers.push(Derivation { kind, span: self.span(&pointer) });
+            pointers.push(Derivation { kind, keywords: &[], span: self.span(&pointer) });
         }
         if node.eat(Terminal::Identifier) {
             parts.name = Some(self.name_at(node.position - 1));
@@ -51,11 +51,28 @@ impl<'a> Builder<'a, '_> {
                 Rule::name => parts.name = Some(self.name(child)),
                 Rule::attribute_lists => self.attributes(child, &mut parts.attributes),
                 Rule::array_suffix => parts.derivations.push(self.array_suffix(child)),
-                Rule::function_suffix => parts.derivations.push(self.function_suffix(child)),
+                Rule::function_suffix => {
+                    let mut function = self.function_suffix(child);
+                    function.keywords = self.keywords_after_parameters(&mut node, parts);
+                    parts.derivations.push(function);
+                }
                 _ => self.declarator(child, parts),
             }
         }
         parts.derivations.extend(pointers.into_iter().rev());
+    }
+
+    /// Other attributes among them belong to the declaration.
+    fn keywords_after_parameters(
+        &mut self,
+        parent: &mut Cursor,
+        parts: &mut Parts<'a>,
+    ) -> &'a [Attribute<'a>] {
+        let Some(lists) = parent.child_if(Rule::attribute_lists) else { return &[] };
+        let first = parts.attributes.len();
+        self.attributes(lists, &mut parts.attributes);
+        let keywords: Vec<_> = parts.attributes.extract_if(first.., |it| it.is_keyword).collect();
+        self.slice(&keywords)
     }
 
     fn array_suffix(&mut self, mut node: Cursor) -> Derivation<'a> {
@@ -68,6 +85,7 @@ impl<'a> Builder<'a, '_> {
         };
         Derivation {
             kind: DerivationKind::Array(Array { qualifiers, length }),
+            keywords: &[],
             span: self.span(&node),
         }
     }
@@ -96,7 +114,11 @@ impl<'a> Builder<'a, '_> {
                 Parameters::Prototype { parameters: self.slice(&parameters), is_variadic }
             }
         };
-        Derivation { kind: DerivationKind::Function(parameters), span: self.span(&node) }
+        Derivation {
+            kind: DerivationKind::Function(parameters),
+            keywords: &[],
+            span: self.span(&node),
+        }
     }
 
     pub(super) fn type_name(&mut self, mut node: Cursor) -> &'a TypeName<'a> {

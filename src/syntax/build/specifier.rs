@@ -168,6 +168,9 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn attributes(&mut self, mut node: Cursor, attributes: &mut Vec<Attribute<'a>>) {
         loop {
             match node.peek() {
+                Next::Child(Rule::keyword_attribute) => {
+                    attributes.push(self.keyword_attribute(node.child()))
+                }
                 Next::Child(_) => attributes.push(self.attribute(node.child())),
                 Next::Token(_) => _ = node.token(),
                 Next::End => return,
@@ -182,7 +185,13 @@ impl<'a> Builder<'a, '_> {
             None => (None, first),
         };
         let arguments = self.attribute_arguments(node.position..node.end);
-        Attribute { namespace, name, arguments, span: self.span(&node) }
+        Attribute { namespace, name, arguments, is_keyword: false, span: self.span(&node) }
+    }
+
+    fn keyword_attribute(&mut self, node: Cursor) -> Attribute<'a> {
+        let (name, span) = (self.name_at(node.start), self.span(&node));
+        let arguments = self.attribute_arguments(node.start + 1..node.end);
+        Attribute { namespace: None, name, arguments, is_keyword: true, span }
     }
 
     fn attribute_arguments(&mut self, positions: Range<usize>) -> Option<&'a [Expr<'a>]> {

@@ -12,7 +12,7 @@ impl Outliner<'_> {
         }
     }
 
-    /// `__attribute__((...))` or `[[...]]`.
+    /// `__attribute__((...))`, `[[...]]`, or a keyword such as `__arm_in(...)`.
     pub(super) fn attribute_list(&mut self) {
         let is_open =
             |this: &Self| matches!(this.peek(), Terminal::OpenParen | Terminal::OpenBracket);

@@ -1,6 +1,9 @@
 //! Which names are typedef names, scope by scope.
 
-use crate::preprocess::{Spelling, Spellings};
+use crate::{
+    preprocess::{Spelling, Spellings},
+    syntax::ArmType,
+};
 
 const PREDECLARED_TYPES: [&str; 3] = ["__builtin_va_list", "__int128_t", "__uint128_t"];
 
@@ -25,6 +28,9 @@ impl Scopes {
     pub fn new(spellings: &Spellings) -> Self {
         let mut bindings = vec![Binding::Undeclared; spellings.len()];
         for name in PREDECLARED_TYPES.iter().filter_map(|name| spellings.find(name.as_bytes())) {
+            bindings[name.index()] = Binding::Type;
+        }
+        for name in spellings.all().filter(|&it| ArmType::named(spellings.bytes(it)).is_some()) {
             bindings[name.index()] = Binding::Type;
         }
         Self { bindings, hidden: Vec::new() }
