@@ -4,7 +4,7 @@ use inkwell::llvm_sys::{
     LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, core::*, prelude::*,
 };
 
-use super::{Context, Function, Type, Value, borrow_text, handle};
+use super::{Context, Function, Type, Value, borrow_text, call, handle};
 
 handle!(Attribute(LLVMAttributeRef));
 
@@ -27,7 +27,7 @@ impl Slot {
 }
 
 fn kind(name: &str) -> u32 {
-    let kind = unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) };
+    let kind = call!(LLVMGetEnumAttributeKindForName([name]));
     assert_ne!(kind, 0, "LLVM has no attribute `{name}`");
     kind
 }
@@ -39,45 +39,41 @@ impl Context {
     }
 
     pub fn int_attribute(&self, name: &str, value: u64) -> Attribute<'_> {
-        Attribute::wrap(unsafe { LLVMCreateEnumAttribute(self.raw(), kind(name), value) })
+        Attribute::wrap(call!(LLVMCreateEnumAttribute(self, kind(name), value)))
     }
 
     pub fn type_attribute(&self, name: &str, ty: Type) -> Attribute<'_> {
-        Attribute::wrap(unsafe { LLVMCreateTypeAttribute(self.raw(), kind(name), ty.0) })
+        Attribute::wrap(call!(LLVMCreateTypeAttribute(self, kind(name), ty)))
     }
 
     /// A quoted attribute, such as `"target-cpu"="generic"`.
     pub fn string_attribute(&self, key: &str, value: &str) -> Attribute<'_> {
-        let (key_length, length) = (key.len() as u32, value.len() as u32);
-        let (key, value) = (key.as_ptr().cast(), value.as_ptr().cast());
-        Attribute::wrap(unsafe {
-            LLVMCreateStringAttribute(self.raw(), key, key_length, value, length)
-        })
+        Attribute::wrap(call!(LLVMCreateStringAttribute(self, [key], [value])))
     }
 }
 
 impl<'c> Function<'c> {
     pub fn add_attribute(self, slot: Slot, attribute: Attribute<'c>) {
-        unsafe { LLVMAddAttributeAtIndex(self.0, slot.raw(), attribute.0) }
+        call!(LLVMAddAttributeAtIndex(self, slot.raw(), attribute))
     }
 
     pub fn has_attribute(self, slot: Slot, name: &str) -> bool {
-        !unsafe { LLVMGetEnumAttributeAtIndex(self.0, slot.raw(), kind(name)) }.is_null()
+        !call!(LLVMGetEnumAttributeAtIndex(self, slot.raw(), kind(name))).is_null()
     }
 
     /// The number in an attribute such as `align` or `memory`.
     pub fn int_attribute(self, slot: Slot, name: &str) -> Option<u64> {
-        int_value(unsafe { LLVMGetEnumAttributeAtIndex(self.0, slot.raw(), kind(name)) })
+        int_value(call!(LLVMGetEnumAttributeAtIndex(self, slot.raw(), kind(name))))
     }
 
     /// The value of one of the function's quoted attributes, such as `target-features`.
     pub fn string_attribute(self, key: &str) -> Option<&'c str> {
-        let (slot, start) = (Slot::Function.raw(), key.as_ptr().cast());
-        let found = unsafe { LLVMGetStringAttributeAtIndex(self.0, slot, start, key.len() as u32) };
-        let mut length = 0;
-        let value =
-            unsafe { LLVMGetStringAttributeValue(Attribute::nullable(found)?.0, &mut length) };
-        Some(unsafe { borrow_text(value, length as usize) })
+        let found = call!(LLVMGetStringAttributeAtIndex(self, Slot::Function.raw(), [key]));
+        let (found, mut length) = (Attribute::nullable(found)?, 0);
+        // SAFETY: this is a quoted attribute, whose text the context keeps.
+        Some(unsafe {
+            borrow_text(LLVMGetStringAttributeValue(found.0, &mut length), length as usize)
+        })
     }
 }
 
@@ -88,17 +84,20 @@ impl<'c> Value<'c> {
 
     pub fn add_call_attribute(self, slot: Slot, attribute: Attribute<'c>) {
         assert!(self.is_call_site());
+        // SAFETY: this is a call.
         unsafe { LLVMAddCallSiteAttribute(self.0, slot.raw(), attribute.0) }
     }
 
     /// The number in an attribute of this call, or 0 for one that has no number.
     pub fn call_attribute(self, slot: Slot, name: &str) -> Option<u64> {
         assert!(self.is_call_site());
+        // SAFETY: this is a call.
         int_value(unsafe { LLVMGetCallSiteEnumAttribute(self.0, slot.raw(), kind(name)) })
     }
 
     /// The function that this is an argument of, and the place of its attributes there.
     pub fn as_parameter(self) -> Option<(Function<'c>, Slot)> {
+        // SAFETY: this is an argument.
         let function = self.is_argument().then(|| unsafe { LLVMGetParamParent(self.0) })?;
         let function = Function::wrap(function);
         let index = function.parameters().position(|parameter| parameter == self)?;
@@ -107,7 +106,8 @@ impl<'c> Value<'c> {
 }
 
 fn int_value(attribute: LLVMAttributeRef) -> Option<u64> {
-    let attribute = Attribute::nullable(attribute)?.0;
-    let is_typed = unsafe { LLVMIsTypeAttribute(attribute) != 0 };
-    Some(if is_typed { 0 } else { unsafe { LLVMGetEnumAttributeValue(attribute) } })
+    let attribute = Attribute::nullable(attribute)?;
+    let is_typed = call!(LLVMIsTypeAttribute(attribute)) != 0;
+    // SAFETY: the attribute was found by its kind, so if it holds no type it holds a number or nothing.
+    Some(if is_typed { 0 } else { unsafe { LLVMGetEnumAttributeValue(attribute.0) } })
 }

@@ -4,30 +4,30 @@ use std::{fmt, iter};
 
 use inkwell::llvm_sys::{core::*, prelude::*};
 
-use super::{Builder, Function, UNNAMED, Value, handle};
+use super::{Builder, Function, UNNAMED, Value, call, handle};
 
 handle!(Block(LLVMBasicBlockRef));
 
 impl<'c> Block<'c> {
-    fn as_value(self) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBasicBlockAsValue(self.0) })
+    pub(super) fn as_value(self) -> Value<'c> {
+        Value::wrap(call!(LLVMBasicBlockAsValue(self)))
     }
 
     pub fn function(self) -> Function<'c> {
-        Function::wrap(unsafe { LLVMGetBasicBlockParent(self.0) })
+        Function::wrap(call!(LLVMGetBasicBlockParent(self)))
     }
 
     /// The block before this one in the function's order.
     pub fn previous(self) -> Option<Self> {
-        Self::nullable(unsafe { LLVMGetPreviousBasicBlock(self.0) })
+        Self::nullable(call!(LLVMGetPreviousBasicBlock(self)))
     }
 
     pub fn first(self) -> Option<Value<'c>> {
-        Value::nullable(unsafe { LLVMGetFirstInstruction(self.0) })
+        Value::nullable(call!(LLVMGetFirstInstruction(self)))
     }
 
     pub fn terminator(self) -> Option<Value<'c>> {
-        Value::nullable(unsafe { LLVMGetBasicBlockTerminator(self.0) })
+        Value::nullable(call!(LLVMGetBasicBlockTerminator(self)))
     }
 
     /// The current instruction may be erased along the way, but not the next.
@@ -37,8 +37,11 @@ impl<'c> Block<'c> {
 
     pub fn successors(self) -> impl Iterator<Item = Self> + use<'c> {
         self.terminator().into_iter().flat_map(|terminator| {
-            (0..unsafe { LLVMGetNumSuccessors(terminator.0) })
-                .map(move |index| Self::wrap(unsafe { LLVMGetSuccessor(terminator.0, index) }))
+            // SAFETY: this is a terminator, which never loses a successor.
+            unsafe {
+                (0..LLVMGetNumSuccessors(terminator.0))
+                    .map(move |index| Self::wrap(LLVMGetSuccessor(terminator.0, index)))
+            }
         })
     }
 
@@ -49,28 +52,22 @@ impl<'c> Block<'c> {
 
     /// The address that an indirect branch can jump to.
     pub fn address(self) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBlockAddress(self.function().0, self.0) })
+        Value::wrap(call!(LLVMBlockAddress(self.function(), self)))
     }
 
     pub fn move_after(self, other: Self) {
-        unsafe { LLVMMoveBasicBlockAfter(self.0, other.0) }
+        call!(LLVMMoveBasicBlockAfter(self, other))
     }
 
     /// Adds an empty block just before this one in the function's order.
     pub fn insert_before(self, name: &str) -> Self {
         let context = self.as_value().ty().context();
-        Self::wrap(unsafe { LLVMInsertBasicBlockInContext(context, self.0, UNNAMED) }).named(name)
+        Self::wrap(call!(LLVMInsertBasicBlockInContext(context, self, UNNAMED))).named(name)
     }
 
     pub(super) fn named(self, name: &str) -> Self {
         self.as_value().named(name);
         self
-    }
-
-    /// Deletes a block that nothing refers to.
-    pub fn erase(self) {
-        assert!(!self.as_value().is_used());
-        unsafe { LLVMDeleteBasicBlock(self.0) }
     }
 }
 
@@ -81,7 +78,7 @@ impl<'c> Builder<'c> {
     /// The builder is left at the end of the new block, which the caller must terminate.
     pub fn split_before(&self, instruction: Value<'c>, rest: &str) -> Block<'c> {
         let tail = instruction.block();
-        let name = tail.as_value().name().to_owned();
+        let name = tail.as_value().name();
         let head = tail.named(rest).insert_before(&name);
         let location = self.location();
         self.set_location(None);
@@ -89,10 +86,13 @@ impl<'c> Builder<'c> {
         // LLVM would redirect the phis of the successors too, if it could see them.
         let terminator = tail.terminator().expect("only a finished block is split");
         let earlier: Vec<_> = tail.instructions().take_while(|&each| each != instruction).collect();
-        unsafe { LLVMInstructionRemoveFromParent(terminator.0) };
-        tail.as_value().replace_all_uses_with(head.as_value());
-        self.position_at_end(tail);
-        self.insert(terminator);
+        // SAFETY: the terminator is in a block, and has none only until it is inserted again.
+        unsafe {
+            LLVMInstructionRemoveFromParent(terminator.0);
+            tail.as_value().replace_all_uses_with(head.as_value());
+            self.position_at_end(tail);
+            self.insert(terminator);
+        }
 
         self.position_at_end(head);
         for moved in earlier {

@@ -1,27 +1,49 @@
 //! Building instructions. Operations on constants fold, so a result need not be an instruction.
 
-use std::{cell::Cell, ptr};
+use std::cell::Cell;
 
 use inkwell::llvm_sys::{LLVMInlineAsmDialect, core::*, prelude::*};
 
 use super::{
-    BinaryOp, Block, CastOp, Context, FastMath, Function, Location, Predicate, Type, UNNAMED,
-    Value, array, c_string, count,
+    Argument, BinaryOp, Block, CastOp, Context, FastMath, Function, Location, Predicate, Type,
+    UNNAMED, Value, c_string, call, context::ContextRef, handle,
 };
+
+handle!(Bundle(LLVMOperandBundleRef));
 
 pub struct Builder<'c> {
     owner: inkwell::builder::Builder<'c>,
     context: &'c Context,
     fast_math: Cell<FastMath>,
+    /// The instruction that new ones go before, if not at the end of the block.
+    next: Cell<LLVMValueRef>,
+}
+
+/// A builder may not build once the instruction that it stands before has left its block.
+impl Argument<LLVMBuilderRef> for &Builder<'_> {
+    fn raw(self) -> LLVMBuilderRef {
+        let (block, next) = (self.block(), Value::nullable(self.next.get()));
+        assert!(next.is_none_or(|next| next.block() == block), "the position has moved");
+        self.owner.as_mut_ptr()
+    }
+}
+
+/// For the calls that build nothing.
+impl Argument<LLVMBuilderRef> for &inkwell::builder::Builder<'_> {
+    fn raw(self) -> LLVMBuilderRef {
+        self.as_mut_ptr()
+    }
 }
 
 impl<'c> Builder<'c> {
+    /// Until it is given a position, it is only good for folding constants.
     pub fn new(context: &'c Context) -> Self {
-        Self { owner: context.owner.create_builder(), context, fast_math: Cell::default() }
-    }
-
-    pub(super) fn raw(&self) -> LLVMBuilderRef {
-        self.owner.as_mut_ptr()
+        let owner = context.owner.create_builder();
+        call!(LLVMPositionBuilderAtEnd(
+            &owner,
+            ContextRef::wrap(context.raw()).graveyard().entry()
+        ));
+        Self { owner, context, fast_math: Cell::default(), next: Cell::default() }
     }
 
     pub fn context(&self) -> &'c Context {
@@ -29,17 +51,20 @@ impl<'c> Builder<'c> {
     }
 
     pub fn position_at_end(&self, block: Block<'c>) {
-        unsafe { LLVMPositionBuilderAtEnd(self.raw(), block.0) }
+        self.next.take();
+        call!(LLVMPositionBuilderAtEnd(&self.owner, block))
     }
 
     /// Also adopts the instruction's source location.
     pub fn position_before(&self, instruction: Value<'c>) {
         assert!(instruction.is_instruction());
-        unsafe { LLVMPositionBuilderBefore(self.raw(), instruction.0) }
+        self.next.set(instruction.0);
+        // SAFETY: this is an instruction, and each is in a block.
+        unsafe { LLVMPositionBuilderBefore(self.owner.as_mut_ptr(), instruction.0) }
     }
 
     pub fn block(&self) -> Block<'c> {
-        Block::wrap(unsafe { LLVMGetInsertBlock(self.raw()) })
+        Block::wrap(call!(LLVMGetInsertBlock(&self.owner)))
     }
 
     pub fn function(&self) -> Function<'c> {
@@ -47,13 +72,11 @@ impl<'c> Builder<'c> {
     }
 
     pub fn location(&self) -> Option<Location<'c>> {
-        Location::nullable(unsafe { LLVMGetCurrentDebugLocation2(self.raw()) })
+        Location::nullable(call!(LLVMGetCurrentDebugLocation2(&self.owner)))
     }
 
     pub fn set_location(&self, location: Option<Location<'c>>) {
-        unsafe {
-            LLVMSetCurrentDebugLocation2(self.raw(), location.map_or(ptr::null_mut(), |l| l.0))
-        }
+        call!(LLVMSetCurrentDebugLocation2(&self.owner, location))
     }
 
     /// Sets the flags of the floating-point instructions to come, and returns the previous ones.
@@ -65,34 +88,40 @@ impl<'c> Builder<'c> {
         Value::wrap(value).with_fast_math(self.fast_math.get())
     }
 
-    pub(super) fn insert(&self, detached: Value<'c>) {
-        let name = c_string(detached.name());
+    /// # Safety
+    /// `detached` is an instruction that is in no block.
+    pub(super) unsafe fn insert(&self, detached: Value<'c>) {
+        let name = c_string(&detached.name());
+        // SAFETY: the caller's promise.
         unsafe { LLVMInsertIntoBuilderWithName(self.raw(), detached.0, name.as_ptr()) }
     }
 
     pub fn move_here(&self, instruction: Value<'c>) {
-        assert!(instruction.is_instruction());
-        unsafe { LLVMInstructionRemoveFromParent(instruction.0) };
-        self.insert(instruction);
+        assert!(instruction.is_instruction() && instruction.0 != self.next.get());
+        // SAFETY: every instruction is in a block, and this one has none only between the two calls.
+        unsafe {
+            LLVMInstructionRemoveFromParent(instruction.0);
+            self.insert(instruction);
+        }
     }
 
     pub fn binary(&self, op: BinaryOp, left: Value<'c>, right: Value<'c>) -> Value<'c> {
-        debug_assert_eq!(left.ty(), right.ty());
-        self.flagged(unsafe { LLVMBuildBinOp(self.raw(), op.raw(), left.0, right.0, UNNAMED) })
+        assert_eq!(left.ty(), right.ty());
+        self.flagged(call!(LLVMBuildBinOp(self, op.raw(), left, right, UNNAMED)))
     }
 
     /// `fneg`, or a subtraction from zero.
     pub fn negate(&self, value: Value<'c>) -> Value<'c> {
         let build = if value.ty().is_float() { LLVMBuildFNeg } else { LLVMBuildNeg };
-        self.flagged(unsafe { build(self.raw(), value.0, UNNAMED) })
+        self.flagged(call!(build(self, value, UNNAMED)))
     }
 
     pub fn not(&self, value: Value<'c>) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildNot(self.raw(), value.0, UNNAMED) })
+        Value::wrap(call!(LLVMBuildNot(self, value, UNNAMED)))
     }
 
     pub fn freeze(&self, value: Value<'c>) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildFreeze(self.raw(), value.0, UNNAMED) })
+        Value::wrap(call!(LLVMBuildFreeze(self, value, UNNAMED)))
     }
 
     /// A cast to the value's own type does nothing.
@@ -100,7 +129,7 @@ impl<'c> Builder<'c> {
         if value.ty() == to {
             return value;
         }
-        self.flagged(unsafe { LLVMBuildCast(self.raw(), op.raw(), value.0, to.0, UNNAMED) })
+        self.flagged(call!(LLVMBuildCast(self, op.raw(), value, to, UNNAMED)))
     }
 
     pub fn bitcast(&self, value: Value<'c>, to: Type<'c>) -> Value<'c> {
@@ -109,7 +138,7 @@ impl<'c> Builder<'c> {
 
     /// Truncates or extends integers, as the widths require.
     pub fn resize(&self, value: Value<'c>, to: Type<'c>, signed: bool) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildIntCast2(self.raw(), value.0, to.0, signed.into(), UNNAMED) })
+        Value::wrap(call!(LLVMBuildIntCast2(self, value, to, signed, UNNAMED)))
     }
 
     pub fn compare(
@@ -118,26 +147,19 @@ impl<'c> Builder<'c> {
         left: Value<'c>,
         right: Value<'c>,
     ) -> Value<'c> {
-        debug_assert_eq!(left.ty(), right.ty());
-        let (builder, left, right) = (self.raw(), left.0, right.0);
+        assert_eq!(left.ty(), right.ty());
         self.flagged(match how.into() {
-            Predicate::Int(how) => unsafe {
-                LLVMBuildICmp(builder, how.raw(), left, right, UNNAMED)
-            },
-            Predicate::Float(how) => unsafe {
-                LLVMBuildFCmp(builder, how.raw(), left, right, UNNAMED)
-            },
+            Predicate::Int(how) => call!(LLVMBuildICmp(self, how.raw(), left, right, UNNAMED)),
+            Predicate::Float(how) => call!(LLVMBuildFCmp(self, how.raw(), left, right, UNNAMED)),
         })
     }
 
     pub fn select(&self, condition: Value<'c>, then: Value<'c>, otherwise: Value<'c>) -> Value<'c> {
-        self.flagged(unsafe {
-            LLVMBuildSelect(self.raw(), condition.0, then.0, otherwise.0, UNNAMED)
-        })
+        self.flagged(call!(LLVMBuildSelect(self, condition, then, otherwise, UNNAMED)))
     }
 
     pub fn extract_element(&self, vector: Value<'c>, index: Value<'c>) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildExtractElement(self.raw(), vector.0, index.0, UNNAMED) })
+        Value::wrap(call!(LLVMBuildExtractElement(self, vector, index, UNNAMED)))
     }
 
     pub fn insert_element(
@@ -146,9 +168,7 @@ impl<'c> Builder<'c> {
         element: Value<'c>,
         index: Value<'c>,
     ) -> Value<'c> {
-        Value::wrap(unsafe {
-            LLVMBuildInsertElement(self.raw(), vector.0, element.0, index.0, UNNAMED)
-        })
+        Value::wrap(call!(LLVMBuildInsertElement(self, vector, element, index, UNNAMED)))
     }
 
     pub fn extract_lane(&self, vector: Value<'c>, lane: u32) -> Value<'c> {
@@ -159,14 +179,17 @@ impl<'c> Builder<'c> {
         self.insert_element(vector, element, self.context.const_i64(lane))
     }
 
-    /// A negative lane in `mask` gives poison.
+    /// A negative lane in `mask` gives poison. For scalable vectors, all its lanes must be 0.
     pub fn shuffle(&self, first: Value<'c>, second: Value<'c>, mask: &[i32]) -> Value<'c> {
         let index = self.context.int(32);
         let lane = |&lane: &i32| if lane < 0 { index.poison() } else { index.const_int(lane) };
-        let mask = Value::const_vector(&mask.iter().map(lane).collect::<Vec<_>>());
-        Value::wrap(unsafe {
-            LLVMBuildShuffleVector(self.raw(), first.0, second.0, mask.0, UNNAMED)
-        })
+        let mask = if first.ty().is_scalable() {
+            assert!(mask.iter().all(|&lane| lane == 0));
+            index.scalable_vector(mask.len() as u32).zero()
+        } else {
+            Value::const_vector(&mask.iter().map(lane).collect::<Vec<_>>())
+        };
+        Value::wrap(call!(LLVMBuildShuffleVector(self, first, second, mask, UNNAMED)))
     }
 
     /// A shuffle of one vector.
@@ -175,23 +198,26 @@ impl<'c> Builder<'c> {
     }
 
     pub fn splat(&self, scalar: Value<'c>, lanes: u32) -> Value<'c> {
-        let seed = self.insert_lane(scalar.ty().vector(lanes).poison(), scalar, 0);
-        self.permute(seed, &vec![0; lanes as usize])
+        self.splat_to(scalar, scalar.ty().vector(lanes))
+    }
+
+    /// `scalar` in every lane of `vector`, which may be scalable.
+    pub fn splat_to(&self, scalar: Value<'c>, vector: Type<'c>) -> Value<'c> {
+        let seed = self.insert_lane(vector.poison(), scalar, 0);
+        self.permute(seed, &vec![0; vector.lanes() as usize])
     }
 
     pub fn extract_value(&self, aggregate: Value<'c>, index: u32) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildExtractValue(self.raw(), aggregate.0, index, UNNAMED) })
+        Value::wrap(call!(LLVMBuildExtractValue(self, aggregate, index, UNNAMED)))
     }
 
     pub fn insert_value(&self, aggregate: Value<'c>, field: Value<'c>, index: u32) -> Value<'c> {
-        Value::wrap(unsafe {
-            LLVMBuildInsertValue(self.raw(), aggregate.0, field.0, index, UNNAMED)
-        })
+        Value::wrap(call!(LLVMBuildInsertValue(self, aggregate, field, index, UNNAMED)))
     }
 
     /// More edges may be added later, with [`Value::add_incoming`].
     pub fn phi(&self, ty: Type<'c>, incoming: &[(Value<'c>, Block<'c>)]) -> Value<'c> {
-        let phi = self.flagged(unsafe { LLVMBuildPhi(self.raw(), ty.0, UNNAMED) });
+        let phi = self.flagged(call!(LLVMBuildPhi(self, ty, UNNAMED)));
         for &(value, from) in incoming {
             phi.add_incoming(value, from);
         }
@@ -204,8 +230,7 @@ impl<'c> Builder<'c> {
         callee: Value<'c>,
         arguments: &[Value<'c>],
     ) -> Value<'c> {
-        let (start, length) = (array(arguments), count(arguments));
-        self.flagged(unsafe { LLVMBuildCall2(self.raw(), ty.0, callee.0, start, length, UNNAMED) })
+        self.flagged(call!(LLVMBuildCall2(self, ty, callee, [arguments], UNNAMED)))
     }
 
     /// Calls inline assembly that either goes on to `next` or jumps to one of `targets`.
@@ -217,25 +242,21 @@ impl<'c> Builder<'c> {
         next: Block<'c>,
         targets: &[Block<'c>],
     ) -> Value<'c> {
-        Value::wrap(unsafe {
-            LLVMBuildCallBr(
-                self.raw(),
-                ty.0,
-                callee.0,
-                next.0,
-                array(targets),
-                count(targets),
-                array(arguments),
-                count(arguments),
-                ptr::null_mut(),
-                0,
-                UNNAMED,
-            )
-        })
+        let bundles: [Bundle; 0] = [];
+        Value::wrap(call!(LLVMBuildCallBr(
+            self,
+            ty,
+            callee,
+            next,
+            [targets],
+            [arguments],
+            [bundles],
+            UNNAMED
+        )))
     }
 
     pub fn branch(&self, target: Block<'c>) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildBr(self.raw(), target.0) })
+        Value::wrap(call!(LLVMBuildBr(self, target)))
     }
 
     pub fn branch_if(
@@ -244,28 +265,28 @@ impl<'c> Builder<'c> {
         then: Block<'c>,
         otherwise: Block<'c>,
     ) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildCondBr(self.raw(), condition.0, then.0, otherwise.0) })
+        Value::wrap(call!(LLVMBuildCondBr(self, condition, then, otherwise)))
     }
 
     /// The cases are added with [`Value::add_case`].
     pub fn switch(&self, value: Value<'c>, default: Block<'c>) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildSwitch(self.raw(), value.0, default.0, 0) })
+        Value::wrap(call!(LLVMBuildSwitch(self, value, default, 0)))
     }
 
     /// The possible targets are added with [`Value::add_destination`].
     pub fn branch_indirect(&self, address: Value<'c>) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildIndirectBr(self.raw(), address.0, 0) })
+        Value::wrap(call!(LLVMBuildIndirectBr(self, address, 0)))
     }
 
     pub fn ret(&self, value: Option<Value<'c>>) -> Value<'c> {
         Value::wrap(match value {
-            Some(value) => unsafe { LLVMBuildRet(self.raw(), value.0) },
-            None => unsafe { LLVMBuildRetVoid(self.raw()) },
+            Some(value) => call!(LLVMBuildRet(self, value)),
+            None => call!(LLVMBuildRetVoid(self)),
         })
     }
 
     pub fn unreachable(&self) {
-        unsafe { LLVMBuildUnreachable(self.raw()) };
+        call!(LLVMBuildUnreachable(self));
     }
 }
 
@@ -273,18 +294,14 @@ impl<'c> Type<'c> {
     /// Inline assembly of this function type, to be called like a function.
     pub fn inline_assembly(self, text: &[u8], constraints: &str, has_effects: bool) -> Value<'c> {
         let (aligns_stack, can_throw) = (false, false);
-        Value::wrap(unsafe {
-            LLVMGetInlineAsm(
-                self.0,
-                text.as_ptr().cast(),
-                text.len(),
-                constraints.as_ptr().cast(),
-                constraints.len(),
-                has_effects.into(),
-                aligns_stack.into(),
-                LLVMInlineAsmDialect::LLVMInlineAsmDialectATT,
-                can_throw.into(),
-            )
-        })
+        Value::wrap(call!(LLVMGetInlineAsm(
+            self,
+            [text],
+            [constraints],
+            has_effects,
+            aligns_stack,
+            LLVMInlineAsmDialect::LLVMInlineAsmDialectATT,
+            can_throw
+        )))
     }
 }

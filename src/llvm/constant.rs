@@ -2,54 +2,58 @@
 
 use inkwell::llvm_sys::{core::*, prelude::*};
 
-use super::{Context, Type, TypeKind, Value, array, count};
+use super::{Context, Type, TypeKind, Value, call};
 
 impl<'c> Type<'c> {
     pub fn zero(self) -> Value<'c> {
-        Value::wrap(unsafe { LLVMConstNull(self.0) })
+        Value::wrap(call!(LLVMConstNull(self)))
     }
 
     pub fn all_ones(self) -> Value<'c> {
-        Value::wrap(unsafe { LLVMConstAllOnes(self.0) })
+        Value::wrap(call!(LLVMConstAllOnes(self)))
     }
 
     pub fn poison(self) -> Value<'c> {
-        Value::wrap(unsafe { LLVMGetPoison(self.0) })
+        Value::wrap(call!(LLVMGetPoison(self)))
     }
 
     pub fn undef(self) -> Value<'c> {
-        Value::wrap(unsafe { LLVMGetUndef(self.0) })
+        Value::wrap(call!(LLVMGetUndef(self)))
     }
 
     /// An integer cut to this type's width, in every lane of a vector.
     pub fn const_int(self, value: impl Into<i128>) -> Value<'c> {
         assert!(self.is_int());
         let (ty, words) = (self.scalar().0, words(value.into() as u128));
-        self.splat(unsafe { LLVMConstIntOfArbitraryPrecision(ty, count(&words), words.as_ptr()) })
+        // SAFETY: the type is an integer, and there are two words.
+        self.splat(unsafe { LLVMConstIntOfArbitraryPrecision(ty, 2, words.as_ptr()) })
     }
 
     /// A number rounded to this floating type, in every lane of a vector.
     pub fn const_float(self, value: f64) -> Value<'c> {
         assert!(self.is_float());
+        // SAFETY: the type is floating.
         self.splat(unsafe { LLVMConstReal(self.scalar().0, value) })
     }
 
     /// The floating number that `bits` encode, in every lane of a vector.
     pub fn const_float_bits(self, bits: u128) -> Value<'c> {
         assert!(self.is_float());
+        // SAFETY: the type is floating, and has at most these two words.
         self.splat(unsafe { LLVMConstFPFromBits(self.scalar().0, words(bits).as_ptr()) })
     }
 
     /// An array of `elements`, which have this type.
     pub fn const_array(self, elements: &[Value<'c>]) -> Value<'c> {
-        Value::wrap(unsafe { LLVMConstArray2(self.0, array(elements), elements.len() as u64) })
+        assert!(elements.iter().all(|element| element.is_constant()));
+        Value::wrap(call!(LLVMConstArray2(self, [elements])))
     }
 
     /// An array of this integer type, from the little-endian bytes of its elements.
     pub fn const_data(self, bytes: &[u8]) -> Value<'c> {
         assert!(matches!(self.kind(), TypeKind::Int(8 | 16 | 32 | 64)));
         assert!(bytes.len().is_multiple_of(self.bits() as usize / 8));
-        Value::wrap(unsafe { LLVMConstDataArray(self.0, bytes.as_ptr().cast(), bytes.len()) })
+        Value::wrap(call!(LLVMConstDataArray(self, [bytes])))
     }
 
     fn splat(self, scalar: LLVMValueRef) -> Value<'c> {
@@ -57,7 +61,20 @@ impl<'c> Type<'c> {
         if !self.is_vector() {
             return scalar;
         }
-        Value::const_vector(&vec![scalar; self.lanes() as usize])
+        if !self.is_scalable() {
+            return Value::const_vector(&vec![scalar; self.lanes() as usize]);
+        }
+        if scalar.is_zero() {
+            return self.zero();
+        }
+        let index = Type::wrap(call!(LLVMInt32TypeInContext(self.context())));
+        let first = Type::wrap(call!(LLVMInt64TypeInContext(self.context()))).zero();
+        let seed = Value::wrap(call!(LLVMConstInsertElement(self.poison(), scalar, first)));
+        Value::wrap(call!(LLVMConstShuffleVector(
+            seed,
+            self.poison(),
+            self.with_scalar(index).zero()
+        )))
     }
 }
 
@@ -79,30 +96,30 @@ impl Context {
     }
 
     pub fn const_struct(&self, fields: &[Value], packed: bool) -> Value<'_> {
-        let (start, length) = (array(fields), count(fields));
-        Value::wrap(unsafe { LLVMConstStructInContext(self.raw(), start, length, packed.into()) })
+        assert!(fields.iter().all(|field| field.is_constant()));
+        Value::wrap(call!(LLVMConstStructInContext(self, [fields], packed)))
     }
 }
 
 impl Value<'_> {
     pub fn const_vector(lanes: &[Self]) -> Self {
-        assert!(!lanes.is_empty());
-        Self::wrap(unsafe { LLVMConstVector(array(lanes), count(lanes)) })
+        assert!(!lanes.is_empty() && lanes.iter().all(|lane| lane.is_constant()));
+        Self::wrap(call!(LLVMConstVector([lanes])))
     }
 
     /// Globals' addresses count as constants.
     pub fn is_constant(self) -> bool {
-        unsafe { LLVMIsConstant(self.0) != 0 }
+        call!(LLVMIsConstant(self)) != 0
     }
 
     /// Whether this is a constant whose bits are all zero.
     pub fn is_zero(self) -> bool {
-        unsafe { LLVMIsNull(self.0) != 0 }
+        call!(LLVMIsNull(self)) != 0
     }
 
     /// Whether this is `undef` or `poison`.
     pub fn is_undefined(self) -> bool {
-        unsafe { LLVMIsUndef(self.0) != 0 }
+        call!(LLVMIsUndef(self)) != 0
     }
 
     fn is_small_int(self) -> bool {
@@ -111,11 +128,13 @@ impl Value<'_> {
 
     /// A constant integer of up to 64 bits, sign-extended.
     pub fn as_int(self) -> Option<i64> {
+        // SAFETY: this is a constant integer that fits.
         self.is_small_int().then(|| unsafe { LLVMConstIntGetSExtValue(self.0) })
     }
 
     /// A constant integer of up to 64 bits, zero-extended.
     pub fn as_unsigned(self) -> Option<u64> {
+        // SAFETY: this is a constant integer that fits.
         self.is_small_int().then(|| unsafe { LLVMConstIntGetZExtValue(self.0) })
     }
 
@@ -126,11 +145,17 @@ impl Value<'_> {
         if !(self.is_constant() && is_aggregate) {
             return None;
         }
+        // SAFETY: this is a constant aggregate, and an index out of range gives null.
         Self::nullable(unsafe { LLVMGetAggregateElement(self.0, index) })
     }
 
     /// The element of a constant vector whose lanes are all the same.
     pub fn const_splat(self) -> Option<Self> {
+        if self.ty().is_scalable() && self.is(LLVMIsAConstantExpr) {
+            // LLVM spells it as a shuffle of an insertion.
+            let seed = self.operand(0);
+            return (seed.operand_count() == 3).then(|| seed.operand(1));
+        }
         let first = self.const_element(0).filter(|_| self.ty().is_vector())?;
         (1..self.ty().lanes()).all(|lane| self.const_element(lane) == Some(first)).then_some(first)
     }

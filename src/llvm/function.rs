@@ -4,14 +4,14 @@ use std::{fmt, iter};
 
 use inkwell::llvm_sys::{core::*, prelude::*};
 
-use super::{Block, Global, Type, UNNAMED, Value, handle};
+use super::{Block, Global, Type, UNNAMED, Value, call, handle};
 use crate::target::Target;
 
 handle!(Function(LLVMValueRef));
 
 impl<'c> Value<'c> {
     pub fn as_function(self) -> Option<Function<'c>> {
-        Function::nullable(unsafe { LLVMIsAFunction(self.0) })
+        Function::nullable(call!(LLVMIsAFunction(self)))
     }
 }
 
@@ -25,7 +25,7 @@ impl<'c> Function<'c> {
     }
 
     pub fn name(self) -> &'c str {
-        self.as_value().name()
+        self.as_global().name()
     }
 
     pub fn ty(self) -> Type<'c> {
@@ -38,7 +38,7 @@ impl<'c> Function<'c> {
 
     /// Whether LLVM knows this function's name as an intrinsic's.
     pub fn is_intrinsic(self) -> bool {
-        unsafe { LLVMGetIntrinsicID(self.0) != 0 }
+        call!(LLVMGetIntrinsicID(self)) != 0
     }
 
     /// What this function is compiled for, where its module is for `default`.
@@ -48,13 +48,14 @@ impl<'c> Function<'c> {
     }
 
     pub fn parameters(self) -> impl ExactSizeIterator<Item = Value<'c>> + use<'c> {
-        (0..unsafe { LLVMCountParams(self.0) })
+        (0..call!(LLVMCountParams(self)))
+            // SAFETY: the index is one of the function's parameters.
             .map(move |index| Value::wrap(unsafe { LLVMGetParam(self.0, index) }))
     }
 
     pub fn blocks(self) -> impl Iterator<Item = Block<'c>> + use<'c> {
-        let first = Block::nullable(unsafe { LLVMGetFirstBasicBlock(self.0) });
-        iter::successors(first, |block| Block::nullable(unsafe { LLVMGetNextBasicBlock(block.0) }))
+        let first = Block::nullable(call!(LLVMGetFirstBasicBlock(self)));
+        iter::successors(first, |&block| Block::nullable(call!(LLVMGetNextBasicBlock(block))))
     }
 
     pub fn entry(self) -> Block<'c> {
@@ -67,13 +68,7 @@ impl<'c> Function<'c> {
 
     pub fn append_block(self, name: &str) -> Block<'c> {
         let context = self.ty().context();
-        Block::wrap(unsafe { LLVMAppendBasicBlockInContext(context, self.0, UNNAMED) }).named(name)
-    }
-
-    /// Deletes a function that nothing refers to.
-    pub fn erase(self) {
-        assert!(!self.as_value().is_used());
-        unsafe { LLVMDeleteFunction(self.0) }
+        Block::wrap(call!(LLVMAppendBasicBlockInContext(context, self, UNNAMED))).named(name)
     }
 }
 

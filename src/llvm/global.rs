@@ -6,7 +6,7 @@ use inkwell::llvm_sys::{
     LLVMLinkage, LLVMThreadLocalMode, LLVMUnnamedAddr, LLVMVisibility, core::*, prelude::*,
 };
 
-use super::{Type, Value, c_string, handle};
+use super::{Type, Value, borrow_text, c_string, call, handle};
 
 handle!(Global(LLVMValueRef));
 
@@ -43,7 +43,7 @@ pub enum ThreadLocal {
 
 impl<'c> Value<'c> {
     pub fn as_global(self) -> Option<Global<'c>> {
-        Global::nullable(unsafe { LLVMIsAGlobalValue(self.0) })
+        Global::nullable(call!(LLVMIsAGlobalValue(self)))
     }
 }
 
@@ -52,8 +52,14 @@ impl<'c> Global<'c> {
         Value::wrap(self.0)
     }
 
+    pub fn name(self) -> &'c str {
+        let mut length = 0;
+        // SAFETY: nothing here renames a global.
+        unsafe { borrow_text(LLVMGetValueName2(self.0, &mut length), length) }
+    }
+
     pub fn value_type(self) -> Type<'c> {
-        Type::wrap(unsafe { LLVMGlobalGetValueType(self.0) })
+        Type::wrap(call!(LLVMGlobalGetValueType(self)))
     }
 
     pub fn is_variable(self) -> bool {
@@ -61,21 +67,21 @@ impl<'c> Global<'c> {
     }
 
     pub fn is_declaration(self) -> bool {
-        unsafe { LLVMIsDeclaration(self.0) != 0 }
+        call!(LLVMIsDeclaration(self)) != 0
     }
 
     /// Whether only this module can name the symbol.
     pub fn is_local(self) -> bool {
         use LLVMLinkage::{LLVMInternalLinkage, LLVMPrivateLinkage};
-        matches!(unsafe { LLVMGetLinkage(self.0) }, LLVMInternalLinkage | LLVMPrivateLinkage)
+        matches!(call!(LLVMGetLinkage(self)), LLVMInternalLinkage | LLVMPrivateLinkage)
     }
 
     pub fn is_common(self) -> bool {
-        unsafe { LLVMGetLinkage(self.0) == LLVMLinkage::LLVMCommonLinkage }
+        call!(LLVMGetLinkage(self)) == LLVMLinkage::LLVMCommonLinkage
     }
 
     pub(super) fn is_weak_reference(self) -> bool {
-        unsafe { LLVMGetLinkage(self.0) == LLVMLinkage::LLVMExternalWeakLinkage }
+        call!(LLVMGetLinkage(self)) == LLVMLinkage::LLVMExternalWeakLinkage
     }
 
     pub fn set_linkage(self, linkage: Linkage) {
@@ -89,7 +95,7 @@ impl<'c> Global<'c> {
             Linkage::Internal => LLVMLinkage::LLVMInternalLinkage,
             Linkage::Private => LLVMLinkage::LLVMPrivateLinkage,
         };
-        unsafe { LLVMSetLinkage(self.0, linkage) }
+        call!(LLVMSetLinkage(self, linkage))
     }
 
     pub fn set_visibility(self, visibility: Visibility) {
@@ -98,7 +104,7 @@ impl<'c> Global<'c> {
             Visibility::Hidden => LLVMVisibility::LLVMHiddenVisibility,
             Visibility::Protected => LLVMVisibility::LLVMProtectedVisibility,
         };
-        unsafe { LLVMSetVisibility(self.0, visibility) }
+        call!(LLVMSetVisibility(self, visibility))
     }
 
     /// Promises that no other shared object replaces this symbol, which has default visibility.
@@ -109,44 +115,53 @@ impl<'c> Global<'c> {
     }
 
     pub fn is_in_section(self, section: &CStr) -> bool {
-        let own = unsafe { LLVMGetSection(self.0) };
+        let own = call!(LLVMGetSection(self));
+        // SAFETY: LLVM ends this text with NUL, and it is not kept.
         !own.is_null() && unsafe { CStr::from_ptr(own) } == section
     }
 
     pub fn set_section(self, section: &str) {
+        assert!(self.as_value().is(LLVMIsAGlobalObject));
+        // SAFETY: this is a function or a variable, and LLVM copies the name.
         unsafe { LLVMSetSection(self.0, c_string(section).as_ptr()) }
     }
 
     /// Lets equal constants share an address.
     pub fn set_unnamed_address(self) {
-        unsafe { LLVMSetUnnamedAddress(self.0, LLVMUnnamedAddr::LLVMGlobalUnnamedAddr) }
+        call!(LLVMSetUnnamedAddress(self, LLVMUnnamedAddr::LLVMGlobalUnnamedAddr))
     }
 
     pub fn initializer(self) -> Option<Value<'c>> {
+        // SAFETY: this is a variable.
         Value::nullable(self.is_variable().then(|| unsafe { LLVMGetInitializer(self.0) })?)
     }
 
     pub fn set_initializer(self, value: Value<'c>) {
-        assert!(self.is_variable() && value.ty() == self.value_type());
+        assert!(self.is_variable() && value.is_constant() && value.ty() == self.value_type());
+        // SAFETY: this is a variable, and the value is a constant of its type.
         unsafe { LLVMSetInitializer(self.0, value.0) }
     }
 
     pub fn is_read_only(self) -> bool {
+        // SAFETY: this is a variable.
         self.is_variable() && unsafe { LLVMIsGlobalConstant(self.0) != 0 }
     }
 
     pub fn set_read_only(self) {
         assert!(self.is_variable());
+        // SAFETY: this is a variable.
         unsafe { LLVMSetGlobalConstant(self.0, 1) }
     }
 
     pub fn set_thread_local(self, model: ThreadLocal) {
+        assert!(self.is_variable());
         let mode = match model {
             ThreadLocal::GeneralDynamic => LLVMThreadLocalMode::LLVMGeneralDynamicTLSModel,
             ThreadLocal::LocalDynamic => LLVMThreadLocalMode::LLVMLocalDynamicTLSModel,
             ThreadLocal::InitialExec => LLVMThreadLocalMode::LLVMInitialExecTLSModel,
             ThreadLocal::LocalExec => LLVMThreadLocalMode::LLVMLocalExecTLSModel,
         };
+        // SAFETY: this is a variable.
         unsafe { LLVMSetThreadLocalMode(self.0, mode) }
     }
 }

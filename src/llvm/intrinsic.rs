@@ -8,8 +8,8 @@ use std::fmt::Write;
 use inkwell::llvm_sys::core::*;
 
 use super::{
-    Builder, Context, Function, Module, Type, TypeKind, UNNAMED, Value, array, borrow_text,
-    c_string, count, module::find_function,
+    Builder, Context, Function, Module, Type, TypeKind, UNNAMED, Value, borrow_text,
+    builder::Bundle, call, module::ModuleRef,
 };
 use crate::target::FloatFormat;
 
@@ -29,9 +29,10 @@ fn push_type(name: &mut String, ty: Type) {
         TypeKind::Int(bits) => _ = write!(name, "i{bits}"),
         TypeKind::Float(FloatFormat::BFloat) => name.push_str("bf16"),
         TypeKind::Float(_) => _ = write!(name, "f{}", ty.bits()),
+        // SAFETY: this is a pointer.
         TypeKind::Pointer => _ = write!(name, "p{}", unsafe { LLVMGetPointerAddressSpace(ty.0) }),
         TypeKind::Vector => {
-            _ = write!(name, "v{}", ty.lanes());
+            _ = write!(name, "{}v{}", if ty.is_scalable() { "nx" } else { "" }, ty.lanes());
             push_type(name, ty.scalar());
         }
         TypeKind::Struct => {
@@ -39,27 +40,26 @@ fn push_type(name: &mut String, ty: Type) {
             ty.fields().for_each(|field| push_type(name, field));
             name.push('s');
         }
+        TypeKind::Target => _ = write!(name, "t{}t", ty.target_name().unwrap_or_default()),
         _ => _ = write!(name, "{ty}"),
     }
 }
 
 fn base_name(id: u32) -> Option<&'static str> {
     let mut length = 0;
-    let start = (id != 0).then(|| unsafe { LLVMIntrinsicGetName(id, &mut length) })?;
-    Some(unsafe { borrow_text(start, length) })
+    // SAFETY: LLVM gave the number, and the names are in a static table.
+    (id != 0).then(|| unsafe { borrow_text(LLVMIntrinsicGetName(id, &mut length), length) })
 }
 
 /// Whether `base`, which has no type suffixes, is exactly the name of an intrinsic.
 pub fn is_intrinsic(base: &str) -> bool {
-    base.starts_with("llvm.")
-        && base_name(unsafe { LLVMLookupIntrinsicID(base.as_ptr().cast(), base.len()) })
-            == Some(base)
+    base.starts_with("llvm.") && base_name(call!(LLVMLookupIntrinsicID([base]))) == Some(base)
 }
 
 impl Function<'_> {
     /// The name of this intrinsic without its type suffixes, such as `llvm.matrix.multiply`.
     pub fn intrinsic_name(self) -> Option<&'static str> {
-        base_name(unsafe { LLVMGetIntrinsicID(self.0) })
+        base_name(call!(LLVMGetIntrinsicID(self)))
     }
 }
 
@@ -92,29 +92,15 @@ impl<'c> Builder<'c> {
         let always = [context.const_bool(true)];
         let ty = context.void().function(&[context.int(1)], false);
         let assume = self.declare_intrinsic("llvm.assume", ty);
-        let mut bundle = unsafe {
-            LLVMCreateOperandBundle(tag.as_ptr().cast(), tag.len(), array(&facts), count(&facts))
-        };
-        unsafe {
-            LLVMBuildCallWithOperandBundles(
-                self.raw(),
-                ty.0,
-                assume.0,
-                array(&always),
-                count(&always),
-                &mut bundle,
-                1,
-                UNNAMED,
-            )
-        };
-        unsafe { LLVMDisposeOperandBundle(bundle) }
+        let bundle = Bundle::wrap(call!(LLVMCreateOperandBundle([tag], [facts])));
+        call!(LLVMBuildCallWithOperandBundles(self, ty, assume, [always], [[bundle]], UNNAMED));
+        // SAFETY: the call has copied the bundle, which nothing else has seen.
+        unsafe { LLVMDisposeOperandBundle(bundle.0) }
     }
 
     fn declare_intrinsic(&self, name: &str, ty: Type<'c>) -> Function<'c> {
-        let module = unsafe { LLVMGetGlobalParent(self.function().0) };
-        find_function(module, name).unwrap_or_else(|| {
-            Function::wrap(unsafe { LLVMAddFunction(module, c_string(name).as_ptr(), ty.0) })
-        })
+        let module = ModuleRef::wrap(call!(LLVMGetGlobalParent(self.function())));
+        module.function(name).unwrap_or_else(|| module.add_function(name, ty))
     }
 
     /// Calls an intrinsic such as `llvm.fma`, whose first argument gives `Tys` and the result.

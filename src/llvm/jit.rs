@@ -13,7 +13,7 @@ use inkwell::{
 };
 use itertools::Itertools;
 
-use super::{Builder, Function, Global, Module, Slot, Value, c_string, crash};
+use super::{Argument, Builder, Function, Global, Module, Slot, Value, c_string, call, crash};
 
 type Hook = extern "C" fn();
 type Words = *const *mut c_char;
@@ -47,12 +47,16 @@ impl Program {
             module.owner.create_jit_execution_engine(level).map_err(|it| it.to_string())?;
         let engine = ManuallyDrop::new(engine).as_mut_ptr();
         // Debug information would give `start` an unwind table, so it has a module of its own.
-        let starter = ManuallyDrop::new(Module::new(module.context(), "start"));
+        let starter = Module::new(module.context(), "start");
         let start = add_start(&starter);
+        // SAFETY: the engine is never dropped, so only the context frees the module.
         unsafe { LLVMAddModule(engine, starter.raw()) };
+        // SAFETY: each of these is a function in one of the engine's modules.
         let address = |function: Value| unsafe { LLVMGetPointerToGlobal(engine, function.0) };
+        // SAFETY: the address is that of code. Only C and `start` call it, as a C program's would.
         let hook = |function| unsafe { mem::transmute::<*mut _, Hook>(address(function)) };
         Ok(Self {
+            // SAFETY: `add_start` gave it this signature.
             start: unsafe { mem::transmute::<*mut _, Start>(address(start.as_value())) },
             main: hook(main.as_value()),
             constructors: constructors.into_iter().map(hook).collect(),
@@ -62,15 +66,19 @@ impl Program {
 
     /// Calls `main` with `arguments`, the first being the program's name, and gives its result.
     /// The caller must then `exit`, which runs the destructors and flushes the C streams.
+    /// From here on the process is the user's program, and is only as safe as that.
     pub fn run(self, arguments: &[OsString]) -> i32 {
         let leak = |word: &OsString| CString::new(word.as_bytes()).unwrap_or_default().into_raw();
         let words = arguments.iter().map(leak).chain([ptr::null_mut()]).collect::<Vec<_>>().leak();
         crash::restore_default_signals();
         for destructor in self.destructors {
+            // SAFETY: the code stays loaded until the process ends.
             unsafe { libc::atexit(destructor) };
         }
+        // SAFETY: mcc never changes its environment, and reads the pointer between the program's calls.
+        let environment = || unsafe { environ };
         let call =
-            |hook| (self.start)(arguments.len() as c_int, words.as_ptr(), unsafe { environ }, hook);
+            |hook| (self.start)(arguments.len() as c_int, words.as_ptr(), environment(), hook);
         self.constructors.into_iter().for_each(|constructor| _ = call(constructor));
         call(self.main)
     }
@@ -92,17 +100,20 @@ fn add_start<'c>(module: &Module<'c>) -> Function<'c> {
 
 /// Makes sure that this process has every symbol that `module` uses and does not define.
 fn resolve_symbols(module: &Module) -> Result<(), String> {
-    unsafe { LLVMLoadLibraryPermanently(ptr::null()) };
-    // glibc links these three statically into each program, so no library exports them.
-    unsafe { LLVMAddSymbol(c"atexit".as_ptr(), libc::atexit as *mut _) };
-    unsafe { LLVMAddSymbol(c"at_quick_exit".as_ptr(), at_quick_exit as *mut _) };
-    unsafe { LLVMAddSymbol(c"pthread_atfork".as_ptr(), libc::pthread_atfork as *mut _) };
+    // SAFETY: null stands for this process, and the three addresses are those of functions.
+    unsafe {
+        LLVMLoadLibraryPermanently(ptr::null());
+        // glibc links these three statically into each program, so no library exports them.
+        LLVMAddSymbol(c"atexit".as_ptr(), libc::atexit as *mut _);
+        LLVMAddSymbol(c"at_quick_exit".as_ptr(), at_quick_exit as *mut _);
+        LLVMAddSymbol(c"pthread_atfork".as_ptr(), libc::pthread_atfork as *mut _);
+    }
 
     let functions = module.functions().filter(|it| !it.is_intrinsic()).map(Function::as_global);
     for symbol in functions.chain(module.variables()) {
         let address = symbol.as_value();
         // An `asm` label is marked with a byte that is not part of the symbol.
-        let name = address.name().trim_start_matches('\u{1}');
+        let name = symbol.name().trim_start_matches('\u{1}');
         if !symbol.is_declaration() || !address.is_used() || is_loaded(name) {
             continue;
         }
@@ -116,7 +127,7 @@ fn resolve_symbols(module: &Module) -> Result<(), String> {
 }
 
 fn is_loaded(symbol: &str) -> bool {
-    !unsafe { LLVMSearchForAddressOfSymbol(c_string(symbol).as_ptr()) }.is_null()
+    !call!(LLVMSearchForAddressOfSymbol(&*c_string(symbol))).is_null()
 }
 
 /// The functions in a list of `{ priority, function, data }`, by rising priority, and then those that

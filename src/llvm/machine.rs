@@ -9,7 +9,7 @@ use inkwell::{
     targets::{CodeModel, FileType, RelocMode, Target, TargetMachine, TargetTriple},
 };
 
-use super::Module;
+use super::{Module, call};
 use crate::target::Arch;
 
 #[derive(Clone, Copy, Debug)]
@@ -59,8 +59,8 @@ impl Machine {
         machine.set_asm_verbosity(true);
         if options.level == 0 {
             // AArch64 would use GlobalISel here, which takes twice as long.
-            unsafe { LLVMSetTargetMachineGlobalISel(machine.as_mut_ptr(), 0) };
-            unsafe { LLVMSetTargetMachineFastISel(machine.as_mut_ptr(), 1) };
+            call!(LLVMSetTargetMachineGlobalISel(&machine, false));
+            call!(LLVMSetTargetMachineFastISel(&machine, true));
         }
         Ok(Self(machine))
     }
@@ -125,6 +125,7 @@ fn initialize(arch: Arch) {
             LLVMInitializeX86AsmParser,
         ],
     };
+    // SAFETY: these take no arguments, and `Once` keeps two threads from registering one back end.
     REGISTERED[arch as usize].call_once(|| steps.into_iter().for_each(|step| unsafe { step() }));
 }
 

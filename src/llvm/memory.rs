@@ -1,13 +1,11 @@
 //! Instructions that reserve, address, read and write memory. Alignments are in bytes.
 
-use std::ptr;
-
 use inkwell::llvm_sys::{
     LLVMAtomicOrdering, LLVMAtomicRMWBinOp, LLVMGEPFlagInBounds, LLVMGEPFlagNUW, core::*,
     prelude::*,
 };
 
-use super::{Builder, Type, UNNAMED, Value, array, count};
+use super::{Builder, Type, UNNAMED, Value, call};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ordering {
@@ -93,19 +91,16 @@ impl<'c> Builder<'c> {
 
     /// Reserves one `ty`, or `length` of them, at the current position.
     pub fn alloca(&self, ty: Type<'c>, length: Option<Value<'c>>, alignment: u64) -> Value<'c> {
-        let length = length.map_or(ptr::null_mut(), |length| length.0);
-        let slot = Value::wrap(unsafe { LLVMBuildArrayAlloca(self.raw(), ty.0, length, UNNAMED) });
+        let slot = Value::wrap(call!(LLVMBuildArrayAlloca(self, ty, length, UNNAMED)));
         slot.set_alignment(alignment)
     }
 
     pub fn load(&self, ty: Type<'c>, address: Value<'c>, alignment: u64) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildLoad2(self.raw(), ty.0, address.0, UNNAMED) })
-            .set_alignment(alignment)
+        Value::wrap(call!(LLVMBuildLoad2(self, ty, address, UNNAMED))).set_alignment(alignment)
     }
 
     pub fn store(&self, value: Value<'c>, address: Value<'c>, alignment: u64) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildStore(self.raw(), value.0, address.0) })
-            .set_alignment(alignment)
+        Value::wrap(call!(LLVMBuildStore(self, value, address))).set_alignment(alignment)
     }
 
     /// `getelementptr inbounds`.
@@ -140,10 +135,7 @@ impl<'c> Builder<'c> {
         indices: &[Value<'c>],
         flags: u32,
     ) -> Value<'c> {
-        let (start, length) = (array(indices), count(indices));
-        Value::wrap(unsafe {
-            LLVMBuildGEPWithNoWrapFlags(self.raw(), ty.0, base.0, start, length, UNNAMED, flags)
-        })
+        Value::wrap(call!(LLVMBuildGEPWithNoWrapFlags(self, ty, base, [indices], UNNAMED, flags)))
     }
 
     pub fn memcpy(
@@ -152,9 +144,14 @@ impl<'c> Builder<'c> {
         (from, from_align): Aligned<'c>,
         bytes: Value<'c>,
     ) -> Value<'c> {
-        Value::wrap(unsafe {
-            LLVMBuildMemCpy(self.raw(), to.0, to_align as u32, from.0, from_align as u32, bytes.0)
-        })
+        Value::wrap(call!(LLVMBuildMemCpy(
+            self,
+            to,
+            to_align as u32,
+            from,
+            from_align as u32,
+            bytes
+        )))
     }
 
     pub fn memmove(
@@ -163,9 +160,14 @@ impl<'c> Builder<'c> {
         (from, from_align): Aligned<'c>,
         bytes: Value<'c>,
     ) -> Value<'c> {
-        Value::wrap(unsafe {
-            LLVMBuildMemMove(self.raw(), to.0, to_align as u32, from.0, from_align as u32, bytes.0)
-        })
+        Value::wrap(call!(LLVMBuildMemMove(
+            self,
+            to,
+            to_align as u32,
+            from,
+            from_align as u32,
+            bytes
+        )))
     }
 
     pub fn memset(
@@ -174,7 +176,7 @@ impl<'c> Builder<'c> {
         byte: Value<'c>,
         bytes: Value<'c>,
     ) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildMemSet(self.raw(), to.0, byte.0, bytes.0, to_align as u32) })
+        Value::wrap(call!(LLVMBuildMemSet(self, to, byte, bytes, to_align as u32)))
     }
 
     /// Gives the old value.
@@ -186,9 +188,14 @@ impl<'c> Builder<'c> {
         ordering: Ordering,
     ) -> Value<'c> {
         let op = op.raw();
-        Value::wrap(unsafe {
-            LLVMBuildAtomicRMW(self.raw(), op, address.0, operand.0, ordering.raw(), ALL_THREADS)
-        })
+        Value::wrap(call!(LLVMBuildAtomicRMW(
+            self,
+            op,
+            address,
+            operand,
+            ordering.raw(),
+            ALL_THREADS
+        )))
     }
 
     /// Gives the old value and whether it was replaced. `orderings` are for success and failure.
@@ -201,23 +208,22 @@ impl<'c> Builder<'c> {
         weak: bool,
     ) -> Value<'c> {
         let [success, failure] = orderings.map(Ordering::raw);
-        let exchange = unsafe {
-            LLVMBuildAtomicCmpXchg(
-                self.raw(),
-                address.0,
-                expected.0,
-                desired.0,
-                success,
-                failure,
-                ALL_THREADS,
-            )
-        };
+        let exchange = call!(LLVMBuildAtomicCmpXchg(
+            self,
+            address,
+            expected,
+            desired,
+            success,
+            failure,
+            ALL_THREADS
+        ));
+        // SAFETY: this is a `cmpxchg`.
         unsafe { LLVMSetWeak(exchange, weak.into()) };
         Value::wrap(exchange)
     }
 
     pub fn fence(&self, ordering: Ordering, single_thread: bool) {
-        unsafe { LLVMBuildFence(self.raw(), ordering.raw(), single_thread.into(), UNNAMED) };
+        call!(LLVMBuildFence(self, ordering.raw(), single_thread, UNNAMED));
     }
 }
 
@@ -234,17 +240,20 @@ impl Value<'_> {
 
     /// The stated alignment of an access, an `alloca` or a global.
     pub fn alignment(self) -> Option<u64> {
+        // SAFETY: this value has an alignment.
         let bytes = self.has_alignment().then(|| unsafe { LLVMGetAlignment(self.0) })?;
         (bytes != 0).then_some(bytes.into())
     }
 
     pub fn set_alignment(self, bytes: u64) -> Self {
-        debug_assert!(self.has_alignment() && bytes.is_power_of_two());
+        assert!(self.has_alignment() && bytes.is_power_of_two());
+        // SAFETY: this value has an alignment, and the new one is a power of two.
         unsafe { LLVMSetAlignment(self.0, bytes as u32) };
         self
     }
 
     pub fn is_volatile(self) -> bool {
+        // SAFETY: this is an access.
         self.is_access() && unsafe { LLVMGetVolatile(self.0) != 0 }
     }
 
@@ -255,18 +264,21 @@ impl Value<'_> {
             self.set_operand(VOLATILE_ARGUMENT, self.operand(VOLATILE_ARGUMENT).ty().all_ones());
         } else if volatile {
             assert!(self.is_access());
+            // SAFETY: this is an access.
             unsafe { LLVMSetVolatile(self.0, 1) }
         }
         self
     }
 
     pub fn is_atomic(self) -> bool {
+        // SAFETY: this is an instruction.
         self.is_instruction() && unsafe { LLVMIsAtomic(self.0) != 0 }
     }
 
     /// Makes this load or store atomic.
     pub fn atomic(self, ordering: Ordering) -> Self {
         assert!(self.is_access());
+        // SAFETY: this is an access.
         unsafe { LLVMSetOrdering(self.0, ordering.raw()) };
         self
     }

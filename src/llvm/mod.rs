@@ -3,18 +3,24 @@
 //! [`Context`], [`Module`], [`Builder`] and [`Machine`] own something. Everything else is a `Copy`
 //! handle that lives as long as the context.
 //!
-//! An `unsafe` block only calls into LLVM with such handles, so one argument covers them all:
-//! the lifetime keeps the context alive, queries check the kind of what they are asked about, and
-//! callers keep two rules that the types do not express. They build well-typed IR, and they do not
-//! use a handle after erasing it, running passes over its module or dropping its module.
+//! A handle stays valid because nothing that it can name is freed before the context: not an erased
+//! instruction or block, and not a dropped module. So most calls go through [`call!`], which takes
+//! only handles, numbers and slices. Every other `unsafe` block says what more it needs.
+//!
+//! The types do not express two rules, which callers keep:
+//! - They build well-typed IR. LLVM's verifier checks that before any pass runs, but after folding.
+//! - They do not use a handle once LLVM itself may have freed its object, which running passes,
+//!   emitting code, [`Function::erase`] and [`DebugBuilder::finish_record`] let it do.
 
 mod attribute;
 mod block;
 mod builder;
+mod call;
 mod constant;
 mod context;
 mod crash;
 mod debug;
+mod erase;
 mod function;
 mod global;
 mod instruction;
@@ -29,7 +35,7 @@ mod types;
 mod value;
 
 use std::{
-    ffi::{CStr, CString, c_char, c_uint},
+    ffi::{CStr, CString, c_char},
     slice,
 };
 
@@ -38,6 +44,7 @@ use inkwell::llvm_sys::core::LLVMDisposeMessage;
 pub use attribute::{Attribute, Slot};
 pub use block::Block;
 pub use builder::Builder;
+use call::{Argument, Items, call};
 pub use context::{Context, Message, Severity, on_fatal_error};
 pub use crash::on_crash;
 pub use debug::{DebugBuilder, DebugType, Declared, Emission, Encoding, Tag};
@@ -71,22 +78,18 @@ macro_rules! handle {
                 (!raw.is_null()).then_some(Self(raw, std::marker::PhantomData))
             }
         }
+
+        impl $crate::llvm::Argument<$raw> for $name<'_> {
+            fn raw(self) -> $raw {
+                self.0
+            }
+        }
     };
 }
 use handle;
 
 /// The name of a value that has none.
-const UNNAMED: *const c_char = c"".as_ptr();
-
-/// A slice of handles as the array of pointers that LLVM takes, and does not write to.
-fn array<Handle, Raw>(handles: &[Handle]) -> *mut *mut Raw {
-    const { assert!(size_of::<Handle>() == size_of::<*mut Raw>()) };
-    handles.as_ptr().cast_mut().cast()
-}
-
-fn count<T>(items: &[T]) -> c_uint {
-    items.len() as c_uint
-}
+const UNNAMED: &CStr = c"";
 
 /// `text` up to its first NUL, for the calls that take no length.
 fn c_string(text: &str) -> CString {
@@ -94,16 +97,26 @@ fn c_string(text: &str) -> CString {
 }
 
 /// Borrows text that LLVM owns. Text that is not UTF-8 reads as empty.
+///
+/// # Safety
+/// `start` is null, or has `length` bytes that stay as they are for `'c`.
 unsafe fn borrow_text<'c>(start: *const c_char, length: usize) -> &'c str {
     if start.is_null() {
         return "";
     }
+    // SAFETY: the caller's promise.
     str::from_utf8(unsafe { slice::from_raw_parts(start.cast(), length) }).unwrap_or_default()
 }
 
 /// Copies and frees text that LLVM allocated.
+///
+/// # Safety
+/// `text` is a message that LLVM has handed over, and nothing else frees it.
 unsafe fn take_text(text: *mut c_char) -> String {
-    let copy = unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned();
-    unsafe { LLVMDisposeMessage(text) };
-    copy
+    // SAFETY: a message ends in NUL, and is copied before it is freed.
+    unsafe {
+        let copy = CStr::from_ptr(text).to_string_lossy().into_owned();
+        LLVMDisposeMessage(text);
+        copy
+    }
 }

@@ -1,16 +1,42 @@
 //! Modules: their symbols, their data layout, and reading, checking and printing them.
 
-use std::{fmt, iter, ptr};
+use std::{fmt, iter, mem::ManuallyDrop, ptr};
 
 use inkwell::llvm_sys::{core::*, ir_reader::LLVMParseIRInContext2, prelude::*, target::*};
 
 use super::{
-    Context, Function, Global, Linkage, Metadata, Type, Value, borrow_text, c_string, take_text,
+    Argument, Context, Function, Global, Linkage, Metadata, Type, TypeKind, Value, borrow_text,
+    c_string, call, handle, take_text,
 };
 
 pub struct Module<'c> {
-    pub(super) owner: inkwell::module::Module<'c>,
+    /// The context frees it, so that handles into it stay valid.
+    pub(super) owner: ManuallyDrop<inkwell::module::Module<'c>>,
     context: &'c Context,
+}
+
+impl Argument<LLVMModuleRef> for &Module<'_> {
+    fn raw(self) -> LLVMModuleRef {
+        self.owner.as_mut_ptr()
+    }
+}
+
+handle! {
+    /// A module, as a handle leads back to it.
+    ModuleRef(LLVMModuleRef)
+}
+
+handle!(DataLayout(LLVMTargetDataRef));
+
+impl<'c> ModuleRef<'c> {
+    pub(super) fn function(self, name: &str) -> Option<Function<'c>> {
+        Function::nullable(call!(LLVMGetNamedFunctionWithLength(self, [name])))
+    }
+
+    pub(super) fn add_function(self, name: &str, ty: Type<'c>) -> Function<'c> {
+        assert_eq!(ty.kind(), TypeKind::Function);
+        Function::wrap(call!(LLVMAddFunction(self, &*c_string(name), ty)))
+    }
 }
 
 /// What linking two modules does with a flag that both have.
@@ -24,7 +50,7 @@ pub enum FlagMerge {
 
 impl<'c> Module<'c> {
     pub fn new(context: &'c Context, name: &str) -> Self {
-        Self { owner: context.owner.create_module(name), context }
+        Self { owner: ManuallyDrop::new(context.owner.create_module(name)), context }
     }
 
     /// Reads textual IR or bitcode, without verifying it. An error is LLVM's own message, which
@@ -32,6 +58,7 @@ impl<'c> Module<'c> {
     pub fn parse(context: &'c Context, name: &str, bytes: &[u8]) -> Result<Self, String> {
         let (mut module, mut error) = (ptr::null_mut(), ptr::null_mut());
         let (start, name) = (bytes.as_ptr().cast(), c_string(name));
+        // SAFETY: the parser only borrows the buffer, and hands over either a module or a message.
         unsafe {
             let input =
                 LLVMCreateMemoryBufferWithMemoryRangeCopy(start, bytes.len(), name.as_ptr());
@@ -40,12 +67,12 @@ impl<'c> Module<'c> {
             if failed {
                 return Err(take_text(error));
             }
-            Ok(Self { owner: inkwell::module::Module::new(module), context })
+            Ok(Self { owner: ManuallyDrop::new(inkwell::module::Module::new(module)), context })
         }
     }
 
-    pub(super) fn raw(&self) -> LLVMModuleRef {
-        self.owner.as_mut_ptr()
+    fn data_layout(&self) -> DataLayout<'_> {
+        DataLayout::wrap(call!(LLVMGetModuleDataLayout(self)))
     }
 
     pub fn context(&self) -> &'c Context {
@@ -71,55 +98,53 @@ impl<'c> Module<'c> {
 
     /// The distance in bytes between the elements of an array of `ty`.
     pub fn size_of(&self, ty: Type<'c>) -> u64 {
-        unsafe { LLVMABISizeOfType(LLVMGetModuleDataLayout(self.raw()), ty.0) }
+        call!(LLVMABISizeOfType(self.data_layout(), ty))
     }
 
     pub fn alignment_of(&self, ty: Type<'c>) -> u64 {
-        unsafe { LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(self.raw()), ty.0) }.into()
+        call!(LLVMABIAlignmentOfType(self.data_layout(), ty)).into()
     }
 
     pub fn offset_of(&self, structure: Type<'c>, field: u32) -> u64 {
         assert!((field as usize) < structure.fields().len());
-        unsafe { LLVMOffsetOfElement(LLVMGetModuleDataLayout(self.raw()), structure.0, field) }
+        // SAFETY: this is a structure that has the field.
+        unsafe { LLVMOffsetOfElement(self.data_layout().0, structure.0, field) }
     }
 
     /// The current function may be erased along the way, but not the next.
     pub fn functions(&self) -> impl Iterator<Item = Function<'c>> + use<'c> {
-        let first = Function::nullable(unsafe { LLVMGetFirstFunction(self.raw()) });
-        iter::successors(first, |each| Function::nullable(unsafe { LLVMGetNextFunction(each.0) }))
+        let first = Function::nullable(call!(LLVMGetFirstFunction(self)));
+        iter::successors(first, |&each| Function::nullable(call!(LLVMGetNextFunction(each))))
     }
 
     pub(super) fn variables(&self) -> impl Iterator<Item = Global<'c>> + use<'c> {
-        let first = Global::nullable(unsafe { LLVMGetFirstGlobal(self.raw()) });
+        let first = Global::nullable(call!(LLVMGetFirstGlobal(self)));
+        // SAFETY: only variables are in this list.
         iter::successors(first, |each| Global::nullable(unsafe { LLVMGetNextGlobal(each.0) }))
     }
 
     pub fn function(&self, name: &str) -> Option<Function<'c>> {
-        find_function(self.raw(), name)
+        ModuleRef::wrap(self.raw()).function(name)
     }
 
     /// The function, variable or alias that has this name.
     pub fn global(&self, name: &str) -> Option<Global<'c>> {
-        let (module, start, length) = (self.raw(), name.as_ptr().cast(), name.len());
         (self.function(name).map(Function::as_global))
-            .or_else(|| {
-                Global::nullable(unsafe { LLVMGetNamedGlobalWithLength(module, start, length) })
-            })
-            .or_else(|| Global::nullable(unsafe { LLVMGetNamedGlobalAlias(module, start, length) }))
+            .or_else(|| Global::nullable(call!(LLVMGetNamedGlobalWithLength(self, [name]))))
+            .or_else(|| Global::nullable(call!(LLVMGetNamedGlobalAlias(self, [name]))))
     }
 
     /// A name that is taken gets a numeric suffix, here and in the next two methods.
     pub fn add_function(&self, name: &str, ty: Type<'c>) -> Function<'c> {
-        Function::wrap(unsafe { LLVMAddFunction(self.raw(), c_string(name).as_ptr(), ty.0) })
+        ModuleRef::wrap(self.raw()).add_function(name, ty)
     }
 
     pub fn add_variable(&self, name: &str, ty: Type<'c>) -> Global<'c> {
-        Global::wrap(unsafe { LLVMAddGlobal(self.raw(), ty.0, c_string(name).as_ptr()) })
+        Global::wrap(call!(LLVMAddGlobal(self, ty, &*c_string(name))))
     }
 
     pub fn add_alias(&self, name: &str, ty: Type<'c>, target: Value<'c>) -> Global<'c> {
-        let name = c_string(name);
-        Global::wrap(unsafe { LLVMAddAlias2(self.raw(), ty.0, 0, target.0, name.as_ptr()) })
+        Global::wrap(call!(LLVMAddAlias2(self, ty, 0, target, &*c_string(name))))
     }
 
     /// A function whose address the loader gets by calling `resolver`.
@@ -129,8 +154,7 @@ impl<'c> Module<'c> {
         ty: Type<'c>,
         resolver: Value<'c>,
     ) -> Global<'c> {
-        let (start, length) = (name.as_ptr().cast(), name.len());
-        Global::wrap(unsafe { LLVMAddGlobalIFunc(self.raw(), start, length, ty.0, 0, resolver.0) })
+        Global::wrap(call!(LLVMAddGlobalIFunc(self, [name], ty, 0, resolver)))
     }
 
     /// A private, read-only variable whose address does not matter.
@@ -145,13 +169,14 @@ impl<'c> Module<'c> {
     }
 
     /// The top-level assembly, which may define symbols of its own.
-    pub(super) fn assembly(&self) -> &str {
+    pub(super) fn assembly(&self) -> String {
         let mut length = 0;
-        unsafe { borrow_text(LLVMGetModuleInlineAsm(self.raw(), &mut length), length) }
+        // SAFETY: the text is copied at once.
+        unsafe { borrow_text(LLVMGetModuleInlineAsm(self.raw(), &mut length), length) }.to_owned()
     }
 
     pub fn append_assembly(&self, text: &[u8]) {
-        unsafe { LLVMAppendModuleInlineAsm(self.raw(), text.as_ptr().cast(), text.len()) }
+        call!(LLVMAppendModuleInlineAsm(self, [text]))
     }
 
     pub fn add_flag(&self, merge: FlagMerge, key: &str, value: u32) {
@@ -161,18 +186,13 @@ impl<'c> Module<'c> {
     }
 
     pub fn has_flag(&self, key: &str) -> bool {
-        !unsafe { LLVMGetModuleFlag(self.raw(), key.as_ptr().cast(), key.len()) }.is_null()
+        !call!(LLVMGetModuleFlag(self, [key])).is_null()
     }
 
     pub fn add_named_metadata(&self, name: &str, node: Metadata<'c>) {
         let node = self.context.metadata_value(node);
-        unsafe { LLVMAddNamedMetadataOperand(self.raw(), c_string(name).as_ptr(), node.0) }
+        call!(LLVMAddNamedMetadataOperand(self, &*c_string(name), node))
     }
-}
-
-pub(super) fn find_function<'c>(module: LLVMModuleRef, name: &str) -> Option<Function<'c>> {
-    let start = name.as_ptr().cast();
-    Function::nullable(unsafe { LLVMGetNamedFunctionWithLength(module, start, name.len()) })
 }
 
 /// Textual IR.

@@ -1,10 +1,10 @@
 //! Types: making them and taking them apart.
 
-use std::fmt;
+use std::{ffi::CStr, fmt};
 
 use inkwell::llvm_sys::{LLVMTypeKind, core::*, prelude::*};
 
-use super::{Context, array, c_string, count, handle, take_text};
+use super::{Context, Items, c_string, call, context::ContextRef, handle, take_text};
 use crate::target::FloatFormat;
 
 handle! {
@@ -19,22 +19,24 @@ pub enum TypeKind {
     Int(u32),
     Float(FloatFormat),
     Pointer,
-    /// Of a fixed length.
+    /// Of a fixed length, or scalable.
     Vector,
     Array,
     Struct,
     Function,
-    /// What mcc never makes, such as a scalable vector.
+    /// Opaque to all but one back end, as `target("aarch64.svcount")` is.
+    Target,
+    /// What holds no data, such as a label.
     Other,
 }
 
 impl Context {
     pub fn void(&self) -> Type<'_> {
-        Type::wrap(unsafe { LLVMVoidTypeInContext(self.raw()) })
+        Type::wrap(call!(LLVMVoidTypeInContext(self)))
     }
 
     pub fn int(&self, bits: u32) -> Type<'_> {
-        Type::wrap(unsafe { LLVMIntTypeInContext(self.raw(), bits) })
+        Type::wrap(call!(LLVMIntTypeInContext(self, bits)))
     }
 
     pub fn float(&self, format: FloatFormat) -> Type<'_> {
@@ -46,44 +48,55 @@ impl Context {
             FloatFormat::X87 => LLVMX86FP80TypeInContext,
             FloatFormat::Quad => LLVMFP128TypeInContext,
         };
-        Type::wrap(unsafe { get(self.raw()) })
+        Type::wrap(call!(get(self)))
     }
 
     pub fn pointer(&self) -> Type<'_> {
-        Type::wrap(unsafe { LLVMPointerTypeInContext(self.raw(), 0) })
+        Type::wrap(call!(LLVMPointerTypeInContext(self, 0)))
     }
 
     pub fn structure(&self, fields: &[Type]) -> Type<'_> {
-        Type::wrap(unsafe { LLVMStructTypeInContext(self.raw(), array(fields), count(fields), 0) })
+        Type::wrap(call!(LLVMStructTypeInContext(self, [fields], 0)))
+    }
+
+    pub fn target_type(&self, name: &str) -> Type<'_> {
+        let (types, numbers): ([Type; 0], [u32; 0]) = ([], []);
+        Type::wrap(call!(LLVMTargetExtTypeInContext(self, &*c_string(name), [types], [numbers])))
     }
 
     /// A new structure without padding. A name that is taken gets a numeric suffix.
     pub fn packed_structure(&self, name: &str, fields: &[Type]) -> Type<'_> {
-        let ty = unsafe { LLVMStructCreateNamed(self.raw(), c_string(name).as_ptr()) };
-        unsafe { LLVMStructSetBody(ty, array(fields), count(fields), 1) };
-        Type::wrap(ty)
+        let ty = Type::wrap(call!(LLVMStructCreateNamed(self, &*c_string(name))));
+        // SAFETY: `ty` is a structure that has no body yet, and LLVM copies the fields.
+        unsafe { LLVMStructSetBody(ty.0, fields.start(), fields.len() as u32, 1) };
+        ty
     }
 }
 
 impl<'c> Type<'c> {
     pub fn vector(self, lanes: u32) -> Self {
-        Self::wrap(unsafe { LLVMVectorType(self.0, lanes) })
+        Self::wrap(call!(LLVMVectorType(self, lanes)))
+    }
+
+    /// `<vscale x lanes x self>`
+    pub fn scalable_vector(self, lanes: u32) -> Self {
+        Self::wrap(call!(LLVMScalableVectorType(self, lanes)))
     }
 
     pub fn array(self, length: u64) -> Self {
-        Self::wrap(unsafe { LLVMArrayType2(self.0, length) })
+        Self::wrap(call!(LLVMArrayType2(self, length)))
     }
 
     /// The type of a function that returns `self`.
     pub fn function(self, parameters: &[Self], variadic: bool) -> Self {
-        let (start, length) = (array(parameters), count(parameters));
-        Self::wrap(unsafe { LLVMFunctionType(self.0, start, length, variadic.into()) })
+        Self::wrap(call!(LLVMFunctionType(self, [parameters], variadic)))
     }
 
     pub fn kind(self) -> TypeKind {
         use LLVMTypeKind::*;
-        match unsafe { LLVMGetTypeKind(self.0) } {
+        match call!(LLVMGetTypeKind(self)) {
             LLVMVoidTypeKind => TypeKind::Void,
+            // SAFETY: this is an integer.
             LLVMIntegerTypeKind => TypeKind::Int(unsafe { LLVMGetIntTypeWidth(self.0) }),
             LLVMHalfTypeKind => TypeKind::Float(FloatFormat::Half),
             LLVMBFloatTypeKind => TypeKind::Float(FloatFormat::BFloat),
@@ -92,10 +105,11 @@ impl<'c> Type<'c> {
             LLVMX86_FP80TypeKind => TypeKind::Float(FloatFormat::X87),
             LLVMFP128TypeKind => TypeKind::Float(FloatFormat::Quad),
             LLVMPointerTypeKind => TypeKind::Pointer,
-            LLVMVectorTypeKind => TypeKind::Vector,
+            LLVMVectorTypeKind | LLVMScalableVectorTypeKind => TypeKind::Vector,
             LLVMArrayTypeKind => TypeKind::Array,
             LLVMStructTypeKind => TypeKind::Struct,
             LLVMFunctionTypeKind => TypeKind::Function,
+            LLVMTargetExtTypeKind => TypeKind::Target,
             _ => TypeKind::Other,
         }
     }
@@ -112,6 +126,11 @@ impl<'c> Type<'c> {
         self.kind() == TypeKind::Vector
     }
 
+    /// Whether this is a vector whose length is a multiple of `vscale`.
+    pub fn is_scalable(self) -> bool {
+        call!(LLVMGetTypeKind(self)) == LLVMTypeKind::LLVMScalableVectorTypeKind
+    }
+
     /// Whether this is an integer or a vector of integers.
     pub fn is_int(self) -> bool {
         matches!(self.scalar().kind(), TypeKind::Int(_))
@@ -122,22 +141,28 @@ impl<'c> Type<'c> {
         matches!(self.scalar().kind(), TypeKind::Float(_))
     }
 
-    /// The length of a vector, and 1 for any other type.
+    /// The length of a vector (the least, if it is scalable), and 1 for any other type.
     pub fn lanes(self) -> u32 {
+        // SAFETY: this is a vector.
         if self.is_vector() { unsafe { LLVMGetVectorSize(self.0) } } else { 1 }
     }
 
     /// The element of a vector, and any other type itself.
     pub fn scalar(self) -> Self {
+        // SAFETY: this is a vector.
         if self.is_vector() { Self::wrap(unsafe { LLVMGetElementType(self.0) }) } else { self }
     }
 
     /// This type's shape, vector or scalar, with another element.
     pub fn with_scalar(self, scalar: Self) -> Self {
-        if self.is_vector() { scalar.vector(self.lanes()) } else { scalar }
+        match self.kind() {
+            TypeKind::Vector if self.is_scalable() => scalar.scalable_vector(self.lanes()),
+            TypeKind::Vector => scalar.vector(self.lanes()),
+            _ => scalar,
+        }
     }
 
-    /// The bits of value in a number or a vector of numbers, and 0 for any other type.
+    /// The bits of value in a number or in [`Self::lanes`] numbers, and 0 for any other type.
     pub fn bits(self) -> u32 {
         match self.kind() {
             TypeKind::Int(bits) => bits,
@@ -150,6 +175,7 @@ impl<'c> Type<'c> {
 
     /// The element and length of an array.
     pub fn as_array(self) -> Option<(Self, u64)> {
+        // SAFETY: this is an array.
         (self.kind() == TypeKind::Array).then(|| unsafe {
             (Self::wrap(LLVMGetElementType(self.0)), LLVMGetArrayLength2(self.0))
         })
@@ -158,23 +184,33 @@ impl<'c> Type<'c> {
     /// The fields of a structure, and none for any other type.
     pub fn fields(self) -> impl ExactSizeIterator<Item = Self> + use<'c> {
         let is_struct = self.kind() == TypeKind::Struct;
+        // SAFETY: this is a structure.
         let length = if is_struct { unsafe { LLVMCountStructElementTypes(self.0) } } else { 0 };
+        // SAFETY: this is a structure that has the field.
         (0..length).map(move |index| Self::wrap(unsafe { LLVMStructGetTypeAtIndex(self.0, index) }))
     }
 
     /// What a function type returns.
     pub fn result(self) -> Self {
         assert_eq!(self.kind(), TypeKind::Function);
+        // SAFETY: this is a function's type.
         Self::wrap(unsafe { LLVMGetReturnType(self.0) })
     }
 
-    pub(super) fn context(self) -> LLVMContextRef {
-        unsafe { LLVMGetTypeContext(self.0) }
+    pub(super) fn target_name(self) -> Option<&'c str> {
+        // SAFETY: this is a target's type, whose name ends in NUL and is kept by the context.
+        let name = || unsafe { CStr::from_ptr(LLVMGetTargetExtTypeName(self.0)) };
+        (self.kind() == TypeKind::Target).then(name)?.to_str().ok()
+    }
+
+    pub(super) fn context(self) -> ContextRef<'c> {
+        ContextRef::wrap(call!(LLVMGetTypeContext(self)))
     }
 }
 
 impl fmt::Display for Type<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        // SAFETY: the printed text is ours to free.
         f.write_str(&unsafe { take_text(LLVMPrintTypeToString(self.0)) })
     }
 }

@@ -3,8 +3,9 @@
 use std::{fmt, iter};
 
 use inkwell::llvm_sys::{core::*, prelude::*};
+use smallvec::SmallVec;
 
-use super::{Type, borrow_text, handle, take_text};
+use super::{Type, borrow_text, call, handle, take_text};
 
 handle! {
     /// A constant, a global's address, an argument or an instruction.
@@ -16,23 +17,25 @@ pub(super) type KindTest = unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef;
 
 impl<'c> Value<'c> {
     pub(super) fn is(self, test: KindTest) -> bool {
+        // SAFETY: each of these tests takes any value.
         !unsafe { test(self.0) }.is_null()
     }
 
     pub fn ty(self) -> Type<'c> {
-        Type::wrap(unsafe { LLVMTypeOf(self.0) })
+        Type::wrap(call!(LLVMTypeOf(self)))
     }
 
-    /// Valid until the value is renamed or erased.
-    pub fn name(self) -> &'c str {
+    /// A copy, since LLVM frees a name when it renames or moves its value.
+    pub fn name(self) -> String {
         let mut length = 0;
-        unsafe { borrow_text(LLVMGetValueName2(self.0, &mut length), length) }
+        // SAFETY: the name is copied at once.
+        unsafe { borrow_text(LLVMGetValueName2(self.0, &mut length), length) }.to_owned()
     }
 
     /// Names an instruction or argument that has a result. Other values stay as they are.
     pub fn named(self, name: &str) -> Self {
         if !self.is_constant() && !self.ty().is_void() {
-            unsafe { LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()) }
+            call!(LLVMSetValueName2(self, [name]))
         }
         self
     }
@@ -42,11 +45,13 @@ impl<'c> Value<'c> {
     }
 
     pub fn operand_count(self) -> u32 {
+        // SAFETY: this is a user.
         if self.is(LLVMIsAUser) { unsafe { LLVMGetNumOperands(self.0) as u32 } } else { 0 }
     }
 
     pub fn operand(self, index: u32) -> Self {
         assert!(index < self.operand_count());
+        // SAFETY: the index is in range.
         Self::wrap(unsafe { LLVMGetOperand(self.0, index) })
     }
 
@@ -57,32 +62,39 @@ impl<'c> Value<'c> {
 
     pub fn set_operand(self, index: u32, value: Self) {
         assert!(self.is_instruction() && index < self.operand_count());
+        // SAFETY: this is an instruction, and the index is in range.
         unsafe { LLVMSetOperand(self.0, index, value.0) }
     }
 
-    /// One item for each use. Collect them before changing any. Plain constants have no users.
+    /// One item for each use. Plain constants have no users.
     pub fn users(self) -> impl Iterator<Item = Self> + use<'c> {
         let present = |link: LLVMUseRef| (!link.is_null()).then_some(link);
-        let tracked = !self.is_constant() || self.is(LLVMIsAGlobalValue);
-        let first = if tracked { present(unsafe { LLVMGetFirstUse(self.0) }) } else { None };
-        iter::successors(first, move |&link| present(unsafe { LLVMGetNextUse(link) }))
-            .map(|link| Self::wrap(unsafe { LLVMGetUser(link) }))
+        let first = self.is_used().then(|| call!(LLVMGetFirstUse(self)));
+        // SAFETY: the links are read before anything can change them.
+        let users: SmallVec<[_; 4]> = unsafe {
+            iter::successors(first, |&link| present(LLVMGetNextUse(link)))
+                .map(|link| Self::wrap(LLVMGetUser(link)))
+                .collect()
+        };
+        users.into_iter()
     }
 
     pub fn is_used(self) -> bool {
-        self.users().next().is_some()
+        let is_tracked = !self.is_constant() || self.is(LLVMIsAGlobalValue);
+        is_tracked && !call!(LLVMGetFirstUse(self)).is_null()
     }
 
     pub fn replace_all_uses_with(self, replacement: Self) {
         assert_eq!(self.ty(), replacement.ty());
         if self != replacement {
-            unsafe { LLVMReplaceAllUsesWith(self.0, replacement.0) }
+            call!(LLVMReplaceAllUsesWith(self, replacement))
         }
     }
 }
 
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        // SAFETY: the printed text is ours to free.
         f.write_str(unsafe { take_text(LLVMPrintValueToString(self.0)) }.trim())
     }
 }

@@ -104,7 +104,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     }
 
     fn may_flatten(&self, callee: Value<'c>) -> bool {
-        let global = self.unit.global_named(callee.name());
+        let global = self.unit.global_named(&callee.name());
         global.is_some_and(|it| {
             !it.has(GlobalFlags::NOINLINE) && self.target.includes(self.unit.target_of(it))
         })

@@ -3,14 +3,12 @@
 mod scopes;
 mod types;
 
-use std::ptr::null_mut;
-
 use inkwell::llvm_sys::{debuginfo::*, prelude::*};
 
 pub use scopes::Emission;
 pub use types::{DebugType, Encoding, Tag};
 
-use super::{Context, Metadata, Module};
+use super::{Argument, Context, Metadata, Module, call};
 
 pub struct DebugBuilder<'c> {
     raw: LLVMDIBuilderRef,
@@ -26,44 +24,42 @@ pub struct Declared<'a, 'c> {
     pub line: u32,
 }
 
-/// Calls one of LLVM's `DIBuilder` functions. `[text]` stands for a pointer and a length.
+impl Argument<LLVMDIBuilderRef> for &DebugBuilder<'_> {
+    fn raw(self) -> LLVMDIBuilderRef {
+        self.raw
+    }
+}
+
+/// Calls one of LLVM's `DIBuilder` functions that gives a node.
 macro_rules! describe {
     ($builder:ident, $function:ident($($arguments:tt)*)) => {
-        describe!(@ $function($builder.raw) $($arguments)*)
-    };
-    (@ $function:ident($($done:expr),*) [$text:expr] $(, $($rest:tt)*)?) => {
-        describe!(@ $function($($done,)* $text.as_ptr().cast(), $text.len()) $($($rest)*)?)
-    };
-    (@ $function:ident($($done:expr),*) $next:expr $(, $($rest:tt)*)?) => {
-        describe!(@ $function($($done,)* $next) $($($rest)*)?)
-    };
-    (@ $function:ident($($done:expr),*)) => {
-        Metadata::wrap(unsafe { $function($($done),*) })
+        Metadata::wrap(call!($function($builder, $($arguments)*)))
     };
 }
 use describe;
 
 // What mcc passes for the arguments that it has no use for.
-const NO_NODE: LLVMMetadataRef = null_mut();
+const NO_NODE: Option<Metadata> = None;
 const NO_ALIGN: u32 = 0;
 const NO_FLAGS: LLVMDIFlags = LLVMDIFlagZero;
 
 impl<'c> DebugBuilder<'c> {
     pub fn new(module: &Module<'c>, is_optimized: bool) -> Self {
-        let raw = unsafe { LLVMCreateDIBuilder(module.raw()) };
+        let raw = call!(LLVMCreateDIBuilder(module));
         Self { raw, context: module.context(), is_optimized }
     }
 
     /// The value of the "Debug Info Version" module flag.
     pub fn format_version() -> u32 {
-        unsafe { LLVMDebugMetadataVersion() }
+        call!(LLVMDebugMetadataVersion())
     }
 }
 
 /// Completes the descriptions.
 impl Drop for DebugBuilder<'_> {
     fn drop(&mut self) {
-        unsafe { LLVMDIBuilderFinalize(self.raw) };
+        call!(LLVMDIBuilderFinalize(&*self));
+        // SAFETY: this is the only owner of the builder.
         unsafe { LLVMDisposeDIBuilder(self.raw) }
     }
 }

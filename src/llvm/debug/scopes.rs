@@ -1,11 +1,9 @@
 //! Describes files, functions and blocks, and the locations and variables in them.
 
-use std::ptr::null_mut;
+use inkwell::llvm_sys::debuginfo::*;
 
-use inkwell::llvm_sys::{debuginfo::*, prelude::*};
-
-use super::{DebugBuilder, DebugType, Declared, NO_ALIGN, NO_FLAGS, NO_NODE, describe, types::raw};
-use crate::llvm::{Block, Function, Global, Location, Metadata, Value};
+use super::{DebugBuilder, DebugType, Declared, NO_ALIGN, NO_FLAGS, NO_NODE, describe};
+use crate::llvm::{Block, Function, Global, Location, Metadata, Value, call};
 
 /// How much of the descriptions reaches the object file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +36,7 @@ impl<'c> DebugBuilder<'c> {
         let [command_line, split_file, sysroot, sdk] = [""; 4];
         let (runtime_version, split_id, splits_inlining, is_for_profiling) = (0, 0, 0, 0);
         describe! { self, LLVMDIBuilderCreateCompileUnit(
-            language, file.0, [producer], self.is_optimized.into(), [command_line], runtime_version,
+            language, file, [producer], self.is_optimized, [command_line], runtime_version,
             [split_file], kind, split_id, splits_inlining, is_for_profiling, [sysroot], [sdk]
         )}
     }
@@ -53,10 +51,10 @@ impl<'c> DebugBuilder<'c> {
     ) -> Metadata<'c> {
         let (is_local, is_definition) = (function.as_global().is_local(), true);
         let scope = describe! { self, LLVMDIBuilderCreateFunction(
-            file.0, [name], [NO_LINKAGE_NAME], file.0, line, ty.0, is_local.into(),
-            is_definition.into(), body_line, LLVMDIFlagPrototyped, self.is_optimized.into()
+            file, [name], [NO_LINKAGE_NAME], file, line, ty, is_local,
+            is_definition, body_line, LLVMDIFlagPrototyped, self.is_optimized
         )};
-        unsafe { LLVMSetSubprogram(function.0, scope.0) };
+        call!(LLVMSetSubprogram(function, scope));
         scope
     }
 
@@ -67,20 +65,23 @@ impl<'c> DebugBuilder<'c> {
         line: u32,
         column: u32,
     ) -> Metadata<'c> {
-        describe!(self, LLVMDIBuilderCreateLexicalBlock(parent.0, file.0, line, column))
+        describe!(self, LLVMDIBuilderCreateLexicalBlock(parent, file, line, column))
     }
 
     /// The part of `scope` that another file holds.
     pub fn scope_in_file(&self, scope: Metadata<'c>, file: Metadata<'c>) -> Metadata<'c> {
         let discriminator = 0;
-        describe!(self, LLVMDIBuilderCreateLexicalBlockFile(scope.0, file.0, discriminator))
+        describe!(self, LLVMDIBuilderCreateLexicalBlockFile(scope, file, discriminator))
     }
 
     pub fn location(&self, scope: Metadata<'c>, line: u32, column: u32) -> Location<'c> {
-        let context = self.context.raw();
-        Location::wrap(unsafe {
-            LLVMDIBuilderCreateDebugLocation(context, line, column, scope.0, NO_NODE)
-        })
+        Location::wrap(call!(LLVMDIBuilderCreateDebugLocation(
+            self.context,
+            line,
+            column,
+            scope,
+            NO_NODE
+        )))
     }
 
     /// A variable of a function. Parameters have a `position`, which counts from 1.
@@ -91,13 +92,13 @@ impl<'c> DebugBuilder<'c> {
         ty: DebugType<'c>,
         position: Option<u32>,
     ) -> Metadata<'c> {
-        let is_preserved = self.is_optimized.into();
+        let is_preserved = self.is_optimized;
         match position {
             Some(position) => describe! { self, LLVMDIBuilderCreateParameterVariable(
-                scope.0, [name], position, file.0, line, raw(ty), is_preserved, NO_FLAGS
+                scope, [name], position, file, line, ty, is_preserved, NO_FLAGS
             )},
             None => describe! { self, LLVMDIBuilderCreateAutoVariable(
-                scope.0, [name], file.0, line, raw(ty), is_preserved, NO_FLAGS, NO_ALIGN
+                scope, [name], file, line, ty, is_preserved, NO_FLAGS, NO_ALIGN
             )},
         }
     }
@@ -110,19 +111,14 @@ impl<'c> DebugBuilder<'c> {
         at: Location<'c>,
         block: Block<'c>,
     ) {
-        let (builder, address, variable, plain) =
-            (self.raw, address.0, variable.0, self.empty_expression());
+        let plain = self.empty_expression();
         match block.terminator() {
-            Some(end) => unsafe {
-                LLVMDIBuilderInsertDeclareRecordBefore(
-                    builder, address, variable, plain, at.0, end.0,
-                )
-            },
-            None => unsafe {
-                LLVMDIBuilderInsertDeclareRecordAtEnd(
-                    builder, address, variable, plain, at.0, block.0,
-                )
-            },
+            Some(end) => call!(LLVMDIBuilderInsertDeclareRecordBefore(
+                self, address, variable, plain, at, end
+            )),
+            None => call!(LLVMDIBuilderInsertDeclareRecordAtEnd(
+                self, address, variable, plain, at, block
+            )),
         };
     }
 
@@ -134,13 +130,13 @@ impl<'c> DebugBuilder<'c> {
         ty: DebugType<'c>,
     ) {
         let variable = describe! { self, LLVMDIBuilderCreateGlobalVariableExpression(
-            scope.0, [name], [NO_LINKAGE_NAME], file.0, line, raw(ty), global.is_local().into(),
+            scope, [name], [NO_LINKAGE_NAME], file, line, ty, global.is_local(),
             self.empty_expression(), NO_NODE, NO_ALIGN
         )};
         global.as_value().set_metadata("dbg", variable);
     }
 
-    fn empty_expression(&self) -> LLVMMetadataRef {
-        unsafe { LLVMDIBuilderCreateExpression(self.raw, null_mut(), 0) }
+    fn empty_expression(&self) -> Metadata<'c> {
+        describe!(self, LLVMDIBuilderCreateExpression([[0_u64; 0]]))
     }
 }

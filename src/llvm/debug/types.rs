@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use inkwell::llvm_sys::{debuginfo::*, prelude::*};
+use inkwell::llvm_sys::debuginfo::*;
 
 use super::{DebugBuilder, Declared, NO_ALIGN, NO_FLAGS, NO_NODE, describe};
-use crate::llvm::{Metadata, array, count};
+use crate::llvm::{Argument, Metadata, call};
 
 /// `DW_ATE_*`
 #[derive(Clone, Copy)]
@@ -34,10 +34,6 @@ pub enum Tag {
 /// A type's description, where `None` is `void`.
 pub type DebugType<'c> = Option<Metadata<'c>>;
 
-pub(super) fn raw(ty: DebugType) -> LLVMMetadataRef {
-    ty.map_or(NO_NODE, |ty| ty.0)
-}
-
 const NO_SIZE: u64 = 0;
 // These serve Objective-C and C++.
 const NO_RUNTIME: u32 = 0;
@@ -51,12 +47,12 @@ impl<'c> DebugBuilder<'c> {
     pub fn pointer_type(&self, pointee: DebugType<'c>, size: u64) -> Metadata<'c> {
         let (address_space, name) = (0, "");
         describe! { self, LLVMDIBuilderCreatePointerType(
-            raw(pointee), size, NO_ALIGN, address_space, [name]
+            pointee, size, NO_ALIGN, address_space, [name]
         )}
     }
 
     pub fn qualified_type(&self, qualifier: Tag, ty: DebugType<'c>) -> Metadata<'c> {
-        describe!(self, LLVMDIBuilderCreateQualifiedType(qualifier as u32, raw(ty)))
+        describe!(self, LLVMDIBuilderCreateQualifiedType(qualifier as u32, ty))
     }
 
     pub fn typedef(
@@ -65,7 +61,7 @@ impl<'c> DebugBuilder<'c> {
         ty: DebugType<'c>,
     ) -> Metadata<'c> {
         describe! { self, LLVMDIBuilderCreateTypedef(
-            raw(ty), [name], file.0, line, NO_NODE, NO_ALIGN
+            ty, [name], file, line, NO_NODE, NO_ALIGN
         )}
     }
 
@@ -81,19 +77,21 @@ impl<'c> DebugBuilder<'c> {
         let ranges: Vec<Metadata> = lengths.iter().map(range).collect();
         let create =
             if is_vector { LLVMDIBuilderCreateVectorType } else { LLVMDIBuilderCreateArrayType };
-        describe!(self, create(size, NO_ALIGN, raw(element), array(&ranges), count(&ranges)))
+        describe!(self, create(size, NO_ALIGN, element, [ranges]))
     }
 
     /// `types` are the result and the parameters. A final `None` stands for `...`.
     pub fn function_type(&self, types: &[DebugType<'c>]) -> Metadata<'c> {
-        let types: Vec<_> = types.iter().copied().map(raw).collect();
-        describe! { self, LLVMDIBuilderCreateSubroutineType(
-            NO_NODE, array(&types), count(&types), NO_FLAGS
-        )}
+        let mut types: Vec<_> = types.iter().map(|&ty| ty.raw()).collect();
+        let (file, start, length) = (NO_NODE.raw(), types.as_mut_ptr(), types.len() as u32);
+        // SAFETY: the array holds `length` pointers, each of them a live node or null.
+        Metadata::wrap(unsafe {
+            LLVMDIBuilderCreateSubroutineType(self.raw, file, start, length, NO_FLAGS)
+        })
     }
 
     pub fn enumerator(&self, name: &str, value: i64, is_signed: bool) -> Metadata<'c> {
-        let is_unsigned = (!is_signed).into();
+        let is_unsigned = !is_signed;
         describe!(self, LLVMDIBuilderCreateEnumerator([name], value, is_unsigned))
     }
 
@@ -105,8 +103,8 @@ impl<'c> DebugBuilder<'c> {
         enumerators: &[Metadata<'c>],
     ) -> Metadata<'c> {
         describe! { self, LLVMDIBuilderCreateEnumerationType(
-            NO_NODE, [name], file.0, line, size, NO_ALIGN, array(enumerators), count(enumerators),
-            underlying.0
+            NO_NODE, [name], file, line, size, NO_ALIGN, [enumerators],
+            underlying
         )}
     }
 
@@ -116,7 +114,7 @@ impl<'c> DebugBuilder<'c> {
         Declared { name, file, line }: Declared<'_, 'c>,
     ) -> Metadata<'c> {
         describe! { self, LLVMDIBuilderCreateForwardDecl(
-            tag as u32, [name], NO_NODE, file.0, line, NO_RUNTIME, NO_SIZE, NO_ALIGN, [NO_UNIQUE_ID]
+            tag as u32, [name], NO_NODE, file, line, NO_RUNTIME, NO_SIZE, NO_ALIGN, [NO_UNIQUE_ID]
         )}
     }
 
@@ -127,7 +125,7 @@ impl<'c> DebugBuilder<'c> {
         Declared { name, file, line }: Declared<'_, 'c>,
     ) -> Metadata<'c> {
         describe! { self, LLVMDIBuilderCreateReplaceableCompositeType(
-            tag as u32, [name], NO_NODE, file.0, line, NO_RUNTIME, NO_SIZE, NO_ALIGN, NO_FLAGS,
+            tag as u32, [name], NO_NODE, file, line, NO_RUNTIME, NO_SIZE, NO_ALIGN, NO_FLAGS,
             [NO_UNIQUE_ID]
         )}
     }
@@ -144,10 +142,10 @@ impl<'c> DebugBuilder<'c> {
         let (offset, size) = (bits.start, bits.end - bits.start);
         match storage {
             Some(storage) => describe! { self, LLVMDIBuilderCreateBitFieldMemberType(
-                record.0, [name], file.0, line, size, offset, storage, NO_FLAGS, raw(ty)
+                record, [name], file, line, size, offset, storage, NO_FLAGS, ty
             )},
             None => describe! { self, LLVMDIBuilderCreateMemberType(
-                record.0, [name], file.0, line, size, NO_ALIGN, offset, NO_FLAGS, raw(ty)
+                record, [name], file, line, size, NO_ALIGN, offset, NO_FLAGS, ty
             )},
         }
     }
@@ -163,14 +161,15 @@ impl<'c> DebugBuilder<'c> {
     ) -> Metadata<'c> {
         let record: Metadata = match tag {
             Tag::Union => describe! { self, LLVMDIBuilderCreateUnionType(
-                NO_NODE, [name], file.0, line, size, NO_ALIGN, NO_FLAGS,
-                array(members), count(members), NO_RUNTIME, [NO_UNIQUE_ID]
+                NO_NODE, [name], file, line, size, NO_ALIGN, NO_FLAGS,
+                [members], NO_RUNTIME, [NO_UNIQUE_ID]
             )},
             _ => describe! { self, LLVMDIBuilderCreateStructType(
-                NO_NODE, [name], file.0, line, size, NO_ALIGN, NO_FLAGS, NO_NODE,
-                array(members), count(members), NO_RUNTIME, NO_NODE, [NO_UNIQUE_ID]
+                NO_NODE, [name], file, line, size, NO_ALIGN, NO_FLAGS, NO_NODE,
+                [members], NO_RUNTIME, NO_NODE, [NO_UNIQUE_ID]
             )},
         };
+        // SAFETY: the stand-in is a temporary node, and the caller gives it up.
         unsafe { LLVMMetadataReplaceAllUsesWith(stand_in.0, record.0) };
         record
     }

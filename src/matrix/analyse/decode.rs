@@ -77,7 +77,7 @@ pub fn is_regular<'c>(module: &Module<'c>, element: Type<'c>) -> bool {
 }
 
 fn is_numeric_vector(value: Value) -> bool {
-    value.ty().is_vector() && value.ty().bits() > 0
+    value.ty().is_vector() && !value.ty().is_scalable() && value.ty().bits() > 0
 }
 
 impl<'c> Decoder<'_, 'c> {

@@ -143,7 +143,7 @@ impl<'c> Rewriter<'_, 'c> {
             Op::Phi(old, index) => {
                 let phi_builder = Builder::new(self.module.context());
                 phi_builder.position_before(old);
-                let phi = phi_builder.phi(step.ty, &[]).named(old.name());
+                let phi = phi_builder.phi(step.ty, &[]).named(&old.name());
                 self.handover.phis.insert((old, index), phi);
                 phi
             }
