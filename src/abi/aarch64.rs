@@ -23,7 +23,10 @@ pub fn argument(ty: Type) -> Passing {
             }
             _ => Passing::Direct,
         },
-        _ if is_composite(ty) => composite(ty),
+        _ if is_composite(ty) => {
+            let align = member_align(ty).clamp(8, 16);
+            composite(ty, align, Some(align))
+        }
         _ => Passing::Direct,
     }
 }
@@ -32,13 +35,13 @@ pub fn result(ty: Type) -> Passing {
     if ty.as_vector().is_some() && ty.size() <= 16 { Passing::Direct } else { argument(ty) }
 }
 
-fn composite(ty: Type) -> Passing {
+/// `align` places it among the general registers, and `homogeneous_align` on the stack.
+pub fn composite(ty: Type, align: u64, homogeneous_align: Option<u64>) -> Passing {
     if ty.size() == 0 || is_empty(ty) {
         return Passing::Ignored;
     }
-    let align = member_align(ty).clamp(8, 16);
     if let Some(Homogeneous { base, count }) = homogeneous(ty, LEAST_FLOAT) {
-        return Unit::of(base).repeated(count, Some(align));
+        return Unit::of(base).repeated(count, homogeneous_align);
     }
     let fields = ty.as_record().map_or(&[][..], |record| record.fields());
     let holds_pointers = !fields.is_empty() && fields.iter().all(|field| field.ty.is_pointer());

@@ -1,4 +1,4 @@
-//! AAPCS: the hard-float variant, and the base variant that variadic functions follow.
+//! AAPCS: the hard-float variant, and the base variant that soft floats and variadic functions follow.
 
 use super::{
     Passing, Unit,
@@ -6,7 +6,7 @@ use super::{
     is_composite, promoted,
 };
 use crate::{
-    target::{FloatFormat, Target},
+    target::{self, Feature, FloatFormat, Target},
     types::{Type, VectorType},
 };
 
@@ -17,13 +17,14 @@ const LEAST_FLOAT: u64 = 4;
 const MOST_WORDWISE_BYTES: u64 = 64;
 
 pub struct Convention {
-    is_variadic: bool,
+    uses_vfp: bool,
     has_half_vectors: bool,
 }
 
 impl Convention {
     pub fn new(target: Target, is_variadic: bool) -> Self {
-        Self { is_variadic, has_half_vectors: target.has("fullfp16") }
+        let uses_vfp = !is_variadic && target.abi().convention == target::Convention::AapcsVfp;
+        Self { uses_vfp, has_half_vectors: target.has(Feature::Fullfp16) }
     }
 
     pub fn argument(&self, ty: Type) -> Passing {
@@ -59,8 +60,7 @@ impl Convention {
         if ty.size() == 0 || is_empty(ty) {
             return Some(Passing::Ignored);
         }
-        let Homogeneous { base, count } =
-            homogeneous(ty, LEAST_FLOAT).filter(|_| !self.is_variadic)?;
+        let Homogeneous { base, count } = homogeneous(ty, LEAST_FLOAT).filter(|_| self.uses_vfp)?;
         let unit = if base.is_float() { Unit::of(base) } else { Unit::words(base.size()) };
         let is_over_aligned = member_align(ty) > base.natural_align();
         Some(unit.repeated(count, is_over_aligned.then_some(8)))

@@ -7,12 +7,15 @@
 mod aarch64;
 mod arm;
 mod composite;
+mod darwin;
+mod variadic;
 mod x86_64;
 
 use smallvec::{SmallVec, smallvec};
+pub use variadic::{Bank, Fetch, SaveArea, SavedRegister, fetch};
 
 use crate::{
-    target::{Arch, FloatFormat, Target},
+    target::{Convention, FloatFormat, Target},
     types::{MatrixType, Signature, Type, TypeKind},
 };
 
@@ -66,39 +69,15 @@ pub enum Unit {
     FloatVector { format: FloatFormat, lanes: u32 },
 }
 
-/// Where `va_arg` finds an argument.
-pub struct Fetch {
-    /// What was passed is the argument's address, and the other fields describe that pointer.
-    pub is_reference: bool,
-    /// The registers that it takes if enough are left. With none, it is always on the stack.
-    pub registers: SmallVec<[SavedRegister; 4]>,
-    pub stack_size: u64,
-    pub stack_align: u64,
-}
-
-/// The bytes of an argument that one register brought.
-#[derive(Clone, Copy)]
-pub struct SavedRegister {
-    pub bank: Bank,
-    pub offset: u64,
-    pub bytes: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bank {
-    General,
-    Vector,
-}
-
 /// Plans a call with arguments of these types. For a definition, they are the parameters'.
 pub fn plan<'t>(target: Target, signature: &Signature<'t>, arguments: &[Type<'t>]) -> Plan<'t> {
     let named = if signature.has_prototype {
         signature.is_variadic.then_some(signature.parameters.len())
     } else {
         // The callee may turn out to be variadic, and would then read the count in `%al`.
-        (target.arch == Arch::X86_64).then_some(arguments.len())
+        (target.abi().convention == Convention::SystemV).then_some(arguments.len())
     };
-    let mut convention = Convention::new(target, signature.is_variadic);
+    let mut convention = Walk::new(target, signature.is_variadic);
     let result = signature.result.unqualified();
     let result = Transfer { ty: result, passing: convention.result(result) };
     let arguments = arguments.iter().enumerate().map(|(index, &ty)| {
@@ -108,38 +87,23 @@ pub fn plan<'t>(target: Target, signature: &Signature<'t>, arguments: &[Type<'t>
     Plan { result, arguments: arguments.collect(), named }
 }
 
-pub fn fetch(target: Target, ty: Type) -> Fetch {
-    let ty = passed_type(ty);
-    let passing = Convention::new(target, true).argument(ty, false);
-    let word = target.arch.pointer_bytes();
-    let is_reference = passing == Passing::Reference;
-    let (size, align) = match passing {
-        Passing::Ignored => (0, word),
-        Passing::Reference => (word, word),
-        _ if target.arch == Arch::X86_64 => (ty.size(), ty.natural_align()),
-        _ => (ty.size(), composite::member_align(ty).min(2 * word)),
-    };
-    let registers = match target.arch {
-        Arch::Aarch64 => aarch64::registers(ty, &passing, size),
-        Arch::Arm => SmallVec::new(),
-        Arch::X86_64 => x86_64::registers(ty),
-    };
-    let (stack_size, stack_align) = (size.next_multiple_of(word), align.max(word));
-    Fetch { is_reference, registers, stack_size, stack_align }
-}
-
-enum Convention {
+/// A convention, with what it must remember on its way through the arguments.
+enum Walk {
     Aarch64,
+    Darwin,
     Arm(arm::Convention),
     X86_64(x86_64::Convention),
 }
 
-impl Convention {
+impl Walk {
     fn new(target: Target, is_variadic: bool) -> Self {
-        match target.arch {
-            Arch::Aarch64 => Self::Aarch64,
-            Arch::Arm => Self::Arm(arm::Convention::new(target, is_variadic)),
-            Arch::X86_64 => Self::X86_64(x86_64::Convention::new(target)),
+        match target.abi().convention {
+            Convention::Aapcs64 => Self::Aarch64,
+            Convention::DarwinPcs => Self::Darwin,
+            Convention::Aapcs | Convention::AapcsVfp => {
+                Self::Arm(arm::Convention::new(target, is_variadic))
+            }
+            Convention::SystemV => Self::X86_64(x86_64::Convention::new(target)),
         }
     }
 
@@ -149,6 +113,7 @@ impl Convention {
             _ if ty.as_matrix().is_some() => matrix(ty),
             _ if ty.is_sizeless() => Passing::Direct,
             Self::Aarch64 => aarch64::result(ty),
+            Self::Darwin => darwin::result(ty),
             Self::Arm(convention) => convention.result(ty),
             Self::X86_64(convention) => convention.result(ty),
         }
@@ -166,6 +131,7 @@ impl Convention {
                 }
             }
             Self::Aarch64 => aarch64::argument(ty),
+            Self::Darwin => darwin::argument(ty),
             Self::Arm(convention) => convention.argument(ty),
             Self::X86_64(convention) => convention.argument(ty, is_named),
         }
@@ -187,7 +153,7 @@ fn is_composite(ty: Type) -> bool {
     matches!(ty.kind(), Record(_) | Array(..) | Complex(_) | Matrix(_))
 }
 
-/// How AArch32 and x86-64 pass a scalar.
+/// How all but AAPCS64 pass a scalar.
 fn promoted(ty: Type) -> Passing {
     if ty.is_integer() && ty.size() < 4 { Passing::Extended } else { Passing::Direct }
 }

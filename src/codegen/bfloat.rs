@@ -6,7 +6,7 @@
 use super::UnitEmitter;
 use crate::{
     llvm::{BinaryOp, Builder, CastOp, FloatPredicate, Linkage, Slot, Value, Visibility},
-    target::{Arch, FloatFormat},
+    target::FloatFormat,
 };
 
 const ROUTINES: [(&str, FloatFormat); 4] = [
@@ -18,14 +18,10 @@ const ROUTINES: [(&str, FloatFormat); 4] = [
 
 impl UnitEmitter<'_, '_, '_> {
     pub(super) fn add_bfloat_routines(&self) {
-        let routines = match self.input.target.arch {
-            Arch::Aarch64 => return,
-            Arch::Arm => &ROUTINES[..2],
-            Arch::X86_64 => &ROUTINES,
-        };
+        let formats = self.input.target.formats_without_bfloat_rounding();
+        let routines = ROUTINES.iter().filter(|(_, format)| formats.contains(format));
         let (context, builder) = (self.context, Builder::new(self.context));
-        for &(name, format) in routines.iter().filter(|(name, _)| self.global_named(name).is_none())
-        {
+        for &(name, format) in routines.filter(|(name, _)| self.global_named(name).is_none()) {
             let ty = context.float(FloatFormat::BFloat).function(&[context.float(format)], false);
             let routine = self.module.add_function(name, ty);
             routine.as_global().set_linkage(Linkage::Weak);

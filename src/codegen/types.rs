@@ -5,7 +5,6 @@ use crate::{
     abi::{self, Passing, Piece, Plan, Transfer, Unit},
     llvm,
     support::limits::recurse,
-    target::Arch,
     types::{Length, Record, ScalableType, Signature, Type, TypeKind},
 };
 
@@ -17,7 +16,7 @@ pub fn lives_in_memory(ty: Type) -> bool {
 impl<'c, 't> UnitEmitter<'_, 'c, 't> {
     /// `size_t` and `ptrdiff_t`.
     pub(super) fn size_type(&self) -> llvm::Type<'c> {
-        self.bytes_type(self.input.target.arch.pointer_bytes())
+        self.bytes_type(self.input.target.abi().pointer_bytes)
     }
 
     pub(super) fn bytes_type(&self, bytes: u64) -> llvm::Type<'c> {
@@ -70,12 +69,11 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         }
     }
 
-    /// The alignment of a variable. On x86-64, other compilers count on more for a long array.
+    /// The alignment of a variable, which may be more than its type's.
     pub(super) fn preferred_alignment(&self, ty: Type<'t>) -> u64 {
-        const SSE_BYTES: u64 = 16;
-        let is_long_array = ty.as_array().is_some() && ty.size() >= SSE_BYTES;
-        let is_raised = is_long_array && self.input.target.arch == Arch::X86_64;
-        ty.align().max(if is_raised { SSE_BYTES } else { 1 })
+        let raised = self.input.target.abi().array_alignment;
+        let is_long_array = ty.as_array().is_some() && ty.size() >= raised;
+        ty.align().max(if is_long_array { raised } else { 1 })
     }
 
     pub(super) fn padding(&self, bytes: u64) -> llvm::Type<'c> {

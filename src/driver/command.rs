@@ -19,7 +19,7 @@ use crate::{
     builtins::Catalog,
     diagnostics::{Message, Warning},
     matrix,
-    target::{Arch, CLANG_VERSION, Target},
+    target::{CLANG_VERSION, RECORDS, Target},
 };
 
 /// The libraries that a program under `--run` finds already loaded.
@@ -104,13 +104,14 @@ impl Command<'_> {
             Query::Version => version(self.target),
             Query::VersionNumber => format!("{CLANG_VERSION}\n"),
             Query::Triple => format!("{}\n", self.target.triple()),
+            Query::Targets => RECORDS.iter().map(|record| format!("{}\n", record.name)).collect(),
             Query::Explain(name) => self.describe_builtins(explain::explain, name)?,
             Query::ListBuiltins(pattern) if pattern.is_empty() => {
                 self.describe_builtins(explain::list, "*")?
             }
             Query::ListBuiltins(pattern) => self.describe_builtins(explain::list, pattern)?,
             Query::Toolchain(question) => {
-                return self.require(link::ask(question, self.target.arch, self.options));
+                return self.require(link::ask(question, self.target, self.options));
             }
         };
         let path = self.options.output.clone().unwrap_or_else(|| "-".into());
@@ -174,8 +175,9 @@ impl Command<'_> {
             Input::Object(_) => true,
             Input::LinkerFlag(flag) => !LOADED_LIBRARIES.iter().any(|loaded| flag == loaded),
         };
-        if self.target.arch != Arch::host() {
-            let text = format!("--run cannot run {} code on this machine", self.target.arch.name());
+        if !self.target.record().is_host() {
+            let text =
+                format!("--run cannot run {} code on this machine", self.target.record().name);
             Err(Message::error(text).with_help("leave out --target: NEON works on x86-64 too"))
         } else if self.sources().count() != 1 || self.options.inputs.iter().any(needs_linker) {
             let text = "--run takes one source file, and no library but libc and libm";
@@ -188,7 +190,7 @@ impl Command<'_> {
     /// Compiles every source, even after one has failed, and then links if that is wanted.
     fn build(&self) -> Outcome {
         let (mut items, mut pending, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
-        let (mut remaining, mut arch) = (self.sources().count(), self.target.arch);
+        let (mut remaining, mut target) = (self.sources().count(), self.target);
         for input in &self.options.inputs {
             match input {
                 Input::LinkerFlag(flag) => items.push(Item::Argument(flag.clone())),
@@ -203,7 +205,7 @@ impl Command<'_> {
                         Ok(compiled) if self.options.links() => {
                             items.push(Item::Object(renamed(path, "o"), compiled.bytes));
                             pending.extend(compiled.reports);
-                            arch = compiled.arch;
+                            target = compiled.target;
                         }
                         Ok(compiled) => outcome = outcome.and(self.deliver(path, compiled)),
                         Err(reported) => outcome = Err(reported),
@@ -214,7 +216,7 @@ impl Command<'_> {
         if outcome.is_err() || !self.options.links() {
             return outcome;
         }
-        pending.push(self.require(link::link(&items, arch, self.options))?);
+        pending.push(self.require(link::link(&items, target, self.options))?);
         self.require(output::write(&pending))
     }
 
@@ -228,7 +230,7 @@ impl Command<'_> {
             console::log(session.stopwatch.report(path));
         }
         let reports = self.depfile(path, &session).into_iter().chain(self.record(path, &session));
-        Ok(Compiled { bytes: bytes?, reports: reports.collect(), arch: session.target.arch })
+        Ok(Compiled { bytes: bytes?, reports: reports.collect(), target: session.target })
     }
 
     fn deliver(&self, source: &Path, compiled: Compiled) -> Outcome {
@@ -286,7 +288,7 @@ struct Compiled {
     bytes: Vec<u8>,
     /// The depfile and the optimization record.
     reports: Vec<Artifact>,
-    arch: Arch,
+    target: Target,
 }
 
 /// A file in the working folder, named after `source`.

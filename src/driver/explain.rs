@@ -114,7 +114,7 @@ impl<'a, 's> Explanation<'a, 's> {
         };
         let mut object = summary(self.session, self.catalog, self.builtin);
         object["architectures"] = json!(self.architectures());
-        object["target"] = json!(self.session.target.arch.triple());
+        object["target"] = json!(self.session.target.record().name);
         object["intrinsics"] = self.intrinsics.iter().map(intrinsic).collect();
         object["call"] = json!(call(self.builtin));
         object["ir"] = json!(self.code.as_ref().ok().map(|[ir, _]| ir));
@@ -157,12 +157,12 @@ impl<'a, 's> Explanation<'a, 's> {
         match &self.code {
             Ok([ir, assembly]) => parts.extend([
                 section(
-                    format!("IR of {} for {}", call(builtin), target.arch.triple()),
+                    format!("IR of {} for {}", call(builtin), target.record().name),
                     &ir.join("\n"),
                 ),
                 section("Instructions".to_owned(), &assembly.join("\n")),
             ]),
-            Err(reason) => parts.push(format!("No code for {}: {reason}", target.arch.triple())),
+            Err(reason) => parts.push(format!("No code for {}: {reason}", target.record().name)),
         }
         parts.join("\n\n") + "\n"
     }

@@ -21,7 +21,7 @@ use crate::{
     rows, sema,
     source::Text,
     syntax,
-    target::{MacroOptions, predefined_macros},
+    target::{InstructionSet, MacroOptions, predefined_macros},
     tree,
 };
 
@@ -132,7 +132,7 @@ impl Session<'_> {
         let now = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         preprocess::Options {
             dialect: options.dialect,
-            arch: self.target.arch,
+            wchar_is_signed: self.target.abi().char_is_signed,
             language,
             search_path: self.search_path(),
             predefined: predefined_macros(self.target, &options.dialect, &macros),
@@ -158,14 +158,14 @@ impl Session<'_> {
         path.user.extend(listed("CPATH"));
         path.system.extend(listed("C_INCLUDE_PATH"));
         if !self.options.omits_libc_headers {
-            let (arch, sysroot) = (self.target.arch, self.options.sysroot.as_deref());
-            path.standard.splice(..0, arch.system_include_folders(sysroot));
-            path.libc_package = Some(arch.libc_package());
+            let (record, sysroot) = (self.target.record(), self.options.sysroot.as_deref());
+            path.standard.splice(..0, record.system_include_folders(sysroot));
+            path.libc_package = record.packages().map(|it| it.libc_package);
         }
         path
     }
 
-    fn macro_options(&self, language: preprocess::Language) -> MacroOptions {
+    fn macro_options(&self, language: preprocess::Language) -> MacroOptions<'_> {
         let (options, code) = (self.options, &self.options.code);
         let liberties = code.fast_math | FastMath::CONTRACT;
         MacroOptions {
@@ -177,7 +177,8 @@ impl Session<'_> {
             no_math_errno: code.ignores_errno || options.freestanding,
             freestanding: options.freestanding,
             pthread: options.pthread,
-            neon_portable: options.neon_portable,
+            sets: &[InstructionSet::Neon],
+            portable_sets: if options.neon_portable { &[InstructionSet::Neon] } else { &[] },
             assembler: language == preprocess::Language::Assembly,
             position_independence: code.position_independence,
             stack_protector: code.stack_protector,

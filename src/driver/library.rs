@@ -46,7 +46,7 @@ impl Compiler {
             return Err(Message::error(text).into());
         }
         options.is_verbose = false;
-        let target = options.target(options.default_arch())?;
+        let target = options.target(options.default_triple())?;
         Ok(Self { options, target })
     }
 
@@ -73,7 +73,7 @@ impl Compiler {
         compilation.map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     }
 
-    /// Compiles `source` to the bytes of an ELF object file.
+    /// Compiles `source` to the bytes of an object file.
     pub fn to_object(
         &self,
         name: impl AsRef<Path>,

@@ -12,7 +12,7 @@ use crate::{
     llvm::{Context, Function, Machine, Module, Slot},
     matrix,
     source::Text,
-    target::Arch,
+    target::Triple,
 };
 
 pub struct Unit<'c> {
@@ -98,12 +98,12 @@ impl Session<'_> {
 
     fn adopt_target(&mut self, module: &Module) -> Outcome {
         let triple = module.triple();
-        let own = Arch::from_triple(&triple);
-        if triple.is_empty() || own == Some(self.target.arch) {
+        let own = triple.parse::<Triple>().ok();
+        if let Some(own) = own.filter(|_| self.options.may_change_target()) {
+            self.target = self.require(self.options.target(own))?;
             return Ok(());
         }
-        if let Some(own) = own.filter(|_| self.options.may_change_arch()) {
-            self.target = self.require(self.options.target(own))?;
+        if triple.is_empty() || own.is_some_and(|own| own.record == self.target.record()) {
             return Ok(());
         }
         let text =

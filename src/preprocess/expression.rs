@@ -194,7 +194,7 @@ impl Preprocessor<'_> {
     fn character(&mut self, token: Token) -> Value {
         let spelling = self.spellings.bytes(token.spelling);
         let character = literal::character(spelling, token.span, self.diagnostics);
-        let wchar_is_signed = self.options.arch.char_is_signed();
+        let wchar_is_signed = self.options.wchar_is_signed;
         let char_is_signed = self.options.dialect.char_is_signed.unwrap_or(wchar_is_signed);
         let is_signed = match character.encoding {
             Encoding::Plain => char_is_signed || character.is_multicharacter,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{dialect::Dialect, target::Arch};
+use crate::dialect::Dialect;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Language {
@@ -43,7 +43,7 @@ pub enum MacroFlag {
 #[derive(Clone, Debug)]
 pub struct Options {
     pub dialect: Dialect,
-    pub arch: Arch,
+    pub wchar_is_signed: bool,
     pub language: Language,
     pub search_path: SearchPath,
     /// `#define` lines for every predefined macro but those that change, such as `__LINE__`.

@@ -4,7 +4,7 @@ use super::{Sema, scope::Entity};
 use crate::{
     source::Span,
     support::Symbol,
-    target::Arch,
+    target::{VaField, VaList},
     types::{self, FloatRank, IntRank, Length, Member, Packing, Type, TypeKind, Types},
 };
 
@@ -27,7 +27,7 @@ pub struct Known<'t> {
 impl<'t> Known<'t> {
     pub fn new(types: &Types<'t>) -> Self {
         let void = types.get(TypeKind::Void);
-        let pointer_bytes = types.arch().pointer_bytes();
+        let word = if types.abi().pointer_bytes == 8 { IntRank::Long } else { IntRank::Int };
         Self {
             error: types.get(TypeKind::Error),
             void,
@@ -36,8 +36,8 @@ impl<'t> Known<'t> {
             int: types.int(IntRank::Int, true),
             unsigned: types.int(IntRank::Int, false),
             long: types.int(IntRank::Long, true),
-            size: types.int_of_size(pointer_bytes, false),
-            ptrdiff: types.int_of_size(pointer_bytes, true),
+            size: types.int(word, false),
+            ptrdiff: types.int(word, true),
             float: types.float(FloatRank::Float),
             double: types.float(FloatRank::Double),
             void_pointer: types.pointer(void),
@@ -48,11 +48,14 @@ impl<'t> Known<'t> {
 
 /// `va_list`, as each ABI defines it.
 fn va_list<'t>(types: &Types<'t>) -> Type<'t> {
-    let pointer = types.pointer(types.get(TypeKind::Void));
-    let (int, unsigned) = (types.int(IntRank::Int, true), types.int(IntRank::Int, false));
-    let record = |tag: &str, members: &[(&str, Type<'t>)]| {
+    let record = |tag: &str, members: &[(&str, VaField)]| {
         let span = Span::default();
-        let member = |&(name, ty): &(&str, Type<'t>)| {
+        let member = |&(name, field): &(&str, VaField)| {
+            let ty = match field {
+                VaField::Pointer => types.pointer(types.get(TypeKind::Void)),
+                VaField::Int => types.int(IntRank::Int, true),
+                VaField::Unsigned => types.int(IntRank::Int, false),
+            };
             let name = Some(Symbol::new(name));
             Member { name, span, ty, width: None, is_packed: false, aligned: None }
         };
@@ -64,27 +67,10 @@ fn va_list<'t>(types: &Types<'t>) -> Type<'t> {
         }
         ty
     };
-    match types.arch() {
-        Arch::Arm => record("__va_list", &[("__ap", pointer)]),
-        Arch::Aarch64 => {
-            let members = [
-                ("__stack", pointer),
-                ("__gr_top", pointer),
-                ("__vr_top", pointer),
-                ("__gr_offs", int),
-                ("__vr_offs", int),
-            ];
-            record("__va_list", &members)
-        }
-        Arch::X86_64 => {
-            let members = [
-                ("gp_offset", unsigned),
-                ("fp_offset", unsigned),
-                ("overflow_arg_area", pointer),
-                ("reg_save_area", pointer),
-            ];
-            types.array(record("__va_list_tag", &members), Length::Fixed(1))
-        }
+    match types.abi().va_list {
+        VaList::CharPointer => types.pointer(types.int(IntRank::PlainChar, true)),
+        VaList::Struct(tag, members) => record(tag, members),
+        VaList::Array(tag, members) => types.array(record(tag, members), Length::Fixed(1)),
     }
 }
 
@@ -92,7 +78,7 @@ impl Sema<'_, '_> {
     /// Declares the typedef names that every unit starts with.
     pub(super) fn predeclare(&mut self) {
         let mut typedefs = vec![("__builtin_va_list", self.known.va_list)];
-        if self.types.arch().pointer_bytes() == 8 {
+        if self.types.abi().has_int128() {
             typedefs.push(("__int128_t", self.types.int(IntRank::Int128, true)));
             typedefs.push(("__uint128_t", self.types.int(IntRank::Int128, false)));
         }

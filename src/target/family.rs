@@ -1,165 +1,150 @@
-//! The form in which an architecture lists its features and CPUs, and sets of those features.
-//!
-//! To keep the lists readable, several names are written as one string, separated by spaces.
+//! The form in which an architecture lists its features and CPUs.
 
 use std::sync::OnceLock;
 
-/// One bit for each entry of [`Family::features`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct FeatureSet(u128);
+use strum::EnumCount;
 
-impl FeatureSet {
-    fn at(index: usize) -> Self {
-        Self(1 << index)
-    }
+use super::feature::{Feature, FeatureSet, InstructionSet, NamedFeature};
 
-    pub fn contains(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-
-    pub fn intersects(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub fn intersection(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-
-    pub fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-}
-
-impl FromIterator<Self> for FeatureSet {
-    fn from_iter<I: IntoIterator<Item = Self>>(sets: I) -> Self {
-        sets.into_iter().fold(Self::default(), Self::union)
-    }
-}
-
-pub struct Feature {
-    /// LLVM's name.
-    pub name: &'static str,
+/// What a feature means on one architecture.
+pub struct Entry {
+    pub feature: Feature,
     /// Features that come with this one. Each stands earlier in the list.
-    implies: &'static str,
-    /// The macros that announce it, each without its `__ARM_FEATURE_`.
+    implies: &'static [Feature],
+    /// The macros that announce it, separated by spaces, in the form of [`Family::macro_affixes`].
     pub macros: &'static str,
+    /// Its macros are defined only where this set is announced.
+    pub set: Option<InstructionSet>,
     /// A version outlives the loss of a feature that it implies; an extension does not.
     is_version: bool,
 }
 
-pub const fn extension(name: &'static str, implies: &'static str) -> Feature {
-    Feature { name, implies, macros: "", is_version: false }
+pub const fn extension(feature: Feature, implies: &'static [Feature]) -> Entry {
+    Entry { feature, implies, macros: "", set: None, is_version: false }
 }
 
-pub const fn version(name: &'static str, implies: &'static str) -> Feature {
-    Feature { is_version: true, ..extension(name, implies) }
+pub const fn version(feature: Feature, implies: &'static [Feature]) -> Entry {
+    Entry { is_version: true, ..extension(feature, implies) }
 }
 
-impl Feature {
+/// Defines, for each instruction set, a function that lists one of its extensions.
+macro_rules! extensions_of {
+    ($($name:ident $set:ident),*) => {$(
+        pub const fn $name(feature: Feature, implies: &'static [Feature]) -> Entry {
+            extension(feature, implies).within(InstructionSet::$set)
+        }
+    )*};
+}
+extensions_of!(neon Neon, mve Mve, sve Sve, sme Sme, x86 X86);
+
+impl Entry {
     pub const fn announced_as(self, macros: &'static str) -> Self {
         Self { macros, ..self }
+    }
+
+    pub const fn within(self, set: InstructionSet) -> Self {
+        Self { set: Some(set), ..self }
     }
 }
 
 pub struct Cpu {
-    /// LLVM's names for CPUs that have the same features.
+    /// LLVM's names for CPUs that have the same features, separated by spaces.
     pub names: &'static str,
-    /// Features, and earlier CPUs whose features this one has too.
-    pub features: &'static str,
+    /// Other CPUs, whose features this one has too.
+    bases: &'static str,
+    features: &'static [Feature],
 }
 
-pub const fn cpu(names: &'static str, features: &'static str) -> Cpu {
-    Cpu { names, features }
+pub const fn cpu(names: &'static str, features: &'static [Feature]) -> Cpu {
+    Cpu { names, bases: "", features }
 }
 
 impl Cpu {
-    pub fn name(&self) -> &'static str {
-        self.names.split_once(' ').map_or(self.names, |(first, _)| first)
+    pub const fn beyond(self, bases: &'static str) -> Self {
+        Self { bases, ..self }
     }
 }
 
+/// Words that users write, each with the features that it means.
+pub type Spellings = &'static [(&'static str, &'static [Feature])];
+
 pub struct Family {
-    pub features: &'static [Feature],
-    /// The first is the default.
+    pub entries: &'static [Entry],
     pub cpus: &'static [Cpu],
-    /// What users write after `+` or `-m`, and the features it means, where those differ.
-    pub spellings: &'static [(&'static str, &'static str)],
-    /// The other Arm architecture's names for features, so that a table row can serve both.
-    pub synonyms: &'static [(&'static str, &'static str)],
-    /// What LLVM assumes from the triple and clang does not.
-    pub absent_by_default: &'static str,
+    /// What users write after `+` or `-m`, where that is not LLVM's name.
+    pub spellings: Spellings,
+    /// What the other Arm architecture's features mean here, so that a table row can serve both.
+    pub synonyms: &'static [(Feature, Feature)],
+    /// What stands before and after the name in a feature's macro.
+    pub macro_affixes: [&'static str; 2],
     /// For each feature, itself and all that it implies. Filled on first use.
     pub closures: OnceLock<Vec<FeatureSet>>,
 }
 
 impl Family {
-    pub fn feature(&self, name: &str) -> Option<FeatureSet> {
-        self.index(name).map(FeatureSet::at)
+    /// The feature of this architecture that `name` stands for.
+    pub fn feature(&self, name: impl NamedFeature) -> Option<Feature> {
+        let feature = name.feature()?;
+        let synonym = self.synonyms.iter().find(|(other, _)| *other == feature);
+        let feature = synonym.map_or(feature, |&(_, own)| own);
+        self.closures()[feature as usize].has(feature).then_some(feature)
     }
 
-    pub fn cpu(&self, name: &str) -> Option<&Cpu> {
-        self.cpus.iter().find(|cpu| cpu.names.split(' ').any(|known| known == name))
+    pub fn cpu_names(&self) -> impl Iterator<Item = &'static str> {
+        self.cpus.iter().flat_map(|cpu| cpu.names.split_whitespace())
     }
 
-    /// The features that `names` lists, without what they imply.
-    pub fn set(&self, names: &str) -> FeatureSet {
-        names.split_whitespace().filter_map(|name| self.feature(name)).collect()
+    pub fn features_of_cpu(&self, name: &str) -> Option<FeatureSet> {
+        let cpu = self.cpus.iter().find(|cpu| cpu.names.split(' ').any(|known| known == name))?;
+        let mut bases = cpu.bases.split_whitespace();
+        bases.try_fold(self.closure(cpu.features), |all, it| Some(all | self.features_of_cpu(it)?))
     }
 
-    /// The features and CPUs that `names` lists, with all that they imply.
-    pub fn closure(&self, names: &str) -> FeatureSet {
-        let one = |name| match self.index(name) {
-            Some(index) => Some(self.closures()[index]),
-            None => self.cpu(name).map(|cpu| self.closure(cpu.features)),
-        };
-        names.split_whitespace().filter_map(one).collect()
+    /// Those of `features` that the architecture has, with all that they imply.
+    pub fn closure(&self, features: &[Feature]) -> FeatureSet {
+        let known = features.iter().filter_map(|&feature| self.feature(feature));
+        known.fold(FeatureSet::default(), |all, it| all | self.closures()[it as usize])
     }
 
     /// The extensions that are among `features` or imply one of them.
     pub fn dependents(&self, features: FeatureSet) -> FeatureSet {
-        self.matching(|index| self.closures()[index].intersects(features)).without(self.versions())
+        let closures = self.closures();
+        self.matching(|it| !it.is_version && closures[it.feature as usize].intersects(features))
     }
 
     pub fn versions(&self) -> FeatureSet {
-        self.matching(|index| self.features[index].is_version)
+        self.matching(|entry| entry.is_version)
     }
 
-    pub fn members(&self, set: FeatureSet) -> impl Iterator<Item = &'static Feature> {
-        let is_member = move |index| set.contains(FeatureSet::at(index));
-        self.features.iter().enumerate().filter_map(move |(at, it)| is_member(at).then_some(it))
+    pub fn entries_in(&self, set: FeatureSet) -> impl Iterator<Item = &'static Entry> + use<> {
+        self.entries.iter().filter(move |entry| set.has(entry.feature))
     }
 
-    pub fn names(&self, set: FeatureSet) -> impl Iterator<Item = &'static str> {
-        self.members(set).map(|feature| feature.name)
+    /// The members of `set`, in the order of the list.
+    pub fn members(&self, set: FeatureSet) -> impl Iterator<Item = Feature> + use<> {
+        self.entries_in(set).map(|entry| entry.feature)
     }
 
-    fn matching(&self, test: impl Fn(usize) -> bool) -> FeatureSet {
-        (0..self.features.len()).filter(|&index| test(index)).map(FeatureSet::at).collect()
-    }
-
-    fn index(&self, name: &str) -> Option<usize> {
-        let name = look_up(self.synonyms, name).unwrap_or(name);
-        self.features.iter().position(|feature| feature.name == name)
+    fn matching(&self, test: impl Fn(&Entry) -> bool) -> FeatureSet {
+        self.entries.iter().filter(|entry| test(entry)).map(|entry| entry.feature).collect()
     }
 
     fn closures(&self) -> &[FeatureSet] {
         self.closures.get_or_init(|| {
-            let mut closures: Vec<FeatureSet> = Vec::with_capacity(self.features.len());
-            for (index, feature) in self.features.iter().enumerate() {
-                let implied = feature.implies.split_whitespace().map(|name| {
-                    closures[self.index(name).expect("a feature implies only listed ones")]
-                });
-                closures.push(implied.chain([FeatureSet::at(index)]).collect());
+            let mut closures = vec![FeatureSet::default(); Feature::COUNT];
+            for &Entry { feature, implies, .. } in self.entries {
+                let mut all = FeatureSet::of(&[feature]);
+                for &implied in implies {
+                    debug_assert!(closures[implied as usize].has(implied), "{implied:?} is late");
+                    all = all | closures[implied as usize];
+                }
+                closures[feature as usize] = all;
             }
             closures
         })
     }
 }
 
-pub fn look_up(pairs: &[(&str, &'static str)], key: &str) -> Option<&'static str> {
-    pairs.iter().find(|(known, _)| *known == key).map(|&(_, value)| value)
+pub fn look_up(spellings: Spellings, word: &str) -> Option<&'static [Feature]> {
+    spellings.iter().find(|(known, _)| *known == word).map(|&(_, features)| features)
 }

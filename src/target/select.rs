@@ -1,16 +1,26 @@
 //! Reads `-march`, `-mcpu`, `-mfpu` and `target("...")` against the lists of what exists.
 
-use super::{Arch, Target, arm, family::look_up};
+use itertools::Itertools;
+
+use super::{
+    Arch, Convention,
+    Feature::{self, *},
+    Target, Triple, arm,
+    family::look_up,
+    feature::FeatureSet,
+    system::Versioning,
+    triple::read_release,
+};
 use crate::support::{Symbol, nearest};
 
-/// The flags that choose a target within an architecture.
+/// The flags that choose a machine, given its triple.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
     pub march: Option<String>,
     pub mcpu: Option<String>,
     pub mtune: Option<String>,
     pub mfpu: Option<String>,
-    /// Flags such as `-mavx2` and `-mno-avx2`, in order and without their `-m`.
+    /// Flags such as `-mavx2` and `-mfloat-abi=hard`, in order and without their `-m`.
     pub switches: Vec<String>,
 }
 
@@ -21,71 +31,113 @@ pub struct Host {
     pub features: String,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum FloatAbi {
+    /// No floating-point instructions.
+    Soft,
+    /// The instructions, but with the calls of `Soft`.
+    SoftFp,
+    Hard,
+}
+
 impl Selection {
     /// The target that these flags choose. `host` is asked only for `native`.
-    pub fn target(&self, arch: Arch, host: impl Fn() -> Host) -> Result<Target, String> {
-        let mut target = Target::new(arch);
+    pub fn target(&self, triple: Triple, host: impl Fn() -> Host) -> Result<Target, String> {
+        let (triple, float_abi, switches) = self.refine(triple)?;
         let (cpu, cpu_extensions) = split_extensions(self.mcpu.as_deref().unwrap_or_default());
         let (march, extensions) = split_extensions(self.march.as_deref().unwrap_or_default());
-        if cpu == "native" || march == "native" {
-            target = Target::native(arch, &host)?;
-        } else if arch == Arch::X86_64 {
-            if !cpu.is_empty() {
-                return Err(format!("x86-64 has no -mcpu: use -march={cpu} or -mtune={cpu}"));
-            }
-            if let Some(cpu) = &self.march {
-                target = target.with_cpu(cpu)?;
-            }
-        } else {
-            if !cpu.is_empty() {
-                target = target.with_cpu(cpu)?;
-            }
-            if !march.is_empty() {
-                // Beside -march, -mcpu only says what to schedule for.
-                let tune = self.mcpu.is_some().then_some(target.cpu);
-                target = Target { tune, ..Target::new(arch).with_version(march)? };
-            }
-        }
+        let mut target = Target::base(triple, cpu, march, &host)?;
         if let Some(unit) = &self.mfpu {
             target = target.with_unit(unit)?;
         }
         target = target.with_extensions(cpu_extensions)?.with_extensions(extensions)?;
-        for switch in &self.switches {
-            target = target.with_switch(switch)?;
+        if let Some(float_abi) = float_abi {
+            let mode = if float_abi == FloatAbi::Soft {
+                Target::with_features
+            } else {
+                Target::without_features
+            };
+            target = mode(target, &[SoftFloat]);
         }
+        if target.has(SoftFloat) {
+            target = target.without_features(arm::FLOATING_POINT).without_features(&[Mve]);
+        }
+        target = switches.into_iter().try_fold(target, Target::with_switch)?.checked()?;
         match self.mtune.as_deref() {
-            Some("native") => Ok(Target { tune: Some(Target::native(arch, &host)?.cpu), ..target }),
+            Some("native") => {
+                Ok(Target { tune: Some(Target::native(triple, &host)?.cpu), ..target })
+            }
             Some(cpu) => target.tuned_for(cpu),
             None => Ok(target),
         }
+    }
+
+    /// Applies the switches that change the triple, and returns the others.
+    fn refine(&self, mut triple: Triple) -> Result<(Triple, Option<FloatAbi>, Vec<&str>), String> {
+        let (record, mut float_abi, mut others) = (triple.record, None, Vec::new());
+        for switch in &self.switches {
+            let release = switch.split_once("-version-min=").filter(|&(system, _)| {
+                let system = system.replace("iphoneos", "ios").replace("macosx", "macos");
+                matches!(record.system.versioning, Versioning::Release { name, .. } if name == system)
+            });
+            match switch.as_str() {
+                _ if let Some((_, text)) = release => {
+                    triple.release =
+                        read_release(text).ok_or(format!("invalid version in '-m{switch}'"))?;
+                }
+                _ if record.arch != Arch::Arm => others.push(switch.as_str()),
+                "float-abi=soft" | "soft-float" => float_abi = Some(FloatAbi::Soft),
+                "float-abi=softfp" => float_abi = Some(FloatAbi::SoftFp),
+                "float-abi=hard" | "hard-float" => float_abi = Some(FloatAbi::Hard),
+                other => others.push(other),
+            }
+        }
+        if let Some(float_abi) = float_abi {
+            let other = record.with_hard_floats(float_abi == FloatAbi::Hard);
+            triple.record = other.ok_or(format!("{} has no -mfloat-abi=hard", record.name))?;
+        }
+        Ok((triple, float_abi, others))
     }
 }
 
 impl Target {
     /// Applies the text of a `target("...")` attribute, in clang's spelling or GCC's.
     pub fn with_attribute(self, text: &str) -> Result<Self, String> {
-        text.split(',').map(str::trim).try_fold(self, |target, item| match item.split_once('=') {
-            Some(("arch", cpu)) if self.arch == Arch::X86_64 => target.with_cpu(cpu),
+        let items = text.split(',').map(str::trim).sorted_by_key(|it| !it.starts_with("arch="));
+        let target = items.into_iter().try_fold(self, Self::with_setting)?.checked()?;
+        if target.has(Mclass) != self.has(Mclass) || target.has(SoftFloat) != self.has(SoftFloat) {
+            return Err("a function cannot have another profile or float ABI than its file".into());
+        }
+        Ok(target)
+    }
+
+    fn with_setting(self, item: &str) -> Result<Self, String> {
+        match item.split_once('=') {
+            // As in clang, this replaces the file's CPU, while Arm's `arch=` only adds to it.
+            Some(("arch", cpu)) if self.arch == Arch::X86_64 => {
+                let kept = Self::bare(self.triple).with_cpu(cpu)?.enabled | self.requested;
+                self.disable(self.enabled - kept).with_cpu(cpu)
+            }
             Some(("arch", value)) => {
                 let (version, extensions) = split_extensions(value);
-                target.with_version(version)?.with_extensions(extensions)
+                self.with_march(version)?.with_extensions(extensions)
             }
             Some(("cpu", value)) => {
                 let (cpu, extensions) = split_extensions(value);
-                target.with_cpu(cpu)?.with_extensions(extensions)
+                self.with_cpu(cpu)?.with_extensions(extensions)
             }
-            Some(("tune", cpu)) => target.tuned_for(cpu),
-            Some(("fpu", unit)) => target.with_unit(unit),
+            Some(("tune", cpu)) => self.tuned_for(cpu),
+            Some(("fpu", unit)) => self.with_unit(unit),
             Some((key, _)) => Err(format!("unknown setting '{key}=' in a target attribute")),
-            None if item == "default" => Ok(target),
-            None if item == "arm" && self.arch == Arch::Arm => target.with_extension("nothumb"),
-            None => target.with_extensions(item),
-        })
+            None if item == "default" => Ok(self),
+            None if item == "arm" && self.arch == Arch::Arm => self.with_extension("nothumb"),
+            None => self.with_extensions(item),
+        }
     }
 
     /// Applies a function's `target-cpu` and `target-features`, either of which may be empty.
     pub fn with_llvm_attributes(self, cpu: &str, features: &str) -> Self {
-        let mut target = self.with_cpu(cpu).unwrap_or(self);
+        let mut target = if cpu == "generic" { self } else { self.with_cpu(cpu).unwrap_or(self) };
         if !cpu.is_empty() {
             target.cpu = Symbol::new(cpu);
         }
@@ -93,26 +145,99 @@ impl Target {
             Some(("+", name)) => target.with_feature(name),
             // LLVM may know the CPU better than mcc does, so what is off must be said.
             Some(("-", name)) => {
-                target.enable(self.family().set(name)).disable(self.family().set(name))
+                let feature: FeatureSet = self.family().feature(name).into_iter().collect();
+                target.enable(feature).disable(feature)
             }
             _ => target,
         })
     }
 
-    fn native(arch: Arch, host: impl Fn() -> Host) -> Result<Self, String> {
-        if arch != Arch::host() {
-            let (host, arch) = (Arch::host().name(), arch.name());
-            return Err(format!("'native' means this {host} machine, but the target is {arch}"));
+    /// The machine before its unit and extensions are chosen. `cpu` and `march` may be empty.
+    fn base(
+        triple: Triple,
+        cpu: &str,
+        march: &str,
+        host: impl Fn() -> Host,
+    ) -> Result<Self, String> {
+        let (bare, record) = (Self::bare(triple), triple.record);
+        let mut target = match (cpu, march) {
+            ("native", _) | (_, "native") => Self::native(triple, host)?,
+            ("" | "generic", "") if let Some(version) = triple.version => {
+                bare.with_version(version)
+            }
+            ("", "") => bare.with_cpu(record.cpu)?,
+            ("", _) if bare.arch == Arch::X86_64 => bare.with_cpu(march)?,
+            _ if bare.arch == Arch::X86_64 => {
+                let reason = bare.with_cpu(cpu).err();
+                return Err(reason
+                    .unwrap_or(format!("x86-64 has no -mcpu: use -march={cpu} or -mtune={cpu}")));
+            }
+            (_, "") => bare.with_cpu(cpu)?,
+            ("", _) => bare.with_march(march)?,
+            // Beside -march, -mcpu only says what to schedule for.
+            _ => bare.with_march(march)?.tuned_for(cpu)?,
+        };
+        if triple.is_thumb {
+            target = target.with_feature(ThumbMode);
         }
-        let Host { cpu, features } = host();
-        Ok(Self::new(arch).with_llvm_attributes(&cpu, &features))
+        if target.arch == Arch::Arm && !target.has(V7) && !target.has(V7m) {
+            target = target.with_feature(StrictAlign);
+        }
+        Ok(target.with_features(record.features))
     }
 
-    fn with_cpu(self, name: &str) -> Result<Self, String> {
-        let family = self.family();
-        let known = family.cpus.iter().flat_map(|cpu| cpu.names.split(' '));
-        let cpu = family.cpu(name).ok_or_else(|| self.unknown("CPU", name, known))?;
-        Ok(Self { cpu: Symbol::new(name), ..self.enable(family.closure(cpu.features)) })
+    fn native(triple: Triple, host: impl Fn() -> Host) -> Result<Self, String> {
+        let (own, arch) = (Triple::host().record.arch, triple.record.arch);
+        if arch != own {
+            let (own, arch) = (own.name(), arch.name());
+            return Err(format!("'native' means this {own} machine, but the target is {arch}"));
+        }
+        let Host { cpu, features } = host();
+        Ok(Self::bare(triple).with_cpu(triple.record.cpu)?.with_llvm_attributes(&cpu, &features))
+    }
+
+    /// Refuses a combination that no machine has, or that cannot follow the ABI.
+    fn checked(self) -> Result<Self, String> {
+        if self.arch != Arch::Arm {
+            return Ok(self);
+        }
+        let has_any = |features: &[Feature]| self.enabled.intersects(FeatureSet::of(features));
+        let (march, has_registers) = (self.march(), has_any(&[Vfp2, Vfp3d16sp, Mve]));
+        let impossible =
+            arm::NEEDS.iter().find(|(it, versions)| self.has(*it) && !has_any(versions));
+        Err(match impossible {
+            Some((Vfp2 | Vfp3d16sp | D32, _)) => format!("{march} has no such floating-point unit"),
+            Some((feature, _)) => format!("{march} has no '{}'", feature.name()),
+            None if self.has(Mclass) && !self.has(ThumbMode) => {
+                format!("{march} runs only Thumb code")
+            }
+            None if self.has(Mclass) && !self.has(V7m) && !self.has(StrictAlign) => {
+                format!("{march} has no unaligned accesses")
+            }
+            None if self.has(SoftFloat) && has_registers => {
+                "-mfloat-abi=soft allows no floating-point or vector unit: use softfp".to_owned()
+            }
+            None if self.abi().convention == Convention::AapcsVfp && !has_registers => {
+                format!(
+                    "the hard-float ABI needs a floating-point unit, and this {march} machine has none"
+                )
+            }
+            None => return Ok(self),
+        })
+    }
+
+    pub(super) fn with_cpu(self, name: &str) -> Result<Self, String> {
+        let unknown = || {
+            let is_home = |arch: &Arch| arch.family().features_of_cpu(name).is_some();
+            let Some(home) = Arch::ALL.into_iter().find(is_home) else {
+                return self.unknown("CPU", name, self.family().cpu_names());
+            };
+            let triple = if name.starts_with("cortex-m") { "arm-none-eabi" } else { home.triple() };
+            let (home, here) = (home.name(), self.arch.name());
+            format!("'{name}' is an {home} CPU, but the target is {here}: add --target={triple}")
+        };
+        let features = self.family().features_of_cpu(name).ok_or_else(unknown)?;
+        Ok(Self { cpu: Symbol::new(name), ..self.enable(features) })
     }
 
     fn tuned_for(self, cpu: &str) -> Result<Self, String> {
@@ -120,20 +245,20 @@ impl Target {
         Ok(Self { tune: Some(tune), ..self })
     }
 
-    fn with_version(self, march: &str) -> Result<Self, String> {
+    fn with_march(self, march: &str) -> Result<Self, String> {
         if self.arch == Arch::Arm && march == "armv7ve" {
-            return Ok(self.with_feature("neon hwdiv-arm mp"));
+            return Ok(self.with_features(&[V7, Neon, HwdivArm, Mp]));
         }
-        let versions = || self.family().names(self.family().versions());
-        let spells = |version: &&str| march_of(version).replace('-', "") == march.replace('-', "");
-        let Some(version) = versions().find(spells) else {
-            let known: Vec<String> = versions().map(march_of).collect();
+        let Some(version) = version_named(self.arch, march) else {
+            let known = self.family().members(self.family().versions()).map(march_of).collect_vec();
             return Err(self.unknown("architecture", march, known.iter().map(String::as_str)));
         };
-        let target = self.with_feature(version);
-        // clang gives Armv8 on AArch32 the unit `crypto-neon-fp-armv8`, and Armv9 a plainer one.
-        let has_crypto = self.arch == Arch::Arm && version.starts_with("v8");
-        Ok(if has_crypto { target.with_feature("aes sha2") } else { target })
+        Ok(self.with_version(version))
+    }
+
+    fn with_version(self, version: Feature) -> Self {
+        let unit = if self.arch == Arch::Arm { arm::default_unit(version) } else { &[] };
+        self.with_feature(version).with_features(unit)
     }
 
     /// Replaces the floating-point unit. Extensions that still have what they need stay on.
@@ -146,79 +271,22 @@ impl Target {
         }
         let known = arm::UNITS.iter().map(|&(name, _)| name);
         let unit = look_up(arm::UNITS, name).ok_or_else(|| self.unknown("FPU", name, known))?;
-        let unit = self.family().closure(unit);
-        let largest = self.family().closure("fp-armv8 aes sha2");
-        Ok(self.disable(largest.without(unit)).enable(unit))
+        let (unit, largest) =
+            (self.family().closure(unit), self.family().closure(&[FpArmv8, Aes, Sha2]));
+        Ok(self.disable(largest - unit).enable(unit))
     }
 
-    fn with_switch(self, switch: &str) -> Result<Self, String> {
-        let extension = match (self.arch, switch) {
-            (Arch::X86_64 | Arch::Aarch64, "64")
-            | (Arch::Aarch64, "abi=lp64")
-            | (Arch::Arm, "32" | "float-abi=hard" | "hard-float" | "abi=aapcs-linux") => {
-                return Ok(self);
-            }
-            (Arch::X86_64, _) => switch,
-            (Arch::Arm, "arm") => "no-thumb",
-            (Arch::Arm, "thumb" | "no-thumb") => switch,
-            (_, "crc" | "nocrc" | "strict-align" | "no-strict-align") => switch,
-            (_, "unaligned-access") => "no-strict-align",
-            (_, "no-unaligned-access") => "strict-align",
-            _ => "",
-        };
-        let unsupported = |_| format!("unsupported option '-m{switch}' for {}", self.arch.name());
-        self.with_extension(extension).map_err(unsupported)
+    /// The version as `-march` spells it.
+    pub(super) fn march(self) -> String {
+        self.version().map(march_of).unwrap_or_default()
     }
 
-    /// Applies a list such as `+crc+nosimd`.
-    fn with_extensions(self, list: &str) -> Result<Self, String> {
-        list.split('+').filter(|name| !name.is_empty()).try_fold(self, Self::with_extension)
-    }
-
-    fn with_extension(self, name: &str) -> Result<Self, String> {
-        let family = self.family();
-        let negated = name.strip_prefix("no-").or_else(|| name.strip_prefix("no"));
-        let Some(features) = self.features_of(negated.unwrap_or(name)) else {
-            let spellings = family.spellings.iter().map(|&(spelling, _)| spelling);
-            let known = spellings.chain(family.features.iter().map(|feature| feature.name));
-            return Err(self.unknown("extension", name, known));
-        };
-        Ok(match negated {
-            Some(_) if self.arch == Arch::X86_64 && matches!(features, "sse" | "sse2") => {
-                return Err("x86-64 passes floating-point values in SSE2 registers".to_owned());
-            }
-            Some("crypto") => self.disable(family.set("aes sha2 sm4")),
-            // As in clang, losing either half of the original extension loses it all.
-            Some("aes" | "sha2") if self.arch == Arch::Aarch64 && self.has(features) => {
-                self.with_extension("nocrypto")?
-            }
-            Some("sse4") => self.disable(family.set("sse4.1")),
-            Some(_) => self.disable(family.set(features)),
-            None => self.with_feature(features).with_feature(self.companions(name)),
-        })
-    }
-
-    /// The features that an extension's name stands for.
-    fn features_of(self, name: &str) -> Option<&str> {
-        let unit = || look_up(arm::UNITS, name).filter(|_| self.arch == Arch::Arm);
-        let feature = || self.arch.knows_feature(name).then_some(name);
-        look_up(self.family().spellings, name).or_else(unit).or_else(feature)
-    }
-
-    /// What asking for `extension` brings along, although it works without.
-    fn companions(self, extension: &str) -> &'static str {
-        match (self.arch, extension) {
-            (Arch::X86_64, _) if self.with_feature(extension).has("avx") => "crc32 popcnt xsave",
-            (Arch::X86_64, "sse4" | "sse4.2") => "crc32 popcnt",
-            (Arch::Aarch64, "crypto") if self.has("v8.4a") => "sha3 sm4",
-            (_, "fp16") if self.has("v8.4a") && !self.has("v9a") => "fp16fml",
-            // LLVM selects these instructions only for Armv8.
-            (Arch::Arm, "crypto" | "aes" | "sha2" | "crc") if !self.has("v8") => "v8",
-            _ => "",
-        }
-    }
-
-    fn unknown<'a>(self, kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    pub(super) fn unknown<'a>(
+        self,
+        kind: &str,
+        name: &str,
+        known: impl Iterator<Item = &'a str>,
+    ) -> String {
         let hint = nearest(name, known).map(|meant| format!("; did you mean '{meant}'?"));
         format!("unknown {kind} '{name}' for {}{}", self.arch.name(), hint.unwrap_or_default())
     }
@@ -229,7 +297,22 @@ fn split_extensions(value: &str) -> (&str, &str) {
     value.split_once('+').unwrap_or((value, ""))
 }
 
+/// The version that `-march` or a triple names. Dashes, and the A profile's letter, are optional.
+pub(super) fn version_named(arch: Arch, march: &str) -> Option<Feature> {
+    let plain = |name: &str| name.replace('-', "").trim_end_matches('a').to_owned();
+    let wanted = match plain(march).as_str() {
+        "armv5e" => "armv5te".to_owned(),
+        "armv6sm" => "armv6m".to_owned(),
+        other => other.to_owned(),
+    };
+    arch.family().members(arch.family().versions()).find(|&it| plain(&march_of(it)) == wanted)
+}
+
 /// Turns LLVM's `v8.2a` into `armv8.2-a`.
-pub(super) fn march_of(version: &str) -> String {
-    format!("arm{}-a", version.trim_end_matches('a'))
+fn march_of(version: Feature) -> String {
+    match version.name() {
+        name if name.starts_with("arm") => name.to_owned(),
+        name if matches!(version, V5te | V6) => format!("arm{name}"),
+        name => format!("arm{}-a", name.trim_end_matches('a')),
+    }
 }

@@ -1,7 +1,7 @@
-//! Places the members of a struct or union, by the rules that the three ABIs share.
+//! Places the members of a struct or union, by the rules that the ABIs share.
 
 use super::{BitField, Field, RecordBody, Type, Types};
-use crate::{source::Span, support::Symbol, target::Arch};
+use crate::{source::Span, support::Symbol};
 
 /// A member as declared, before it has a place.
 #[derive(Clone, Copy)]
@@ -43,8 +43,7 @@ pub fn lay_out<'t>(
             None => from.next_multiple_of(bits(align)),
         };
         end = end.max(start + member.width.map_or(bits(member.ty.size()), Bits::from));
-        // Only the Arm ABIs let an unnamed bit-field align the record.
-        if member.width.is_none() || member.name.is_some() || types.arch() != Arch::X86_64 {
+        if member.width.is_none() || member.name.is_some() || types.abi().unnamed_bit_fields_align {
             member_align = member_align.max(align);
         }
         placed.push((start, align));

@@ -14,12 +14,12 @@ use super::{
 use crate::{
     source::Span,
     support::{HashMap, Symbol, limits::recurse},
-    target::{Arch, FloatFormat},
+    target::{Abi, Arch, FloatFormat, Target},
 };
 
 pub struct Types<'t> {
     arena: &'t Bump,
-    arch: Arch,
+    target: Target,
     char_is_signed: bool,
     pub(super) emulated_granules: Option<u32>,
     /// The first spelling of each type.
@@ -28,7 +28,13 @@ pub struct Types<'t> {
 
 impl<'t> Types<'t> {
     pub fn new(arena: &'t Bump, arch: Arch, char_is_signed: bool) -> Self {
-        Self { arena, arch, char_is_signed, emulated_granules: None, known: RefCell::default() }
+        Self {
+            arena,
+            target: Target::new(arch),
+            char_is_signed,
+            emulated_granules: None,
+            known: RefCell::default(),
+        }
     }
 
     pub fn arena(&self) -> &'t Bump {
@@ -36,12 +42,16 @@ impl<'t> Types<'t> {
     }
 
     pub fn arch(&self) -> Arch {
-        self.arch
+        self.target.arch
+    }
+
+    pub fn abi(&self) -> &'static Abi {
+        self.target.abi()
     }
 
     /// The size that no object may exceed, so that offsets in bits still fit 64 bits.
     pub fn largest_object(&self) -> u64 {
-        if self.arch.pointer_bytes() == 4 { u32::MAX.into() } else { u64::MAX >> 4 }
+        if self.abi().pointer_bytes == 4 { u32::MAX.into() } else { u64::MAX >> 4 }
     }
 
     /// The type of this kind. Its parts keep the typedef names that they have in `kind`.
@@ -62,13 +72,13 @@ impl<'t> Types<'t> {
     }
 
     fn make(&self, identity: u32, kind: TypeKind<'t>) -> Type<'t> {
-        let scalar = |bytes: u64| (bytes, bytes.min(self.arch.biggest_alignment()));
+        let scalar = |bytes: u64| (bytes, bytes.min(2 * self.abi().pointer_bytes));
         let repeated = |element: Type, n: u64| (element.size().saturating_mul(n), element.align());
         let (size, natural_align) = match kind {
             TypeKind::Int(int) => scalar(int.bytes()),
             TypeKind::Float(float) => scalar(float.format.bytes()),
             TypeKind::Mfp8 => scalar(1),
-            TypeKind::Pointer(_) => scalar(self.arch.pointer_bytes()),
+            TypeKind::Pointer(_) => scalar(self.abi().pointer_bytes),
             TypeKind::Complex(element) => repeated(element, 2),
             TypeKind::Array(element, Length::Fixed(n)) => repeated(element, n),
             TypeKind::Array(element, _) => repeated(element, 0),
@@ -77,13 +87,13 @@ impl<'t> Types<'t> {
             }
             TypeKind::Vector(VectorType { element, lanes, .. }) => {
                 let bytes = (element.size() * u64::from(lanes)).next_power_of_two();
-                if self.arch == Arch::X86_64 { (bytes, bytes) } else { scalar(bytes) }
+                (bytes, bytes.min(self.abi().vector_alignment))
             }
             TypeKind::Scalable(scalable) => scalable.layout(),
             TypeKind::Opaque(_) => (0, 2),
             _ => (0, 1),
         };
-        let largest_atomic = 2 * self.arch.pointer_bytes();
+        let largest_atomic = 2 * self.abi().pointer_bytes;
         let node = Node { identity, kind, size, natural_align, largest_atomic, alias: None };
         Type { node: self.arena.alloc(node), qualifiers: Qualifiers::empty() }
     }
@@ -95,7 +105,7 @@ impl<'t> Types<'t> {
             IntRank::Char => (8, is_signed),
             IntRank::Short => (16, is_signed),
             IntRank::Int => (32, is_signed),
-            IntRank::Long => (8 * self.arch.pointer_bytes() as u32, is_signed),
+            IntRank::Long => (8 * self.abi().pointer_bytes as u32, is_signed),
             IntRank::LongLong => (64, is_signed),
             IntRank::Int128 => (128, is_signed),
         };
@@ -112,7 +122,7 @@ impl<'t> Types<'t> {
             1 => IntRank::Char,
             2 => IntRank::Short,
             4 => IntRank::Int,
-            8 if self.arch.pointer_bytes() == 8 => IntRank::Long,
+            8 if self.abi().int64_is_long => IntRank::Long,
             8 => IntRank::LongLong,
             _ => IntRank::Int128,
         };
@@ -125,7 +135,7 @@ impl<'t> Types<'t> {
             FloatRank::Float16 | FloatRank::StorageHalf => FloatFormat::Half,
             FloatRank::Float => FloatFormat::Single,
             FloatRank::Double => FloatFormat::Double,
-            FloatRank::LongDouble => self.arch.long_double(),
+            FloatRank::LongDouble => self.abi().long_double,
             FloatRank::Float128 => FloatFormat::Quad,
         };
         self.get(TypeKind::Float(FloatType { rank, format }))

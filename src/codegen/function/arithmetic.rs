@@ -5,7 +5,7 @@ use crate::{
     codegen::Contraction,
     llvm::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Opcode, Predicate, Value},
     support::limits::recurse,
-    target::{Arch, FloatFormat},
+    target::FloatFormat,
     tree::{BinaryOperator, Comparison, Expr, ExprKind, UnaryOperator},
     types::Type,
 };
@@ -36,14 +36,9 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
     /// Without instructions for a 16-bit format, an expression rounds to it once, at the end.
     fn needs_excess_precision(&self, ty: Type<'t>) -> bool {
-        let has_half = match self.target.arch {
-            Arch::Aarch64 => true,
-            Arch::Arm => self.target.has("fullfp16"),
-            Arch::X86_64 => self.target.has("avx512fp16"),
-        };
         match ty.element().as_float().map(|float| float.format) {
             _ if ty.as_matrix().is_some() => false,
-            Some(FloatFormat::Half) => !has_half,
+            Some(FloatFormat::Half) => !self.target.computes_in_half(),
             format => format == Some(FloatFormat::BFloat),
         }
     }

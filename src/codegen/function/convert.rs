@@ -4,7 +4,7 @@ use super::FunctionEmitter;
 use crate::{
     codegen::bfloat::round_to_odd,
     llvm::{self, BinaryOp, CastOp, FloatPredicate, IntPredicate, TypeKind, Value},
-    target::{Arch, FloatFormat},
+    target::FloatFormat,
     types::Type,
 };
 
@@ -61,9 +61,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 builder.bitcast(builder.binary(BinaryOp::Shl, bits, word.const_int(16)), single)
             }
             // LLVM would call a routine that libgcc lacks.
-            (Float(Double), Float(Half))
-                if self.target.arch == Arch::Arm && !self.target.has("fp-armv8") =>
-            {
+            (Float(Double), Float(Half)) if !self.target.narrows_double_to_half() => {
                 builder.bitcast(round_to_odd(builder, value), single)
             }
             _ => value,

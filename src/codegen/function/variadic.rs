@@ -2,45 +2,13 @@
 
 use super::{Address, FunctionEmitter, Operand};
 use crate::{
-    abi::{self, Bank, Fetch},
+    abi::{self, Bank, Fetch, SaveArea},
     llvm::{BinaryOp, IntPredicate, Value},
-    target::Arch,
     types::Type,
 };
 
 /// The size of a general register, and the alignment of every saved register.
 const WORD_BYTES: u64 = 8;
-
-/// The byte offset in a `va_list` of the pointer to the next argument on the stack.
-fn stack_field(arch: Arch) -> u64 {
-    if arch == Arch::X86_64 { 8 } else { 0 }
-}
-
-/// Where a `va_list` keeps track of one bank of saved registers. Fields are byte offsets in it.
-struct SaveArea {
-    /// The field with the pointer that `cursor` counts from.
-    base: u64,
-    /// The `int` field with the offset of the next register.
-    cursor: u64,
-    /// The value of the cursor once all the registers are taken.
-    limit: i32,
-    register_bytes: u64,
-}
-
-impl SaveArea {
-    fn of(arch: Arch, bank: Bank) -> Self {
-        match (arch, bank) {
-            (Arch::X86_64, Bank::General) => {
-                Self { base: 16, cursor: 0, limit: 48, register_bytes: 8 }
-            }
-            (Arch::X86_64, Bank::Vector) => {
-                Self { base: 16, cursor: 4, limit: 176, register_bytes: 16 }
-            }
-            (_, Bank::General) => Self { base: 8, cursor: 24, limit: 0, register_bytes: 8 },
-            (_, Bank::Vector) => Self { base: 16, cursor: 28, limit: 0, register_bytes: 16 },
-        }
-    }
-}
 
 /// The registers that an argument would take from one bank.
 struct Claim<'c> {
@@ -52,7 +20,7 @@ struct Claim<'c> {
 
 impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     pub(super) fn next_argument(&mut self, list: Value<'c>, ty: Type<'t>) -> Operand<'c, 't> {
-        let word = self.target.arch.pointer_bytes();
+        let word = self.target.abi().pointer_bytes;
         let (list, fetch) = (Address::raw(list, word), abi::fetch(self.unit.input.target, ty));
         if fetch.stack_size == 0 {
             return Operand::Memory(self.temporary(ty));
@@ -70,7 +38,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
     fn take_from_stack(&self, list: Address<'c, 't>, fetch: &Fetch) -> Address<'c, 't> {
         let (builder, byte) = (self.builder, self.context.int(8));
-        let field = self.offset(list, stack_field(self.target.arch));
+        let field = self.offset(list, fetch.list.stack);
         let mut next = self.load_raw(self.context.pointer(), field);
         if fetch.stack_align > list.align {
             let past = builder.gep(byte, next, &[self.size(fetch.stack_align - 1)]);
@@ -101,8 +69,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 this.store_raw(claim.end, this.offset(list, claim.area.cursor));
             }
         };
-        // On AArch64, an argument that does not fit uses up the bank for the later ones too.
-        let is_greedy = self.target.arch == Arch::Aarch64;
+        let is_greedy = fetch.list.is_greedy;
         if is_greedy {
             commit(self);
         }
@@ -163,10 +130,9 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         if count == 0 {
             return None;
         }
-        let (builder, int, area) =
-            (self.builder, self.context.int(32), SaveArea::of(self.target.arch, bank));
+        let (builder, int, area) = (self.builder, self.context.int(32), fetch.list.area(bank));
         let mut start = self.load_raw(int, self.offset(list, area.cursor));
-        if self.target.arch == Arch::Aarch64 && fetch.stack_align > area.register_bytes {
+        if fetch.list.aligns_registers && fetch.stack_align > area.register_bytes {
             // It starts at an even register.
             start = builder.binary(BinaryOp::Add, start, int.const_int(fetch.stack_align - 1));
             start = builder.binary(

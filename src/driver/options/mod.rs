@@ -25,7 +25,7 @@ use crate::{
     llvm, matrix,
     preprocess::{MacroFlag, SearchPath, TextOptions},
     source::SourceMap,
-    target::{Arch, Host, PositionIndependence, Selection, Target},
+    target::{Arch, Host, ObjectFormat, PositionIndependence, Selection, System, Target, Triple},
 };
 
 /// Where to stop. Of several, the earliest wins, whatever the order of the flags.
@@ -58,6 +58,7 @@ pub enum Query {
     Version,
     VersionNumber,
     Triple,
+    Targets,
     Explain(String),
     ListBuiltins(String),
     /// A flag that the linker's driver answers.
@@ -87,7 +88,7 @@ pub struct Options {
     /// What follows `--` under `--run`.
     pub program_arguments: Vec<OsString>,
 
-    pub arch: Option<Arch>,
+    triple: Option<Triple>,
     selection: Selection,
     /// The architecture whose flag has asked for checks on control flow.
     protected_arch: Option<Arch>,
@@ -134,11 +135,16 @@ pub struct Options {
 impl Options {
     /// Reads a command line, without the program's name.
     pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, Message> {
-        let mut options = Self { error_limit: 20, ..Self::default() };
-        options.code.position_independence =
-            Some(PositionIndependence { level: 2, is_executable: true });
         let (words, after_dashes) = words::expand(arguments)?;
-        flag::apply_all(&mut options, words).map_err(Message::error)?;
+        let read = |system| {
+            let mut options = Self::defaults_of(system);
+            flag::apply_all(&mut options, words.clone()).map(|()| options).map_err(Message::error)
+        };
+        // Flags override the system's defaults, and yet a flag says which system it is.
+        let mut options = read(Triple::host().record.system)?;
+        if !options.default_triple().record.is_host() {
+            options = read(options.default_triple().record.system)?;
+        }
         if options.stop == Stop::Run {
             options.program_arguments = after_dashes;
         } else {
@@ -149,6 +155,17 @@ impl Options {
         }
         options.settle();
         Ok(options)
+    }
+
+    fn defaults_of(system: &System) -> Self {
+        let mut options = Self { error_limit: 20, ..Self::default() };
+        let is_executable = system.format == ObjectFormat::Elf;
+        options.code.position_independence = system
+            .is_position_independent
+            .then_some(PositionIndependence { level: 2, is_executable });
+        options.code.ignores_errno = !system.math_sets_errno;
+        options.code.stack_protector = system.stack_protector;
+        options
     }
 
     /// Fills in what follows from several flags together.
@@ -189,29 +206,37 @@ impl Options {
     pub fn first_target(&self) -> Result<Target, Message> {
         let is_ir = |input: &Input| matches!(input, Input::Source(_, Language::Ir));
         let waits =
-            self.may_change_arch() && !self.inputs.is_empty() && self.inputs.iter().all(is_ir);
-        let other =
-            || Arch::ALL.into_iter().find_map(|arch| self.target(arch).ok()).filter(|_| waits);
-        self.target(self.default_arch()).or_else(|error| other().ok_or(error))
+            self.may_change_target() && !self.inputs.is_empty() && self.inputs.iter().all(is_ir);
+        let other = || {
+            Arch::ALL
+                .into_iter()
+                .find_map(|arch| self.target(Triple::usual(arch)).ok())
+                .filter(|_| waits)
+        };
+        self.target(self.default_triple()).or_else(|error| other().ok_or(error))
     }
 
-    pub fn default_arch(&self) -> Arch {
-        self.arch.unwrap_or(if self.is_inspection() { Arch::Aarch64 } else { Arch::host() })
+    pub fn default_triple(&self) -> Triple {
+        self.triple.unwrap_or_else(if self.is_inspection() {
+            Triple::for_inspection
+        } else {
+            Triple::host
+        })
     }
 
-    pub fn target(&self, arch: Arch) -> Result<Target, Message> {
-        if self.protected_arch.is_some_and(|protected| protected != arch) {
+    pub fn target(&self, triple: Triple) -> Result<Target, Message> {
+        if self.protected_arch.is_some_and(|protected| protected != triple.record.arch) {
             return Err(Message::error(
                 "-fcf-protection is only for x86-64, and -mbranch-protection for AArch64",
             ));
         }
         let host = || Host { cpu: llvm::host_cpu(), features: llvm::host_features() };
-        self.selection.target(arch, host).map_err(Message::error)
+        self.selection.target(triple, host).map_err(Message::error)
     }
 
-    /// Whether a module of IR may bring its own architecture.
-    pub fn may_change_arch(&self) -> bool {
-        self.arch.is_none() && self.stop != Stop::Run
+    /// Whether a module of IR may bring its own triple.
+    pub fn may_change_target(&self) -> bool {
+        self.triple.is_none() && self.stop != Stop::Run
     }
 
     pub fn links(&self) -> bool {

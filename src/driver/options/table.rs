@@ -68,7 +68,7 @@ const BUILTINS: &[Flag] = &[
 #[rustfmt::skip]
 const TARGET: &[Flag] = &[
     Flag("--target <triple>, -target <triple>",
-        "aarch64-linux-gnu, arm-linux-gnueabihf or x86_64-linux-gnu", Text(read::triple)),
+        "Such as aarch64-linux-gnu, arm-none-eabi or arm64-apple-macos14", Text(read::triple)),
     Flag("-march=<arch>", "Such as armv8.2-a+dotprod+nocrc, x86-64-v3 or native",
         Path(|o, name| o.selection.march = Some(read::lowercase(name)))),
     Flag("-mcpu=<cpu>", "Such as cortex-a76, neoverse-v2 or apple-m2",
@@ -319,6 +319,7 @@ const ABOUT: &[Flag] = &[
     Flag("--version", "Show the version", Set(|o| o.query = Some(Query::Version))),
     Flag("-dumpversion", "Show the version of clang that mcc stands in for",
         Set(|o| o.query = Some(Query::VersionNumber))),
+    Flag("--print-targets, -print-targets", "List the targets", Set(|o| o.query = Some(Query::Targets))),
     Flag("-dumpmachine, -print-target-triple", "Show the target's triple",
         Set(|o| o.query = Some(Query::Triple))),
     Flag("-print-<question>, --print-<question>", "Ask GCC, as in -print-file-name=libc.a",

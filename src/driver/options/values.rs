@@ -49,8 +49,7 @@ pub fn file_prefix(options: &mut Options, text: &str) -> Checked {
 }
 
 pub fn triple(options: &mut Options, triple: &str) -> Checked {
-    let supported = || format!("the targets are {}", Arch::ALL.map(Arch::triple).join(", "));
-    options.arch = Some(Arch::from_triple(triple).ok_or_else(supported)?);
+    options.triple = Some(triple.parse()?);
     Ok(())
 }
 

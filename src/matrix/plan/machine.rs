@@ -2,7 +2,7 @@
 
 use crate::{
     llvm::{Type, TypeKind},
-    target::{Arch, FloatFormat, Target},
+    target::{Feature, FloatFormat, Target},
 };
 
 /// What a core does in a cycle, besides two loads, one store and two multiplications.
@@ -68,31 +68,32 @@ pub struct Machine {
     /// The narrowest element, in bits, that takes the full width and masks under AVX-512.
     narrowest_masked: u32,
     narrowest_permuted: u32,
-    has_half_vectors: bool,
-    has_bfloat_vectors: bool,
 }
 
 impl Machine {
     pub fn new(target: Target) -> Self {
-        let is_x86 = target.arch == Arch::X86_64;
-        let narrowest = |features: &[(&str, u32)]| {
-            features.iter().find(|(name, _)| target.has(name)).map_or(u32::MAX, |&(_, bits)| bits)
+        let narrowest = |features: &[(Feature, u32)]| {
+            features
+                .iter()
+                .find(|&&(feature, _)| target.has(feature))
+                .map_or(u32::MAX, |&(_, bits)| bits)
         };
-        let is_aarch64 = target.arch == Arch::Aarch64;
         Self {
             target,
             core: Core::of(target),
             bits: target.vector_bits(),
             registers: target.vector_registers(),
-            multiplies_by_lane: !is_x86,
-            broadcasts_loads: target.has("avx"),
+            multiplies_by_lane: target.multiplies_by_lane(),
+            broadcasts_loads: target.has(Feature::Avx),
             has_fma: target.has_fma(),
-            has_vectors: is_x86 || target.has("neon"),
-            has_wide_integers: target.has("avx2"),
-            narrowest_masked: narrowest(&[("avx512bw", 8), ("avx512f", 32)]),
-            narrowest_permuted: narrowest(&[("avx512vbmi", 8), ("avx512bw", 16), ("avx512f", 32)]),
-            has_half_vectors: is_aarch64 || target.has("f16c") || target.has("fullfp16"),
-            has_bfloat_vectors: is_aarch64 || target.has("bf16"),
+            has_vectors: target.has_vectors(),
+            has_wide_integers: target.has(Feature::Avx2),
+            narrowest_masked: narrowest(&[(Feature::Avx512bw, 8), (Feature::Avx512f, 32)]),
+            narrowest_permuted: narrowest(&[
+                (Feature::Avx512vbmi, 8),
+                (Feature::Avx512bw, 16),
+                (Feature::Avx512f, 32),
+            ]),
         }
     }
 
@@ -121,10 +122,8 @@ impl Machine {
         let bits = match element.kind() {
             _ if !self.has_vectors => return 1,
             TypeKind::Int(8 | 16 | 32 | 64) if !self.has_wide_integers => 128,
-            TypeKind::Int(8 | 16 | 32 | 64) | TypeKind::Float(FloatFormat::Single) => self.bits,
-            TypeKind::Float(FloatFormat::Double) if self.target.arch != Arch::Arm => self.bits,
-            TypeKind::Float(FloatFormat::Half) if self.has_half_vectors => self.bits,
-            TypeKind::Float(FloatFormat::BFloat) if self.has_bfloat_vectors => self.bits,
+            TypeKind::Int(8 | 16 | 32 | 64) => self.bits,
+            TypeKind::Float(format) if self.target.has_vectors_of(format) => self.bits,
             _ => return 1,
         };
         (if self.has_masks(element) { bits } else { bits.min(256) }) / element.bits()

@@ -65,7 +65,7 @@ struct Planner<'a, 'c> {
 
 pub fn plan<'c>(analysis: &Analysis<'_, 'c>, target: Target, options: &Options) -> Plan<'c> {
     let (module, context) = (analysis.graph.module, analysis.graph.module.context());
-    let index_type = context.int(8 * target.arch.pointer_bytes() as u32);
+    let index_type = context.int(8 * target.abi().pointer_bytes as u32);
     let mut planner = Planner {
         module,
         machine: Machine::new(target),

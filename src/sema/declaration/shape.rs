@@ -6,7 +6,7 @@ use crate::{
     source::Span,
     support::{Symbol, limits::MATRIX_ELEMENTS},
     syntax::ast,
-    target::Arch,
+    target::FloatFormat,
     types::{FloatRank, Type, TypeKind, VectorFlavor},
 };
 
@@ -53,8 +53,7 @@ impl<'t> Sema<'_, 't> {
         flavor: VectorFlavor,
         span: Span,
     ) -> Checked<Type<'t>> {
-        let is_padded = element.as_float().is_some_and(|float| float.rank == FloatRank::LongDouble)
-            && self.types.arch() == Arch::X86_64;
+        let is_padded = element.as_float().is_some_and(|float| float.format == FloatFormat::X87);
         if is_padded || !(is_number(element) || element.kind() == TypeKind::Mfp8) {
             return self.fail(span, format!("invalid vector element type {}", element.quoted()));
         }
@@ -124,24 +123,27 @@ impl<'t> Sema<'_, 't> {
     }
 
     fn mode_type(&mut self, ty: Type<'t>, mode: &str, span: Span) -> Checked<Type<'t>> {
-        let arch = self.types.arch();
+        let abi = self.types.abi();
         let bytes = match mode {
             "QI" | "byte" => Some(1),
             "HI" => Some(2),
             "SI" => Some(4),
             "DI" => Some(8),
-            "TI" if arch != Arch::Arm => Some(16),
-            "word" | "pointer" | "unwind_word" => Some(arch.pointer_bytes()),
+            "TI" if abi.has_int128() => Some(16),
+            "word" | "pointer" | "unwind_word" => Some(abi.pointer_bytes),
             _ => None,
         };
-        let rank = match (mode.strip_suffix(if ty.is_complex() { 'C' } else { 'F' }), arch) {
-            (Some("H"), _) => Some(FloatRank::Float16),
-            (Some("S"), _) => Some(FloatRank::Float),
-            (Some("D"), _) => Some(FloatRank::Double),
-            (Some("X"), Arch::X86_64) | (Some("T"), Arch::Aarch64) => Some(FloatRank::LongDouble),
-            (Some("T"), Arch::X86_64) => Some(FloatRank::Float128),
-            _ => None,
-        };
+        let rank =
+            match (mode.strip_suffix(if ty.is_complex() { 'C' } else { 'F' }), abi.long_double) {
+                (Some("H"), _) => Some(FloatRank::Float16),
+                (Some("S"), _) => Some(FloatRank::Float),
+                (Some("D"), _) => Some(FloatRank::Double),
+                (Some("X"), FloatFormat::X87) | (Some("T"), FloatFormat::Quad) => {
+                    Some(FloatRank::LongDouble)
+                }
+                (Some("T"), _) if abi.has_float128 => Some(FloatRank::Float128),
+                _ => None,
+            };
         match (bytes, rank.map(|rank| self.types.float(rank))) {
             (Some(bytes), _) if ty.is_integer() => {
                 Ok(self.types.int_of_size(bytes, ty.is_signed()))

@@ -8,7 +8,6 @@ use crate::{
     source::Span,
     support::nearest,
     syntax::ast::{self, Name, SpecifierKind, StorageClass, TypeKeyword},
-    target::Arch,
     tree::GlobalFlags,
     types::{FloatRank, IntRank, Qualifiers, Type, TypeKind},
 };
@@ -252,7 +251,7 @@ impl<'t> Sema<'_, 't> {
         let Keywords { base, is_signed, shorts, longs, is_complex, .. } = *keywords;
         let int = |rank| self.types.int(rank, is_signed.unwrap_or(true));
         let float = |rank| self.types.float(rank);
-        let arch = self.types.arch();
+        let abi = self.types.abi();
         let ty = match (base, shorts, longs, is_signed) {
             _ if keywords.is_contradictory => None,
             // `_Complex` alone.
@@ -263,11 +262,11 @@ impl<'t> Sema<'_, 't> {
             (None | Some(K::Int), 0, 2, _) => Some(int(IntRank::LongLong)),
             (Some(K::Char), 0, 0, None) => Some(self.known.char),
             (Some(K::Char), 0, 0, _) => Some(int(IntRank::Char)),
-            (Some(K::Int128), ..) if arch == Arch::Arm => {
+            (Some(K::Int128), ..) if !abi.has_int128() => {
                 return self.fail(span, "'__int128' is not supported on this target");
             }
             (Some(K::Int128), 0, 0, _) => Some(int(IntRank::Int128)),
-            (Some(K::Float128), ..) if arch != Arch::X86_64 => {
+            (Some(K::Float128), ..) if !abi.has_float128 => {
                 return self.fail(span, "'__float128' is not supported on this target");
             }
             (Some(K::Double), 0, 1, None) => Some(float(FloatRank::LongDouble)),

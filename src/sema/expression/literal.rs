@@ -106,7 +106,7 @@ impl<'t> Sema<'_, 't> {
             Encoding::Plain | Encoding::Utf8 => self.known.char,
             Encoding::Utf16 => self.types.int(IntRank::Short, false),
             Encoding::Utf32 => self.known.unsigned,
-            Encoding::Wide => self.types.int(IntRank::Int, self.types.arch().char_is_signed()),
+            Encoding::Wide => self.types.int(IntRank::Int, self.types.abi().char_is_signed),
         }
     }
 

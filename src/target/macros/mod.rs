@@ -2,10 +2,12 @@
 
 mod machine;
 mod numbers;
+mod sets;
+mod system;
 
 use std::fmt::{Display, Write};
 
-use super::Target;
+use super::{InstructionSet, Target};
 use crate::dialect::{Dialect, Standard};
 
 /// `-fpic`, `-fPIE` and their relatives.
@@ -26,7 +28,7 @@ pub enum StackProtector {
 
 /// The flags, besides the target and the dialect, that macros report.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct MacroOptions {
+pub struct MacroOptions<'a> {
     pub optimize: bool,
     pub optimize_size: bool,
     pub no_inline: bool,
@@ -35,7 +37,10 @@ pub struct MacroOptions {
     pub no_math_errno: bool,
     pub freestanding: bool,
     pub pthread: bool,
-    pub neon_portable: bool,
+    /// The sets whose intrinsics exist. A macro that announced another would lead code astray.
+    pub sets: &'a [InstructionSet],
+    /// The sets to announce where they are foreign, in place of the machine's own.
+    pub portable_sets: &'a [InstructionSet],
     /// The input is assembly, to be preprocessed.
     pub assembler: bool,
     pub position_independence: Option<PositionIndependence>,
@@ -50,8 +55,10 @@ pub fn predefined_macros(target: Target, dialect: &Dialect, options: &MacroOptio
     macros.define("__VERSION__", concat!("\"mcc ", env!("CARGO_PKG_VERSION"), '"'));
     language(&mut macros, dialect, options);
     code_generation(&mut macros, options);
-    numbers::define(&mut macros, target.arch, dialect);
+    numbers::define(&mut macros, target, dialect);
+    system::define(&mut macros, target, dialect);
     machine::define(&mut macros, target, dialect, options);
+    sets::define(&mut macros, target, dialect, options);
     macros.0
 }
 
@@ -73,13 +80,6 @@ const FIXED: &str = r#"#define __MCC__ 1
 #define __STDC__ 1
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1
-#define __ELF__ 1
-#define __gnu_linux__ 1
-#define __linux 1
-#define __linux__ 1
-#define __unix 1
-#define __unix__ 1
-#define __USER_LABEL_PREFIX__
 #define __ORDER_LITTLE_ENDIAN__ 1234
 #define __ORDER_BIG_ENDIAN__ 4321
 #define __ORDER_PDP_ENDIAN__ 3412
@@ -92,10 +92,6 @@ const FIXED: &str = r#"#define __MCC__ 1
 #define __ATOMIC_ACQ_REL 4
 #define __ATOMIC_SEQ_CST 5
 #define __GCC_ATOMIC_TEST_AND_SET_TRUEVAL 1
-#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_1 1
-#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_2 1
-#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_4 1
-#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 1
 #define __GCC_CONSTRUCTIVE_SIZE 64
 "#;
 
@@ -106,10 +102,14 @@ impl Macros {
         writeln!(self.0, "#define {name} {value}").expect("a string has room");
     }
 
-    /// Defines each of the space-separated `names` as 1, if `condition` holds.
+    /// Defines each of the space-separated `names`, if `condition` holds. As after `-D`, the value
+    /// is 1 unless an `=` gives another.
     fn flag(&mut self, condition: bool, names: &str) {
         if condition {
-            names.split_whitespace().for_each(|name| self.define(name, 1));
+            for word in names.split_whitespace() {
+                let (name, value) = word.split_once('=').unwrap_or((word, "1"));
+                self.define(name, value);
+            }
         }
     }
 }
@@ -127,15 +127,10 @@ fn language(macros: &mut Macros, dialect: &Dialect, options: &MacroOptions) {
     }
     macros.define("__STDC_HOSTED__", u8::from(!options.freestanding));
     macros.flag(options.assembler, "__ASSEMBLER__");
-    macros.flag(dialect.gnu, "linux unix");
     macros.flag(!dialect.gnu, "__STRICT_ANSI__");
     macros.flag(dialect.gnu_inline, "__GNUC_GNU_INLINE__");
     macros.flag(!dialect.gnu_inline, "__GNUC_STDC_INLINE__");
     macros.flag(options.pthread, "_REENTRANT");
-    for ty in "BOOL CHAR CHAR16_T CHAR32_T WCHAR_T SHORT INT LONG LLONG POINTER".split(' ') {
-        macros.define(format_args!("__GCC_ATOMIC_{ty}_LOCK_FREE"), 2);
-        macros.define(format_args!("__CLANG_ATOMIC_{ty}_LOCK_FREE"), 2);
-    }
 }
 
 fn code_generation(macros: &mut Macros, options: &MacroOptions) {

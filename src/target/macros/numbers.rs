@@ -3,30 +3,31 @@
 use super::Macros;
 use crate::{
     dialect::Dialect,
-    target::{Arch, FloatFormat},
+    target::{Abi, FloatFormat, Target},
 };
 
-pub fn define(macros: &mut Macros, arch: Arch, dialect: &Dialect) {
-    sizes(macros, arch);
-    integers(macros, arch);
-    macros.flag(!dialect.char_is_signed.unwrap_or(arch.char_is_signed()), "__CHAR_UNSIGNED__");
+pub fn define(macros: &mut Macros, target: Target, dialect: &Dialect) {
+    let abi = target.abi();
+    sizes(macros, abi);
+    integers(macros, target);
+    macros.flag(!dialect.char_is_signed.unwrap_or(abi.char_is_signed), "__CHAR_UNSIGNED__");
     macros.define("__FLT_RADIX__", 2);
     macros.define("__FLT_EVAL_METHOD__", 0);
     macros.define("__DECIMAL_DIG__", "__LDBL_DECIMAL_DIG__");
     float(macros, "FLT16", "F16", FloatFormat::Half);
     float(macros, "FLT", "F", FloatFormat::Single);
     float(macros, "DBL", "", FloatFormat::Double);
-    float(macros, "LDBL", "L", arch.long_double());
+    float(macros, "LDBL", "L", abi.long_double);
 }
 
-fn sizes(macros: &mut Macros, arch: Arch) {
-    let pointer = arch.pointer_bytes();
+fn sizes(macros: &mut Macros, abi: &Abi) {
+    let pointer = abi.pointer_bytes;
     let sizes = [
         ("SHORT", 2),
         ("INT WCHAR_T WINT_T FLOAT", 4),
         ("LONG POINTER SIZE_T PTRDIFF_T", pointer),
         ("LONG_LONG DOUBLE", 8),
-        ("LONG_DOUBLE", arch.long_double().bytes()),
+        ("LONG_DOUBLE", abi.long_double.bytes()),
     ];
     for (names, bytes) in sizes {
         names.split(' ').for_each(|name| macros.define(format_args!("__SIZEOF_{name}__"), bytes));
@@ -34,10 +35,10 @@ fn sizes(macros: &mut Macros, arch: Arch) {
     macros.define("__CHAR_BIT__", 8);
     macros.define("__BOOL_WIDTH__", 1);
     macros.define("__POINTER_WIDTH__", pointer * 8);
-    macros.define("__BIGGEST_ALIGNMENT__", arch.biggest_alignment());
+    macros.define("__BIGGEST_ALIGNMENT__", abi.biggest_alignment);
     macros.flag(pointer == 4, "_ILP32 __ILP32__");
     macros.flag(pointer == 8, "_LP64 __LP64__");
-    if pointer == 8 {
+    if abi.has_int128() {
         macros.define("__SIZEOF_INT128__", 16);
     }
 }
@@ -67,16 +68,17 @@ enum Fact {
     Literal,
 }
 
-fn integers(macros: &mut Macros, arch: Arch) {
+fn integers(macros: &mut Macros, target: Target) {
     use Fact::*;
+    let (abi, wint_is_signed) = (target.abi(), target.system().wint_is_signed);
     let char = rank(["signed char", "unsigned char"], 8, ["", "hh"]);
     let short = rank(["short", "unsigned short"], 16, ["", "h"]);
     let int = rank(["int", "unsigned int"], 32, ["", ""]);
-    let long = rank(["long int", "long unsigned int"], arch.pointer_bytes() * 8, ["L", "l"]);
+    let long = rank(["long int", "long unsigned int"], abi.pointer_bytes * 8, ["L", "l"]);
     let long_long = rank(["long long int", "long long unsigned int"], 64, ["LL", "ll"]);
-    let (word, widest) = if arch == Arch::Arm { (int, long_long) } else { (long, long) };
+    let (word, widest) = if abi.pointer_bytes == 4 { (int, long_long) } else { (long, long) };
 
-    for rank in [char, short, int, widest] {
+    for rank in [char, short, int, if abi.int64_is_long { long } else { long_long }] {
         let bits = rank.bits;
         integer(macros, &format!("INT{bits}"), rank, true, &[Type, Max, Formats, Literal]);
         integer(macros, &format!("UINT{bits}"), rank, false, &[Type, Max, Formats, Literal]);
@@ -98,8 +100,8 @@ fn integers(macros: &mut Macros, arch: Arch) {
         ("UINTPTR", word, false, &[Type, Max, Width, Formats]),
         ("PTRDIFF", word, true, &[Type, Max, Width, Formats]),
         ("SIZE", word, false, &[Type, Max, Width, Formats]),
-        ("WCHAR", int, arch.char_is_signed(), &[Type, Max, Width]),
-        ("WINT", int, false, &[Type, Max, Width]),
+        ("WCHAR", int, abi.char_is_signed, &[Type, Max, Width]),
+        ("WINT", int, wint_is_signed, &[Type, Max, Width]),
         ("SIG_ATOMIC", int, true, &[Max, Width]),
         ("CHAR16", short, false, &[Type]),
         ("CHAR32", int, false, &[Type]),
@@ -107,8 +109,8 @@ fn integers(macros: &mut Macros, arch: Arch) {
     for (name, rank, is_signed, facts) in named {
         integer(macros, name, rank, is_signed, facts);
     }
-    macros.flag(true, "__WINT_UNSIGNED__");
-    macros.flag(!arch.char_is_signed(), "__WCHAR_UNSIGNED__");
+    macros.flag(!wint_is_signed, "__WINT_UNSIGNED__");
+    macros.flag(!abi.char_is_signed, "__WCHAR_UNSIGNED__");
 }
 
 fn integer(macros: &mut Macros, name: &str, rank: Rank, is_signed: bool, facts: &[Fact]) {

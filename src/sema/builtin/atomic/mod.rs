@@ -9,7 +9,7 @@ use self::name::{Action, Style};
 use super::Call;
 use crate::{
     sema::{Checked, Reported, Sema, Value, expression::Purpose},
-    target::{Arch, FloatFormat},
+    target::FloatFormat,
     tree::{
         AtomicUpdate, Builtin, PlaceKind,
         memory_order::{ACQUIRE, RELEASE, SEQUENTIAL},
@@ -46,8 +46,8 @@ impl<'t> Sema<'_, 't> {
                 let size = self.next_as(&mut arguments, self.known.size)?;
                 arguments.rest.next();
                 let bytes = self.constant_integer(size, "the size")?;
-                let is_native = matches!(bytes, 1 | 2 | 4 | 8)
-                    || (bytes == 16 && self.types.arch() == Arch::Aarch64);
+                let largest = self.options.target.largest_lock_free();
+                let is_native = matches!(bytes, 1 | 2 | 4 | 8 | 16) && bytes <= largest.into();
                 self.integer(is_native, self.known.bool, call.span)
             }
             _ => {

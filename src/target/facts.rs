@@ -1,0 +1,123 @@
+//! What the rest of the compiler needs to know of a machine.
+
+use super::{
+    Arch::{Aarch64, Arm, X86_64},
+    Feature::*,
+    FloatFormat, InstructionSet, Target,
+};
+
+impl Target {
+    /// Whether the machine is of the kind that `set` was made for. Its features may still be off.
+    pub fn is_home_of(self, set: InstructionSet) -> bool {
+        match set {
+            InstructionSet::Neon => self.arch != X86_64,
+            InstructionSet::Mve => self.arch == Arm,
+            InstructionSet::Sve | InstructionSet::Sme => self.arch == Aarch64,
+            InstructionSet::X86 => self.arch == X86_64,
+        }
+    }
+
+    /// The width of the widest vector register, or of NEON's where the target has none.
+    pub fn vector_bits(self) -> u32 {
+        match (self.has(Avx512f), self.has(Avx)) {
+            (true, _) => 512,
+            (_, true) => 256,
+            _ => 128,
+        }
+    }
+
+    /// How many registers of [`Self::vector_bits`] there are.
+    pub fn vector_registers(self) -> u32 {
+        match self.arch {
+            Aarch64 => 32,
+            X86_64 if self.has(Avx512f) => 32,
+            Arm if self.has(Mve) => 8,
+            _ => 16,
+        }
+    }
+
+    /// Whether vector registers compute on integers.
+    pub fn has_vectors(self) -> bool {
+        self.arch == X86_64 || self.has(Neon) || self.has(Mve)
+    }
+
+    /// Whether vector registers compute on lanes of `format`, or convert them to `float`.
+    pub fn has_vectors_of(self, format: FloatFormat) -> bool {
+        let has_floats = self.arch == X86_64 || self.has(Neon) || self.has(MveFp);
+        has_floats
+            && match format {
+                FloatFormat::Single => true,
+                FloatFormat::Double => self.arch != Arm,
+                FloatFormat::Half => self.arch == Aarch64 || self.has(F16c) || self.has(Fullfp16),
+                FloatFormat::BFloat => self.arch == Aarch64 || self.has(Bf16),
+                FloatFormat::X87 | FloatFormat::Quad => false,
+            }
+    }
+
+    /// Whether a multiplication can take one lane of a register as its operand.
+    pub fn multiplies_by_lane(self) -> bool {
+        self.arch != X86_64 && !self.has(Mve)
+    }
+
+    /// Whether one instruction multiplies and adds with a single rounding, in `float` and `double`.
+    pub fn has_fma(self) -> bool {
+        self.has(Fma) || self.has(Vfp4d16)
+    }
+
+    /// Whether each step of an expression in `_Float16` rounds to that format.
+    pub fn computes_in_half(self) -> bool {
+        self.arch == Aarch64 || self.has(Fullfp16) || self.has(Avx512fp16)
+    }
+
+    /// Whether an instruction or libgcc rounds a `double` straight to `_Float16`.
+    pub fn narrows_double_to_half(self) -> bool {
+        self.arch != Arm || self.has(FpArmv8d16)
+    }
+
+    /// The formats that LLVM rounds to `__bf16` with a call that libgcc may lack.
+    pub fn formats_without_bfloat_rounding(self) -> &'static [FloatFormat] {
+        use FloatFormat::*;
+        match self.arch {
+            Aarch64 => &[],
+            Arm => &[Single, Double],
+            X86_64 => &[Single, Double, X87, Quad],
+        }
+    }
+
+    /// Whether the instructions that count leading and trailing zeros count all the bits of a zero.
+    pub fn counts_bits_of_zero(self) -> bool {
+        self.arch != X86_64
+    }
+
+    /// The size of the largest object that atomic operations change without a lock.
+    pub fn largest_lock_free(self) -> u64 {
+        match self.arch {
+            Aarch64 => 16,
+            X86_64 => 8,
+            Arm if self.has(V7m) || self.has(V8mBase) => 4,
+            // Linux helps the older machines.
+            Arm if !self.has(Mclass) && (self.has(V6) || self.system().unwinds) => 8,
+            Arm => 0,
+        }
+    }
+
+    /// Whether LLVM can touch each page of a large frame.
+    pub fn can_probe_stack(self) -> bool {
+        self.arch != Arm
+    }
+
+    /// Whether the ABI wants a frame pointer in every function that calls another, and in no other.
+    pub fn has_frame_records(self) -> bool {
+        self.arch == Aarch64
+    }
+
+    /// Whether functions have unwind tables unless a flag says otherwise.
+    pub fn has_unwind_tables(self) -> bool {
+        self.arch != Arm && self.system().unwinds
+    }
+
+    /// Whether objects have to reach thread-local variables through `__emutls_get_address`.
+    pub fn emulates_thread_locals(self) -> bool {
+        self.triple.release() < self.system().native_threads_since
+    }
+}
