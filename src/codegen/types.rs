@@ -41,7 +41,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             }
             TypeKind::Record(record) => self.record_type(record),
             TypeKind::Scalable(scalable) => self.scalable_type(scalable),
-            TypeKind::Opaque(_) => unreachable!("the LLVM layer has no target types"),
+            TypeKind::Opaque(opaque) => context.target_type(&opaque.name),
         }
     }
 
@@ -49,7 +49,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         let lane = self.value_type(scalable.element);
         let part = match scalable.emulated_granules {
             Some(granules) => lane.vector(granules * scalable.lanes),
-            None => unreachable!("the LLVM layer has no scalable types"),
+            None => lane.scalable_vector(scalable.lanes),
         };
         match scalable.parts {
             1 => part,
