@@ -14,6 +14,8 @@ pub mod memory {
     pub const NONE: u64 = 0;
     pub const READ: u64 = 0x555;
     pub const ARGUMENTS: u64 = 0x3;
+    /// What the program itself cannot reach.
+    pub const HIDDEN: u64 = 0xc;
 }
 
 /// The value of `uwtable` for tables that are right at every instruction.
@@ -23,6 +25,24 @@ const DEFAULT_DWARF_VERSION: u32 = 5;
 
 /// LLVM copies a function's attributes to add one, so longer lists go without optional ones.
 const MOST_ANNOTATED_ARGUMENTS: usize = 64;
+
+/// The value of `allocsize`: the positions among LLVM's parameters of the size and the count.
+fn allocation_arguments(global: &Global, plan: &Plan) -> Option<u64> {
+    let (size, count) =
+        global.properties.get().allocation.filter(|_| plan.result.ty.is_pointer())?;
+    let lowered = |position: u32| {
+        let (before, [own, ..]) = plan.arguments.split_at_checked(position as usize)? else {
+            return None;
+        };
+        let slots = before.iter().map(|argument| match &argument.passing {
+            Passing::Ignored => 0,
+            Passing::Pieces(pieces) => pieces.len() as u64,
+            _ => 1,
+        });
+        matches!(own.passing, Passing::Direct | Passing::Extended).then(|| slots.sum::<u64>())
+    };
+    Some(lowered(size)? << 32 | count.map_or(Some(u32::MAX.into()), lowered)?)
+}
 
 impl<'c, 't> UnitEmitter<'_, 'c, 't> {
     /// What a function and each call of it must say for the plan to hold. Only a call says it of
@@ -97,11 +117,19 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             (GlobalFlags::RETURNS_NONNULL, Slot::Result, "nonnull"),
         ];
         for (flag, slot, name) in flagged {
-            if global.has(flag) && (slot == Slot::Function || plan.result.ty.is_pointer()) {
+            let is_doubted = flag == GlobalFlags::RETURNS_NONNULL && self.options.null_is_valid;
+            if global.has(flag)
+                && !is_doubted
+                && (slot == Slot::Function || plan.result.ty.is_pointer())
+            {
                 function.add_attribute(slot, self.context.attribute(name));
             }
         }
         function.add_attribute(Slot::Function, self.context.attribute("nounwind"));
+        if let Some(positions) = allocation_arguments(global, plan) {
+            function
+                .add_attribute(Slot::Function, self.context.int_attribute("allocsize", positions));
+        }
         if let Some(effects) = self.memory_effects(global, plan) {
             function.add_attribute(Slot::Function, self.context.int_attribute("memory", effects));
             function.add_attribute(Slot::Function, self.context.attribute("willreturn"));

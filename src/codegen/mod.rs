@@ -9,6 +9,7 @@ mod attributes;
 mod bfloat;
 mod constant;
 mod debug;
+mod forbidden;
 mod function;
 mod globals;
 mod options;
@@ -18,7 +19,7 @@ mod types;
 use std::cell::{Cell, RefCell};
 
 pub use options::{Contraction, DebugLevel, DebugOptions, FramePointer, Goal, Options};
-pub use sites::AssemblySites;
+pub use sites::Sites;
 
 use crate::{
     builtins::Catalog,
@@ -47,7 +48,7 @@ pub struct Input<'a, 't> {
 }
 
 /// Fills `module`, which is empty but has its triple and data layout.
-pub fn generate(module: &Module, input: &Input, options: &Options) -> AssemblySites {
+pub fn generate(module: &Module, input: &Input, options: &Options) -> Sites {
     let context = module.context();
     let emitter = UnitEmitter {
         context,
@@ -66,7 +67,7 @@ pub fn generate(module: &Module, input: &Input, options: &Options) -> AssemblySi
     };
     for &(text, span) in &input.unit.assembly {
         module.append_assembly(text);
-        emitter.sites.borrow_mut().add(span, String::from_utf8_lossy(text).into_owned());
+        emitter.sites.borrow_mut().assembly.add(span, String::from_utf8_lossy(text).into_owned());
     }
     emitter.emit_globals();
     if emitter.rounds_to_bfloat.get() {
@@ -88,6 +89,6 @@ struct UnitEmitter<'a, 'c, 't> {
     target_attributes: RefCell<HashMap<Target, Vec<llvm::Attribute<'c>>>>,
     /// The blocks whose addresses are taken, which a static initializer may name.
     label_blocks: RefCell<HashMap<*const Label, llvm::Block<'c>>>,
-    sites: RefCell<AssemblySites>,
+    sites: RefCell<Sites>,
     rounds_to_bfloat: Cell<bool>,
 }

@@ -1,6 +1,14 @@
-//! Traces LLVM's complaints about inline assembly back to the statement at fault.
+//! Traces LLVM's complaints back to the source that is at fault.
 
+use super::forbidden::ForbiddenCalls;
 use crate::source::Span;
+
+/// The places in the source that something may be said of once LLVM has seen the module.
+#[derive(Debug, Default)]
+pub struct Sites {
+    pub assembly: AssemblySites,
+    pub forbidden_calls: ForbiddenCalls,
+}
 
 /// The `asm` statements of a module. The `!srcloc` of each is its position here, from 1.
 #[derive(Debug, Default)]

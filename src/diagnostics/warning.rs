@@ -7,6 +7,7 @@ use strum::{EnumIter, EnumString, IntoStaticStr};
 #[strum(serialize_all = "kebab-case")]
 pub enum Warning {
     ArrayBounds,
+    AttributeWarning,
     BackslashNewlineEscape,
     BuiltinMacroRedefined,
     CompareDistinctPointerTypes,
@@ -36,6 +37,7 @@ pub enum Warning {
     MacroRedefined,
     MissingDeclarations,
     Multichar,
+    Nonnull,
     NullCharacter,
     OverrideModule,
     Parentheses,
@@ -48,6 +50,7 @@ pub enum Warning {
     ReturnMismatch,
     ReturnStackAddress,
     ReturnType,
+    Sentinel,
     ShiftCountNegative,
     ShiftCountOverflow,
     SizeofArrayArgument,
@@ -65,9 +68,11 @@ pub enum Warning {
     UnusedResult,
     UnusedValue,
     UnusedVariable,
+    UserDefinedWarnings,
     #[strum(serialize = "#warnings")]
     UserWarnings,
     Varargs,
+    VectorConversion,
 }
 
 /// What a warning is when no flag names it.

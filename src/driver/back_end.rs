@@ -126,7 +126,11 @@ impl Session<'_> {
         };
         let outcome = unit.machine.run_passes(&unit.module, pipeline, tuning);
         self.stopwatch.lap("optimize");
-        self.require(outcome.map_err(|reason| console::internal_error(&reason)))
+        self.require(outcome.map_err(|reason| console::internal_error(&reason)))?;
+        for complaint in self.sites.forbidden_calls.remaining(&unit.module) {
+            self.diagnostics.report(complaint);
+        }
+        self.checkpoint()
     }
 
     /// Runs the program, and ends the process as returning from `main` would.
@@ -147,7 +151,7 @@ impl Session<'_> {
         let mut outcome = Ok(());
         for llvm::Message { severity, text } in unit.module.context().take_messages() {
             let is_error = severity == llvm::Severity::Error;
-            if let (Some(span), text) = self.assembly_sites.explain(&text)
+            if let (Some(span), text) = self.sites.assembly.explain(&text)
                 && is_error
             {
                 self.diagnostics.report(Diagnostic::new(Kind::Error, span, text));

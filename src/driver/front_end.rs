@@ -55,7 +55,7 @@ impl Session<'_> {
         let input =
             codegen::Input { unit: &unit, sources: &self.sources, catalog, target, dialect };
         let options = codegen::Options { names_values, ..self.options.code.clone() };
-        self.assembly_sites = codegen::generate(&module, &input, &options);
+        self.sites = codegen::generate(&module, &input, &options);
         self.stopwatch.lap("codegen");
         Ok(Unit { module, machine, path, language, assembly: Vec::new() })
     }

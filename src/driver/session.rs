@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     builtins::Catalog,
-    codegen::AssemblySites,
+    codegen::Sites,
     diagnostics::{Diagnostics, Message},
     llvm, matrix,
     preprocess::Dependency,
@@ -43,7 +43,7 @@ pub struct Session<'a> {
     pub diagnostics: Diagnostics,
     pub dependencies: Vec<Dependency>,
     pub remarks: Vec<matrix::Remark>,
-    pub assembly_sites: AssemblySites,
+    pub sites: Sites,
     pub stopwatch: Stopwatch,
     /// Whether the process ends soon enough that freeing LLVM's memory would be a waste of time.
     pub is_last: bool,
@@ -59,7 +59,7 @@ impl<'a> Session<'a> {
             diagnostics: options.diagnostics(),
             dependencies: Vec::new(),
             remarks: Vec::new(),
-            assembly_sites: AssemblySites::default(),
+            sites: Sites::default(),
             stopwatch: Stopwatch::start(),
             is_last: false,
             listener,

@@ -15,6 +15,7 @@ mod intrinsic;
 mod known;
 mod lint;
 mod node;
+mod overload;
 mod scalable;
 mod scope;
 mod statement;

@@ -70,10 +70,13 @@ pub enum Builtin {
     /// `(value)`: a scalar without side effects; a `_Bool` that the optimizer decides.
     IsConstant,
     /// `(pointer)`, which has no side effects.
-    ObjectSize {
-        is_minimum: bool,
-        is_dynamic: bool,
-    },
+    ObjectSize(SizeKind),
+    /// `(to, from, size)`, with a constant size: a copy that calls nothing.
+    InlineCopy,
+    /// `(to, byte, size)`: the same for setting.
+    InlineSet,
+    /// `(function)`, which is not evaluated: marks a call of one with a [`super::Complaint`].
+    ForbiddenCall,
     Unreachable,
     Trap,
     DebugTrap,
@@ -113,6 +116,32 @@ pub enum Builtin {
     MatrixLoad(MatrixLayout),
     /// `(matrix, pointer, stride)`
     MatrixStore(MatrixLayout),
+}
+
+/// What `__builtin_object_size` is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SizeKind {
+    pub is_of_member: bool,
+    pub is_minimum: bool,
+    pub is_dynamic: bool,
+}
+
+impl SizeKind {
+    /// The builtin's second argument.
+    pub fn number(self) -> u32 {
+        u32::from(self.is_of_member) + 2 * u32::from(self.is_minimum)
+    }
+
+    /// The answer when nothing is known.
+    pub fn unknown(self) -> i32 {
+        if self.is_minimum { 0 } else { -1 }
+    }
+
+    /// Whether a size of this kind is a true bound of the `wanted` kind.
+    pub fn answers(self, wanted: Self) -> bool {
+        self.is_minimum == wanted.is_minimum
+            && (self.is_of_member == wanted.is_of_member || self.is_of_member == self.is_minimum)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

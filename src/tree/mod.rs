@@ -13,13 +13,15 @@ mod walk;
 
 pub use builtin::{
     AtomicUpdate, BitOperation, Builtin, FloatClasses, FloatFunction, IntegerFunction, Reduction,
+    SizeKind,
 };
 pub use constant::{AddressBase, Constant, Initializer, Part};
 pub use expression::{
     BinaryOperator, Call, Callee, Comparison, Expr, ExprKind, Place, PlaceKind, Slot, UnaryOperator,
 };
 pub use object::{
-    Body, Definition, Global, GlobalFlags, Linkage, Local, Properties, TlsModel, Visibility,
+    Body, Complaint, Definition, Global, GlobalFlags, Linkage, Local, Properties, TlsModel,
+    Visibility,
 };
 pub use statement::{
     Asm, AsmArgument, AsmOperand, AsmPiece, Block, Case, Label, Loop, LoopHints, Stmt, StmtKind,

@@ -82,6 +82,16 @@ pub struct Properties<'t> {
     pub destructor: Option<u32>,
     /// Where it differs from the unit's: by attribute, or by what the function's builtins need.
     pub target: Option<&'t Target>,
+    pub complaint: Option<Complaint>,
+    /// The positions of the parameters whose product is the size of what the result points to.
+    pub allocation: Option<(u32, Option<u32>)>,
+}
+
+/// What the `error` or `warning` attribute says of each call that the optimizer leaves.
+#[derive(Clone, Copy)]
+pub struct Complaint {
+    pub is_error: bool,
+    pub text: Symbol,
 }
 
 bitflags::bitflags! {
@@ -111,6 +121,8 @@ bitflags::bitflags! {
         const NO_STACK_PROTECTOR = 1 << 18;
         const RETURNS_NONNULL = 1 << 19;
         const COMMON = 1 << 20;
+        const NOCOMMON = 1 << 21;
+        const RETAIN = 1 << 22;
     }
 }
 

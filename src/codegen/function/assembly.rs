@@ -5,7 +5,7 @@
 
 use super::{Address, FunctionEmitter, Operand, constraint, convert::is_bitcast, place::Location};
 use crate::{
-    codegen::{AssemblySites, attributes::memory, types::lives_in_memory},
+    codegen::{attributes::memory, sites::AssemblySites, types::lives_in_memory},
     llvm::{self, CastOp, Slot, Value},
     source::Span,
     tree::{Asm, AsmArgument, AsmOperand, AsmPiece, ExprKind, Place, PlaceKind},
@@ -89,7 +89,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             let effects = if reads { memory::READ } else { memory::NONE };
             call.add_call_attribute(Slot::Function, context.int_attribute("memory", effects));
         }
-        let site = self.unit.sites.borrow_mut().add(span, pattern(statement));
+        let site = self.unit.sites.borrow_mut().assembly.add(span, pattern(statement));
         call.set_metadata(
             "srcloc",
             context.metadata_node(&[context.const_i64(site as u64).as_metadata()]),

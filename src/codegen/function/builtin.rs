@@ -6,7 +6,7 @@ use crate::{
     target::Arch,
     tree::{
         BinaryOperator, BitOperation, Builtin, Expr, ExprKind, FloatFunction, IntegerFunction,
-        Reduction,
+        Reduction, SizeKind,
     },
     types::Type,
 };
@@ -29,7 +29,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 return self.next_argument(list, ty);
             }
             Builtin::Overflow(operator) => return self.checked(operator, exactly(operands)).into(),
-            Builtin::MemoryCopy | Builtin::MemoryMove | Builtin::MemorySet => {
+            Builtin::MemoryCopy
+            | Builtin::MemoryMove
+            | Builtin::MemorySet
+            | Builtin::InlineCopy
+            | Builtin::InlineSet => {
                 return self.block_operation(builtin, exactly(operands)).into();
             }
             Builtin::NontemporalLoad => {
@@ -47,6 +51,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 self.bypass_cache(self.store_raw(self.widen_bool(value), to));
             }
             Builtin::Unreachable => self.diverge(),
+            Builtin::ForbiddenCall => self.mark_forbidden_call(operands[0]),
             Builtin::AtomicLoad => return self.atomic_load(exactly(operands)),
             Builtin::AtomicStore => self.atomic_store(exactly(operands)),
             Builtin::AtomicUpdate(update) => return self.atomic_update(update, exactly(operands)),
@@ -113,7 +118,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             }
             Builtin::IsConstant if !self.unit.options.optimizes() => flag(false),
             Builtin::IsConstant => on_operand("llvm.is.constant", &[]),
-            Builtin::ObjectSize { is_minimum, is_dynamic } => {
+            Builtin::ObjectSize(SizeKind { is_minimum, is_dynamic, .. }) => {
                 let null_is_unknown = true;
                 let arguments = arguments(&[is_minimum, null_is_unknown, is_dynamic].map(flag));
                 builder.intrinsic(
@@ -213,6 +218,17 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         match builtin {
             Builtin::MemoryCopy => builder.memcpy(to, self.bytes_at(source), self.value(size)),
             Builtin::MemoryMove => builder.memmove(to, self.bytes_at(source), self.value(size)),
+            Builtin::InlineCopy | Builtin::InlineSet => {
+                let (pointer, source, size) = (to.0.ty(), self.value(source), self.value(size));
+                let (name, source, overloads) = if builtin == Builtin::InlineCopy {
+                    ("llvm.memcpy.inline", source, &[pointer, pointer, size.ty()][..])
+                } else {
+                    let byte = builder.resize(source, self.context.int(8), false);
+                    ("llvm.memset.inline", byte, &[pointer, size.ty()][..])
+                };
+                let arguments = [to.0, source, size, self.context.const_bool(false)];
+                builder.intrinsic(name, overloads, self.context.void(), &arguments)
+            }
             _ => builder.memset(
                 to,
                 builder.resize(self.value(source), self.context.int(8), false),
@@ -220,6 +236,13 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             ),
         };
         to.0
+    }
+
+    fn mark_forbidden_call(&self, callee: &Expr<'t>) {
+        if let Some(function) = callee.as_function() {
+            let mut sites = self.unit.sites.borrow_mut();
+            sites.forbidden_calls.mark(self.unit.module, self.builder, function, callee.span);
+        }
     }
 
     fn bypass_cache(&self, access: Value<'c>) -> Value<'c> {

@@ -18,7 +18,12 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             (global.has(GlobalFlags::WEAK), global.has(GlobalFlags::THREAD_LOCAL));
         let is_common = matches!(definition, Some(Definition::Tentative))
             && (options.common || global.has(GlobalFlags::COMMON))
-            && !global.has(GlobalFlags::THREAD_LOCAL | GlobalFlags::READ_ONLY)
+            && !global.has(
+                GlobalFlags::THREAD_LOCAL
+                    | GlobalFlags::READ_ONLY
+                    | GlobalFlags::NOCOMMON
+                    | GlobalFlags::RETAIN,
+            )
             && properties.section.is_none();
         let linkage = match properties.linkage {
             _ if definition.is_none() && is_weak => llvm::Linkage::ExternalWeak,

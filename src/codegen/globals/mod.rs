@@ -84,10 +84,18 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
                 self.define(global, symbol);
             }
         }
-        let used = roots.iter().filter(|global| global.has(GlobalFlags::USED));
-        let used = used.map(|global| self.symbol(global).as_value()).collect_vec();
-        if let Some(list) = self.add_list("llvm.compiler.used", &used) {
-            list.set_section("llvm.metadata");
+        // The first list keeps a symbol from the optimizer, and the second from the linker too.
+        for (name, flag) in
+            [("llvm.compiler.used", GlobalFlags::USED), ("llvm.used", GlobalFlags::RETAIN)]
+        {
+            let marked = self.input.unit.globals.iter().filter(|global| global.has(flag));
+            let kept =
+                marked.filter(|global| global.definition.get().is_some()).filter_map(|global| {
+                    Some(self.symbols.declared.borrow()[global.id as usize]?.as_value())
+                });
+            if let Some(list) = self.add_list(name, &kept.collect_vec()) {
+                list.set_section("llvm.metadata");
+            }
         }
         self.add_hooks("llvm.global_ctors", &roots, |global| global.properties.get().constructor);
         self.add_hooks("llvm.global_dtors", &roots, |global| global.properties.get().destructor);

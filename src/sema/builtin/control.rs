@@ -119,11 +119,9 @@ impl<'t> Sema<'_, 't> {
         let is_string =
             matches!(value.kind, ExprKind::Address(place) if place.as_string().is_some());
         let is_known = is_string || value.as_constant().is_some();
-        if is_known
-            || !value.ty.is_real()
-            || value.has_side_effects()
-            || self.frame.result.is_none()
-        {
+        let may_become_known = self.frame.reads_condition
+            || (value.ty.is_real() && !value.has_side_effects() && self.frame.result.is_some());
+        if is_known || !may_become_known {
             return self.integer(is_known, self.known.bool, value.span);
         }
         self.builtin(Builtin::IsConstant, &[value], self.known.bool, value.span)

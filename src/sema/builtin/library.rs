@@ -257,7 +257,12 @@ impl<'t> Sema<'_, 't> {
             }
             Operation::Conjugate => self.unary(UnaryOperator::Complement, arguments[0], span),
             Operation::StringLength => {
-                let ExprKind::Convert(string) = arguments[0].kind else { return None };
+                let mut string = arguments[0];
+                while let ExprKind::Convert(inner) = string.kind
+                    && inner.ty.is_pointer()
+                {
+                    string = inner;
+                }
                 let ExprKind::Address(string) = string.kind else { return None };
                 self.constant(
                     Constant::Int(memchr::memchr(0, string.as_string()?)? as i128),

@@ -57,16 +57,15 @@ impl<'t> Sema<'_, 't> {
             Memory::ClearCache => {
                 (Builtin::ClearCache, self.typed_arguments(call, [pointer; 2])?.to_vec(), void)
             }
-            Memory::MemcpyInline => (
-                Builtin::MemoryCopy,
-                self.typed_arguments(call, [pointer, any_pointer, size])?.to_vec(),
-                pointer,
-            ),
-            Memory::MemsetInline => (
-                Builtin::MemorySet,
-                self.typed_arguments(call, [pointer, self.known.int, size])?.to_vec(),
-                pointer,
-            ),
+            Memory::MemcpyInline | Memory::MemsetInline => {
+                let (builtin, source) = match which {
+                    Memory::MemcpyInline => (Builtin::InlineCopy, any_pointer),
+                    _ => (Builtin::InlineSet, self.known.int),
+                };
+                let [to, source, bytes] = self.typed_arguments(call, [pointer, source, size])?;
+                let bytes = self.constant_integer(bytes, "the size")?;
+                (builtin, vec![to, source, self.integer(bytes, size, span)], pointer)
+            }
             Memory::NontemporalLoad => {
                 let [address] = self.arguments(call)?;
                 (Builtin::NontemporalLoad, vec![address], self.register_pointee(call, address)?)
@@ -80,14 +79,15 @@ impl<'t> Sema<'_, 't> {
                     void,
                 )
             }
-            Memory::ObjectSize | Memory::DynamicObjectSize => return self.object_size(which, call),
+            Memory::ObjectSize => return self.object_size(call, false),
+            Memory::DynamicObjectSize => return self.object_size(call, true),
             Memory::Prefetch => return self.prefetch(call),
         };
         Ok(self.builtin(builtin, &operands, ty, span))
     }
 
     /// `const volatile void *`, to which every pointer to an object converts.
-    fn any_pointer(&self) -> Type<'t> {
+    pub(super) fn any_pointer(&self) -> Type<'t> {
         let qualifiers = Qualifiers::CONST | Qualifiers::VOLATILE;
         self.types.pointer(self.types.qualify(self.known.void, qualifiers))
     }
@@ -106,27 +106,6 @@ impl<'t> Sema<'_, 't> {
             _ => return self.wrong_count(call, "2 or 3"),
         };
         Ok(self.builtin(Builtin::AssumeAligned { align }, &[address, offset], pointer, span))
-    }
-
-    fn object_size(&mut self, which: Memory, call: Call) -> Checked<Value<'t>> {
-        // The bits of the second argument.
-        const OF_MEMBER: u32 = 1;
-        const MINIMUM: u32 = 2;
-        let ([address, kind], size) = (self.written(call)?, self.known.size);
-        let address = self.unevaluated(|sema| sema.typed_argument(address, sema.any_pointer()))?;
-        let kind = self.constant_up_to(kind, OF_MEMBER | MINIMUM, "the kind of size")?;
-        let is_minimum = kind & MINIMUM != 0;
-        // LLVM knows only the whole object, which is no lower bound for a member's size.
-        if kind == OF_MEMBER | MINIMUM || address.has_side_effects() {
-            return Ok(self.integer(if is_minimum { 0 } else { -1 }, size, call.span));
-        }
-        let is_dynamic = matches!(which, Memory::DynamicObjectSize);
-        Ok(self.builtin(
-            Builtin::ObjectSize { is_minimum, is_dynamic },
-            &[address],
-            size,
-            call.span,
-        ))
     }
 
     fn prefetch(&mut self, call: Call) -> Checked<Value<'t>> {

@@ -11,6 +11,7 @@ mod float;
 mod library;
 mod matrix;
 mod memory;
+mod object_size;
 mod varargs;
 mod vector;
 

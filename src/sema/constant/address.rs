@@ -18,6 +18,9 @@ impl<'t> Sema<'_, 't> {
             ExprKind::Constant(&constant) => Some(constant),
             // Where a constant is needed, there is no waiting for the optimizer's answer.
             ExprKind::Builtin(Builtin::IsConstant, _) => Some(Constant::Int(0)),
+            ExprKind::Builtin(Builtin::ObjectSize(kind), _) => {
+                Some(Constant::Int(value.ty.as_int()?.wrap(kind.unknown().into())))
+            }
             ExprKind::Address(place) => self.static_address(place),
             ExprKind::Load(place) => {
                 let (initializer, offset) = self.fixed_contents(place)?;

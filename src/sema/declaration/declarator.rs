@@ -1,7 +1,10 @@
 //! Declarators: pointers, arrays and functions derived from the specifiers' type.
 
+use std::ptr;
+
 use super::{
     Attributes,
+    attribute::is_condition,
     specifiers::{self, Context, Specifiers},
 };
 use crate::{
@@ -45,13 +48,21 @@ impl<'t> Sema<'_, 't> {
         derivations: &[ast::Derivation],
     ) -> (Type<'t>, Attributes<'t>) {
         let mut attributes = specifiers.attributes;
-        self.attributes(&mut attributes, declarator.attributes);
+        let own = declarator.derivations.first();
+        // A function's conditions wait for its parameters.
+        let is_function = own.is_some_and(|it| matches!(it.kind, DerivationKind::Function(_)));
+        for attribute in
+            declarator.attributes.iter().filter(|it| !(is_function && is_condition(it)))
+        {
+            self.attribute(&mut attributes, attribute);
+        }
         let mut ty = specifiers.ty.unwrap_or(self.known.error);
         if let Some((shape, span)) = attributes.shape.filter(|_| !ty.is_error()) {
             ty = self.reshape(ty, shape, span).unwrap_or(self.known.error);
         }
         for derivation in derivations.iter().rev() {
-            let derived = recurse(|| self.derive(ty, derivation, &mut attributes));
+            let of = own.is_some_and(|own| ptr::eq(own, derivation)).then_some(declarator);
+            let derived = recurse(|| self.derive(ty, derivation, of, &mut attributes));
             ty = derived.unwrap_or(self.known.error);
         }
         if attributes.flags.contains(GlobalFlags::NORETURN) {
@@ -60,10 +71,12 @@ impl<'t> Sema<'_, 't> {
         (ty, attributes)
     }
 
+    /// `declarator` is present for the derivation that is next to its name.
     fn derive(
         &mut self,
         ty: Type<'t>,
         derivation: &ast::Derivation,
+        declarator: Option<&ast::Declarator>,
         attributes: &mut Attributes<'t>,
     ) -> Checked<Type<'t>> {
         let span = derivation.span;
@@ -71,6 +84,13 @@ impl<'t> Sema<'_, 't> {
             DerivationKind::Function(list) => {
                 let lengths = self.frame.pending_lengths.len();
                 let parameters = self.open_parameters(list);
+                match declarator {
+                    Some(declarator) => self.read_contract(attributes, declarator, &parameters),
+                    None if parameters.locals.iter().any(|it| self.passed_size(it).is_some()) => {
+                        self.error(span, "a pointer's function cannot have 'pass_object_size'");
+                    }
+                    None => {}
+                }
                 drop(self.scopes.close());
                 self.frame.pending_lengths.truncate(lengths);
                 self.function_type(ty, &parameters, span)
@@ -233,7 +253,15 @@ impl<'t> Sema<'_, 't> {
             }
             _ => written,
         };
-        let local = self.new_local(declarator.name.map(|name| name.symbol), span, ty, None, None);
+        let local = self.new_local(
+            declarator.name.map(|name| name.symbol),
+            span,
+            ty,
+            attributes.aligned,
+            None,
+        );
+        self.mark_parameter(local, &attributes);
+        self.restrict(span, &attributes);
         if let Some(name) = declarator.name
             && self.require_new(name).is_ok()
         {

@@ -23,6 +23,9 @@ impl<'t> Sema<'_, 't> {
             types.enumeration(tag.map(|tag| tag.symbol), span, fixed)
         })?;
         let (Some(list), TypeKind::Enum(enumeration)) = (specifier.enumerators, ty.kind()) else {
+            if let (Some(tag), TypeKind::Enum(enumeration)) = (tag, ty.kind()) {
+                self.check_use_of(enumeration.span, tag.symbol, span);
+            }
             return Ok(ty);
         };
 
@@ -39,6 +42,7 @@ impl<'t> Sema<'_, 't> {
 
         let mut attributes = Attributes::default();
         self.attributes(&mut attributes, specifier.attributes);
+        self.restrict(enumeration.span, &attributes);
         if attributes.aligned.is_some() || attributes.may_alias {
             self.error(span, "'aligned' and 'may_alias' are not supported on an enum")
                 .help("put them on a typedef of it");
@@ -92,6 +96,7 @@ impl<'t> Sema<'_, 't> {
         let name = enumerator.name;
         let mut attributes = Attributes::default();
         self.attributes(&mut attributes, enumerator.attributes);
+        self.restrict(name.span, &attributes);
         self.remembered.unused_enumerators.extend(attributes.is_unused.then_some(name.symbol));
         let (value, written_type) = match enumerator.value {
             Some(value) => {

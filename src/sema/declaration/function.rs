@@ -1,5 +1,7 @@
 //! Function declarations and definitions.
 
+use std::iter::once;
+
 use super::{Attributes, Declared, declarator::Parameters, specifiers::Context};
 use crate::{
     diagnostics::Warning,
@@ -31,6 +33,9 @@ impl<'t> Sema<'_, 't> {
         if attributes.flags.contains(GlobalFlags::THREAD_LOCAL) {
             return self.fail(name.span, "a function cannot be thread-local");
         }
+        if let Some(signature) = declared.ty.as_function() {
+            self.check_allocation(&attributes.contract, signature, name.span)?;
+        }
         let global = self.link(declared)?;
         if is_definition {
             self.require_undefined(global, name.span)?;
@@ -43,7 +48,9 @@ impl<'t> Sema<'_, 't> {
         } else {
             self.bind_global(name, global)?;
         }
-        self.recognize_library_function(global);
+        if !attributes.is_overloadable || !attributes.contract.passed_sizes.is_empty() {
+            self.recognize_library_function(global);
+        }
 
         let is_inline = attributes.flags.contains(GlobalFlags::INLINE);
         let is_extern = storage == Some(StorageClass::Extern);
@@ -102,10 +109,11 @@ impl<'t> Sema<'_, 't> {
         if specifiers.ty.is_none() {
             self.error(name.span, "a function's result type cannot be inferred");
         }
-        let (result, attributes) = self.derived_type(&specifiers, declarator, outer);
+        let (result, mut attributes) = self.derived_type(&specifiers, declarator, outer);
 
         self.frame.function_name = Some(name.symbol);
         let mut parameters = self.open_parameters(list);
+        self.read_contract(&mut attributes, declarator, &parameters);
         let declared_type = self.function_type(result, &parameters, own.span);
         if let ast::Parameters::Names(names) = list {
             parameters.locals = self.old_style_parameters(names, definition.parameter_declarations);
@@ -121,6 +129,7 @@ impl<'t> Sema<'_, 't> {
                 true,
             )
         });
+        self.check_sized_parameters(&parameters);
         let is_complete = self.check_signature(name, result, &parameters).is_ok();
 
         self.frame.function = global.ok();
@@ -135,7 +144,9 @@ impl<'t> Sema<'_, 't> {
         let block = self.function_body(&definition.body, &parameters.locals);
 
         let Ok(global) = global else { return self.excuse_name(name) };
-        let prototyped = Parameters { has_prototype: true, ..parameters };
+        let with_size = |local| once(local).chain(self.passed_size(local).map(|(_, size)| size));
+        let locals = parameters.locals.iter().copied().flat_map(with_size).collect();
+        let prototyped = Parameters { has_prototype: true, locals, ..parameters };
         let Ok(ty) = self.function_type(result, &prototyped, own.span) else { return };
         let body = Body {
             ty,
@@ -149,6 +160,17 @@ impl<'t> Sema<'_, 't> {
         if self.frame.target != self.options.target {
             let target = Some(&*self.arena.alloc(self.frame.target));
             global.properties.update(|old| Properties { target, ..old });
+        }
+    }
+
+    fn check_sized_parameters(&mut self, parameters: &Parameters<'t>) {
+        for local in &parameters.locals {
+            if self.passed_size(local).is_some() && !local.ty.get().is_const() {
+                self.error(
+                    local.span,
+                    "a parameter with 'pass_object_size' must be a 'const' pointer",
+                );
+            }
         }
     }
 

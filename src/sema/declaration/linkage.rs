@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Attributes, Declared, Format, deferred::Deferred};
+use super::{Attributes, Contract, Declared, Format, attribute::Restriction, deferred::Deferred};
 use crate::{
     diagnostics::Warning,
     sema::{Checked, Reported, Sema, scope::Entity, statement::Frame},
@@ -16,9 +16,11 @@ use crate::{
 #[derive(Default)]
 pub struct Globals<'t> {
     list: Vec<&'t Global<'t>>,
-    facts: Vec<Facts>,
+    facts: Vec<Facts<'t>>,
     /// Those that another declaration of the name would mean, whether or not one is in scope.
     linked: HashMap<Symbol, &'t Global<'t>>,
+    /// The functions of each name whose calls go through overload resolution.
+    overloads: HashMap<Symbol, &'t [&'t Global<'t>]>,
     /// The C library's functions as the `__builtin_` names see them.
     pub library: HashMap<Symbol, &'t Global<'t>>,
     pub strings: HashMap<(Type<'t>, &'t [u8]), &'t Global<'t>>,
@@ -28,12 +30,17 @@ pub struct Globals<'t> {
 
 /// What sema knows of a global and the tree does not need.
 #[derive(Clone, Copy, Default)]
-pub struct Facts {
+pub struct Facts<'t> {
     pub is_referenced: bool,
     pub may_be_unused: bool,
     pub warns_of_unused_result: bool,
-    pub deprecation: Option<Symbol>,
+    pub restriction: Option<Restriction>,
+    pub contract: Contract<'t>,
+    /// Present if it is `overloadable`.
+    pub mangled_name: Option<Symbol>,
     pub format: Option<Format>,
+    /// The position of the format that the result is a translation of.
+    pub format_argument: Option<usize>,
     pub is_gnu_inline: bool,
     /// Some declaration makes an inline definition the external one, under C99's rules.
     pub is_exported_by_c99: bool,
@@ -52,8 +59,13 @@ enum Forward {
 }
 
 impl<'t> Globals<'t> {
-    pub fn facts(&mut self, global: &Global) -> &mut Facts {
+    pub fn facts(&mut self, global: &Global) -> &mut Facts<'t> {
         &mut self.facts[global.id as usize]
+    }
+
+    /// Empty for the name of an ordinary function.
+    pub fn overloads(&self, name: Symbol) -> &'t [&'t Global<'t>] {
+        self.overloads.get(&name).copied().unwrap_or_default()
     }
 
     pub fn linked(&self, name: Symbol) -> Option<&'t Global<'t>> {
@@ -86,7 +98,8 @@ impl<'t> Sema<'_, 't> {
     pub(super) fn link(&mut self, declared: &Declared<'t>) -> Checked<&'t Global<'t>> {
         let Declared { name, ty, storage, ref attributes } = *declared;
         let is_static = storage == Some(StorageClass::Static);
-        let global = match self.globals.linked(name.symbol) {
+        let link_name = self.link_name(declared)?;
+        let global = match self.globals.linked(link_name) {
             Some(earlier) => {
                 self.merge(earlier, declared)?;
                 earlier
@@ -100,12 +113,28 @@ impl<'t> Sema<'_, 't> {
                     ty,
                     Properties { linkage, flags, ..Properties::default() },
                 );
-                self.globals.linked.insert(name.symbol, global);
+                self.globals.linked.insert(link_name, global);
+                self.add_overload(global, link_name, &attributes.contract);
                 global
             }
         };
         self.apply_attributes(global, attributes);
         Ok(global)
+    }
+
+    fn add_overload(&mut self, global: &'t Global<'t>, link_name: Symbol, contract: &Contract) {
+        let (name, mut all) = (global.name, self.globals.overloads(global.name).to_vec());
+        if link_name != name {
+            self.globals.facts(global).mangled_name = Some(link_name);
+            global.properties.update(|old| Properties { symbol: Some(link_name), ..old });
+            if all.is_empty() {
+                all.extend(self.globals.linked(name));
+            }
+        } else if all.is_empty() && !contract.needs_arguments() {
+            return;
+        }
+        all.push(global);
+        self.globals.overloads.insert(name, self.arena.alloc_slice_copy(&all));
     }
 
     fn merge(&mut self, earlier: &'t Global<'t>, declared: &Declared<'t>) -> Checked<()> {
@@ -122,6 +151,12 @@ impl<'t> Sema<'_, 't> {
             }
             Some(_) if is_thread_local != earlier.has(GlobalFlags::THREAD_LOCAL) => {
                 format!("'{symbol}' must be thread-local in all of its declarations or none")
+            }
+            Some(_)
+                if self.globals.facts(earlier).contract.passed_sizes
+                    != attributes.contract.passed_sizes =>
+            {
+                format!("the declarations of '{symbol}' differ in 'pass_object_size'")
             }
             Some(composite) => {
                 earlier.ty.set(composite);
@@ -151,6 +186,10 @@ impl<'t> Sema<'_, 't> {
         if global.is_function() {
             properties.target = attributes.target.or(properties.target).or(self.pragmas.target());
         }
+        properties.complaint = attributes.complaint.or(properties.complaint);
+        if attributes.contract.passed_sizes.is_empty() {
+            properties.allocation = attributes.contract.allocation.or(properties.allocation);
+        }
         if attributes.weak_reference.is_some() {
             properties.linkage = Linkage::External;
             properties.flags |= GlobalFlags::WEAK;
@@ -161,7 +200,9 @@ impl<'t> Sema<'_, 't> {
         facts.may_be_unused |= attributes.is_unused;
         facts.is_gnu_inline |= attributes.is_gnu_inline;
         facts.warns_of_unused_result |= attributes.warns_of_unused_result;
-        facts.deprecation = attributes.deprecation.or(facts.deprecation);
+        facts.restriction = Restriction::stricter(facts.restriction, attributes.restriction);
+        facts.contract.merge(&attributes.contract);
+        facts.format_argument = attributes.format_argument.or(facts.format_argument);
         facts.format = attributes.format.or(facts.format);
         let forward = attributes.alias.map(Forward::Alias);
         facts.forward = forward.or(attributes.resolver.map(Forward::Resolver)).or(facts.forward);
@@ -171,6 +212,10 @@ impl<'t> Sema<'_, 't> {
     pub(super) fn bind_global(&mut self, name: Name, global: &'t Global<'t>) -> Checked<()> {
         match self.scopes.ordinary.in_innermost(name.symbol).map(|binding| binding.entity) {
             Some(Entity::Global(earlier)) if earlier.id == global.id => return Ok(()),
+            // Another overload: the binding stands for them all.
+            Some(Entity::Global(earlier)) if earlier.is_function() && global.is_function() => {
+                return Ok(());
+            }
             _ => self.require_new(name)?,
         }
         self.scopes.declare(name.symbol, name.span, Entity::Global(global));
@@ -211,13 +256,16 @@ impl<'t> Sema<'_, 't> {
         self.define_weak_aliases();
         for index in 0..self.globals.list.len() {
             let (global, facts) = (self.globals.list[index], self.globals.facts[index]);
+            global.ty.set(self.with_passed_sizes(global.ty.get(), facts.contract.passed_sizes));
             match (global.definition.get(), facts.forward) {
                 (None | Some(Definition::Tentative), Some(forward)) => {
                     self.resolve_forward(global, forward)
                 }
                 (Some(Definition::Tentative), _) => self.complete_tentative(global),
                 (Some(Definition::Function(_)), _) if self.is_inline_only(global) => {
-                    if facts.wraps_itself {
+                    // A copy under the symbol's own name would call itself. One that is always
+                    // inlined has a name of its own.
+                    if facts.wraps_itself && !global.has(GlobalFlags::ALWAYS_INLINE) {
                         global.definition.set(None);
                     } else {
                         global
@@ -228,6 +276,7 @@ impl<'t> Sema<'_, 't> {
                 _ => {}
             }
         }
+        self.report_undecided_overloads();
         self.report_deferred_errors();
         for index in 0..self.globals.list.len() {
             self.lint_global(self.globals.list[index]);

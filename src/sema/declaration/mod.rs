@@ -1,6 +1,7 @@
 //! Declarations: from specifiers and declarators to types, variables and functions.
 
 mod attribute;
+mod contract;
 mod declarator;
 mod deferred;
 mod enumeration;
@@ -8,6 +9,8 @@ mod function;
 mod global;
 mod linkage;
 mod local;
+mod mangle;
+mod overloadable;
 mod pragma;
 mod record;
 mod remembered;
@@ -16,6 +19,7 @@ mod specifiers;
 mod tag;
 
 pub use attribute::{Attributes, Format, FormatFamily, has_attribute, standard_attribute_version};
+pub use contract::{Condition, Consequence, Contract, MarkedParameter, PassedSize};
 pub use linkage::Globals;
 pub use pragma::Pragmas;
 pub use remembered::Remembered;
@@ -88,6 +92,7 @@ impl<'t> Sema<'_, 't> {
             return Err(Reported);
         }
         let declared = Declared { name, ty, storage: specifiers.storage, attributes };
+        self.check_placement(&declared)?;
         let is_function = ty.as_function().is_some();
         if let Some(initializer) = item.initializer
             && (is_function || declared.storage == Some(StorageClass::Typedef))
@@ -101,6 +106,34 @@ impl<'t> Sema<'_, 't> {
             _ if self.scopes.is_file() => self.linked_variable(&declared, initializer),
             Some(StorageClass::Static) => self.static_local(&declared, initializer),
             _ => self.automatic_variable(&declared, initializer),
+        }
+    }
+
+    /// Reports the attributes that would have no effect on this kind of declaration.
+    fn check_placement(&mut self, declared: &Declared<'t>) -> Checked<()> {
+        let Declared { name, ty, storage, ref attributes } = *declared;
+        let (is_typedef, is_function) =
+            (storage == Some(StorageClass::Typedef), ty.as_function().is_some());
+        let is_static = self.scopes.is_file()
+            || matches!(storage, Some(StorageClass::Static | StorageClass::Extern));
+        let has_symbol = !is_typedef && (is_function || is_static);
+        if !has_symbol {
+            self.restrict(name.span, attributes);
+        }
+        if attributes.cleanup.is_some() && (has_symbol || is_typedef) {
+            let message = "'cleanup' is ignored: it applies only to automatic variables";
+            self.warn(Warning::IgnoredAttributes, name.span, message);
+        }
+        let runs = attributes.constructor.or(attributes.destructor).is_some();
+        if attributes.section.is_some() && !has_symbol {
+            self.fail(name.span, "only a function or a static variable can have a 'section'")
+        } else if (attributes.is_overloadable || runs) && (is_typedef || !is_function) {
+            self.fail(
+                name.span,
+                "only a function can be 'overloadable', a 'constructor' or a 'destructor'",
+            )
+        } else {
+            Ok(())
         }
     }
 

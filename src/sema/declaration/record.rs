@@ -45,6 +45,9 @@ impl<'t> Sema<'_, 't> {
                 let attributes = self.tag_attributes(ty, specifier);
                 self.remembered.tags.insert(ty, attributes);
             }
+            if let Some((tag, record)) = tag.zip(ty.as_record()).filter(|_| !is_bare) {
+                self.check_use_of(record.span, tag.symbol, span);
+            }
             return Ok(ty);
         };
 
@@ -64,10 +67,28 @@ impl<'t> Sema<'_, 't> {
             return self.fail(span, format!("{} is too large", ty.quoted()));
         };
         record.complete(RecordBody { may_alias, by_name: self.index_by_name(body.fields), ..body });
+        self.restrict(record.span, &attributes);
+        self.check_counters(ty, &members.list);
         record.is_transparent.set(is_union && attributes.is_transparent_union);
         match attributes.shape {
             Some((shape, span)) => self.reshape(ty, shape, span),
             None => Ok(ty),
+        }
+    }
+
+    /// Checks the members that `counted_by` names.
+    fn check_counters(&mut self, record: Type<'t>, members: &[Member<'t>]) {
+        for member in members {
+            let Some(&counter) = self.remembered.counters.get(&member.span) else { continue };
+            // An unnamed struct may be counted by a member of the one around it.
+            let is_here = members.iter().any(|it| it.name == Some(counter.symbol));
+            if !is_here && !self.frame.open_tags.is_empty() {
+                self.remembered.counters.remove(&member.span);
+            } else if let Ok(path) = self.member_path(record, counter)
+                && !path.last().is_some_and(|(_, field)| field.ty.is_integer())
+            {
+                self.error(counter.span, "'counted_by' needs an integer member");
+            }
         }
     }
 
@@ -141,8 +162,10 @@ impl<'t> Sema<'_, 't> {
         item: &ast::MemberDeclarator,
         blank: Member<'t>,
     ) -> Checked<Member<'t>> {
-        let (ty, Attributes { is_packed, aligned, .. }) =
-            self.declarator(specifiers, &item.declarator);
+        let (ty, attributes) = self.declarator(specifiers, &item.declarator);
+        let Attributes { is_packed, aligned, counter, .. } = attributes;
+        self.restrict(blank.span, &attributes);
+        self.remembered.counters.extend(counter.map(|counter| (blank.span, counter)));
         let is_flexible = matches!(ty.as_array(), Some((_, Length::Unknown)));
         if ty.is_error() {
             return Err(Reported);

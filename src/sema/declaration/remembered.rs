@@ -1,11 +1,14 @@
 //! What attributes have said that no type has room for.
 
 use crate::{
+    source::Span,
     support::{HashMap, HashSet, Symbol},
+    syntax::ast::Name,
+    tree::Place,
     types::Type,
 };
 
-use super::Attributes;
+use super::{Attributes, attribute::Restriction};
 
 #[derive(Default)]
 pub struct Remembered<'t> {
@@ -15,4 +18,10 @@ pub struct Remembered<'t> {
     pub may_not_return: HashSet<Type<'t>>,
     /// The enumerators that a `switch` may leave out.
     pub unused_enumerators: HashSet<Symbol>,
+    /// By where each name was declared. A global's is among its facts.
+    pub restrictions: HashMap<Span, Restriction>,
+    /// The member that counts the elements of each one with `counted_by`, by where that is declared.
+    pub counters: HashMap<Span, Name>,
+    /// The uses of overloaded names that have yet to be converted to one function's pointer.
+    pub undecided: Vec<(&'t Place<'t>, Name)>,
 }

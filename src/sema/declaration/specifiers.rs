@@ -215,6 +215,7 @@ impl<'t> Sema<'_, 't> {
 
     fn typedef_name(&mut self, name: Name) -> Checked<Type<'t>> {
         let Name { symbol, span } = name;
+        self.check_use_of_name(symbol, span);
         match self.scopes.refer_to(symbol) {
             Some(Entity::Typedef(ty)) => return Ok(ty),
             Some(Entity::Invalid) => return Err(Reported),

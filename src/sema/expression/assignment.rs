@@ -108,6 +108,7 @@ impl<'t> Sema<'_, 't> {
         to: Type<'t>,
         purpose: Purpose,
     ) -> Checked<Value<'t>> {
+        let value = self.decide_overload(value, to);
         let (from, to, span) = (value.ty, to.unqualified(), value.span);
         if from == to && !to.is_void() {
             return Ok(value);

@@ -5,7 +5,7 @@ use crate::{
     sema::{Checked, Reported, Sema, Value, builtin, scope::Entity},
     source::Span,
     syntax::ast::{self, Name},
-    tree::{Call, Callee, ExprKind, Global, GlobalFlags},
+    tree::{Builtin, Call, Callee, ExprKind, Global, GlobalFlags},
     types::{Signature, Type},
 };
 
@@ -33,6 +33,13 @@ impl<'t> Sema<'_, 't> {
                     builtin::classify(&symbol).filter(|_| entity.is_none() || is_mere_prototype)
                 {
                     return self.builtin_call(function, builtin::Call { name, arguments, span });
+                }
+                if self.is_overloaded(symbol, entity) {
+                    self.scopes.refer_to(symbol);
+                    let arguments = self.values(arguments)?;
+                    let function = self.choose_callee(name, &arguments, span)?;
+                    let callee = self.function_address(function, name.span);
+                    return self.call_with(callee, &arguments, span).map(Operand::Value);
                 }
                 match entity {
                     None => self
@@ -64,13 +71,13 @@ impl<'t> Sema<'_, 't> {
         arguments: &[Value<'t>],
         span: Span,
     ) -> Checked<Value<'t>> {
-        let Some(signature) = callee.ty.pointee().and_then(Type::as_function) else {
+        let Some(mut signature) = callee.ty.pointee().and_then(Type::as_function) else {
             return self
                 .fail(callee.span, format!("cannot call a value of type {}", callee.ty.quoted()));
         };
         let function = callee.as_function();
         self.check_argument_count(signature, function, arguments.len(), span)?;
-        let converted = self.pass(signature, arguments)?;
+        let mut converted = self.pass(signature, arguments)?;
         let result = signature.result;
         if result.is_error() {
             return Err(Reported);
@@ -84,20 +91,29 @@ impl<'t> Sema<'_, 't> {
             if let Some(format) = self.globals.facts(function).format {
                 self.lint_format(format, &converted);
             }
+            let contract = self.globals.facts(function).contract;
+            self.check_contract(function, &contract, &converted, span);
             if let Some(operation) = self.library_operation(function, &converted, span) {
                 return Ok(operation);
             }
+            self.add_passed_sizes(&mut converted, contract.passed_sizes);
+            let full_type = self.with_passed_sizes(function.ty.get(), contract.passed_sizes);
+            signature = full_type.as_function().unwrap_or(signature);
             self.frame.is_reachable &= !function.has(GlobalFlags::NORETURN);
         } else if let Some(ty) = callee.ty.pointee() {
             self.frame.may_stop_short |= self.remembered.may_not_return.contains(&ty);
         }
-        let callee = function.map_or(Callee::Indirect(callee), Callee::Direct);
         let call = self.arena.alloc(Call {
-            callee,
+            callee: function.map_or(Callee::Indirect(callee), Callee::Direct),
             signature,
             arguments: self.arena.alloc_slice_copy(&converted),
         });
-        Ok(self.node(ExprKind::Call(call), result, span))
+        let call = self.node(ExprKind::Call(call), result, span);
+        if function.is_some_and(|function| function.properties.get().complaint.is_some()) {
+            let mark = self.builtin(Builtin::ForbiddenCall, &[callee], self.known.void, span);
+            return Ok(self.comma(mark, call));
+        }
+        Ok(call)
     }
 
     fn check_argument_count(

@@ -20,6 +20,7 @@ impl<'t> Sema<'_, 't> {
         self.with_lengths(|sema| {
             let (ty, value) = (sema.type_name(name), sema.value(operand));
             let (ty, value) = (ty?.unqualified(), value?);
+            let value = sema.decide_overload(value, ty);
             let Some(converted) = sema.explicit_conversion(value, ty, span) else {
                 let help = super::matrix::conversion_help(value.ty, ty);
                 sema.error(span, format!("cannot cast {} to {}", value.ty.quoted(), ty.quoted()))

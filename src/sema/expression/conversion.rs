@@ -67,7 +67,7 @@ impl<'t> Sema<'_, 't> {
         (self.convert(a, ty), self.convert(b, ty))
     }
 
-    pub(super) fn is_null_pointer(&self, value: Value<'t>) -> bool {
+    pub(in crate::sema) fn is_null_pointer(&self, value: Value<'t>) -> bool {
         value.as_integer() == Some(0)
             && (value.ty.is_integer() || value.ty == self.known.void_pointer)
     }

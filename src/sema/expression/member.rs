@@ -75,7 +75,10 @@ impl<'t> Sema<'_, 't> {
                 Some(path) if path.iter().any(|(_, field)| field.ty.is_error()) => {
                     return Err(Reported);
                 }
-                Some(path) => return Ok(path),
+                Some(path) => {
+                    path.iter().for_each(|(_, field)| self.check_use_of(field.span, symbol, span));
+                    return Ok(path);
+                }
                 None => {
                     let names =
                         record.fields().iter().filter_map(|field| field.name.map(Symbol::as_str));

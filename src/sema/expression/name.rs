@@ -2,7 +2,6 @@
 
 use super::Operand;
 use crate::{
-    diagnostics::Warning,
     sema::{Checked, Reported, Sema, Value, builtin, scope::Entity},
     source::Span,
     support::{Symbol, nearest},
@@ -32,7 +31,11 @@ const STANDARD_NAMES: &[(&str, &str)] = &[
 impl<'t> Sema<'_, 't> {
     pub(super) fn name(&mut self, name: Name) -> Checked<Operand<'t>> {
         let Name { symbol, span } = name;
+        self.check_use_of_name(symbol, span);
         match self.scopes.refer_to(symbol) {
+            entity if self.is_overloaded(symbol, entity) => {
+                self.overloaded_name(name).map(Operand::Place)
+            }
             Some(Entity::Local(local)) => {
                 Ok(Operand::Place(self.place(PlaceKind::Local(local), local.ty.get(), span)))
             }
@@ -61,16 +64,8 @@ impl<'t> Sema<'_, 't> {
         span: Span,
     ) -> &'t Place<'t> {
         self.record_reference(global);
-        if let Some(reason) = self.globals.facts(global).deprecation
-            && self.frame.function.is_none_or(|user| self.globals.facts(user).deprecation.is_none())
-        {
-            let colon = if reason.is_empty() { "" } else { ": " };
-            self.warn(
-                Warning::DeprecatedDeclarations,
-                span,
-                format!("'{}' is deprecated{colon}{reason}", global.name),
-            );
-        }
+        let restriction = self.globals.facts(global).restriction;
+        self.check_use(restriction, global.name, span);
         if let Some(function) = self.frame.function
             && function.id != global.id
             && function.symbol() == global.symbol()

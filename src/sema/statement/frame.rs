@@ -2,7 +2,7 @@
 
 use super::{jump::Jumps, switch::OpenSwitch};
 use crate::{
-    sema::{Sema, Value},
+    sema::{Sema, Value, declaration::MarkedParameter},
     source::Span,
     support::{HashMap, HashSet, Symbol},
     target::Target,
@@ -31,6 +31,10 @@ pub struct Frame<'t> {
     pub constants: HashMap<u32, &'t Initializer<'t>>,
     /// The ids of parameters that were written as arrays.
     pub array_parameters: HashSet<u32>,
+    /// By id.
+    pub marked_parameters: HashMap<u32, MarkedParameter<'t>>,
+    /// In an `enable_if` or a `diagnose_if`, what is known of a parameter waits for each call.
+    pub reads_condition: bool,
     /// Computations of array lengths that the enclosing declaration or cast has yet to take.
     pub pending_lengths: Vec<Value<'t>>,
     pub open_prototypes: u32,
@@ -69,6 +73,8 @@ impl<'t> Frame<'t> {
             locals: Vec::new(),
             constants: HashMap::default(),
             array_parameters: HashSet::default(),
+            marked_parameters: HashMap::default(),
+            reads_condition: false,
             pending_lengths: Vec::new(),
             open_prototypes: 0,
             open_tags: HashSet::default(),

@@ -17,6 +17,14 @@ impl<'t> Sema<'_, 't> {
         argument.map_or(Ok(LAST), |priority| self.constant_up_to(priority, LAST, "a priority"))
     }
 
+    /// The position of a parameter, which is written from one, counted from zero.
+    pub(super) fn position(&mut self, argument: &ast::Expr) -> Checked<u32> {
+        match self.constant_up_to(argument, u16::MAX.into(), "a parameter's position")? {
+            0 => self.fail(argument.span, "parameters are counted from 1"),
+            position => Ok(position - 1),
+        }
+    }
+
     /// The `format` attribute. One of a family that mcc does not check leaves `format` alone.
     pub(super) fn read_format(
         &mut self,

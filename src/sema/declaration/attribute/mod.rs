@@ -2,19 +2,21 @@
 
 mod argument;
 mod name;
+mod restriction;
 
 pub use name::{has_attribute, plain, standard_attribute_version};
+pub use restriction::Restriction;
 
 use self::name::{Meaning, Treatment, treatment};
-use super::shape::Shape;
+use super::{Contract, shape::Shape};
 use crate::{
     diagnostics::Warning,
     sema::{Checked, Reported, Sema},
     source::Span,
     support::Symbol,
-    syntax::ast,
+    syntax::ast::{self, Name},
     target::Target,
-    tree::{Global, GlobalFlags, TlsModel, Visibility},
+    tree::{Complaint, Global, GlobalFlags, SizeKind, TlsModel, Visibility},
     types::VectorFlavor,
 };
 
@@ -31,8 +33,14 @@ pub struct Attributes<'t> {
     pub is_gnu_inline: bool,
     pub is_constexpr: bool,
     pub warns_of_unused_result: bool,
-    pub deprecation: Option<Symbol>,
+    pub is_overloadable: bool,
+    pub restriction: Option<Restriction>,
+    pub complaint: Option<Complaint>,
+    pub contract: Contract<'t>,
+    pub passed_size: Option<SizeKind>,
+    pub counter: Option<Name>,
     pub format: Option<Format>,
+    pub format_argument: Option<usize>,
     pub cleanup: Option<(&'t Global<'t>, Span)>,
     pub symbol: Option<Symbol>,
     pub section: Option<Symbol>,
@@ -58,6 +66,11 @@ pub struct Format {
 pub enum FormatFamily {
     Printf,
     Scanf,
+}
+
+/// Whether the attribute's arguments may name the parameters of its function.
+pub fn is_condition(attribute: &ast::Attribute) -> bool {
+    matches!(plain(&attribute.name.symbol), "enable_if" | "diagnose_if")
 }
 
 impl<'t> Sema<'_, 't> {
@@ -137,10 +150,43 @@ impl<'t> Sema<'_, 't> {
                 let bytes = self.integer_constant(bytes, "an alignment")?;
                 found.aligned = found.aligned.max(Some(self.alignment(bytes, span)?));
             }
-            (Meaning::Deprecated, Some([])) => found.deprecation = Some(Symbol::new("")),
-            (Meaning::Deprecated, Some([reason, ..])) => {
-                found.deprecation = Some(self.text(reason)?)
+            (Meaning::Deprecated | Meaning::Unavailable, Some(reason)) => {
+                let reason = reason.first().map_or(Ok(Symbol::new("")), |it| self.text(it))?;
+                let is_unavailable = matches!(meaning, Meaning::Unavailable);
+                let added = Some(Restriction { is_unavailable, reason });
+                found.restriction = Restriction::stricter(found.restriction, added);
             }
+            (Meaning::Error | Meaning::Warning, Some([text])) => {
+                let is_error = matches!(meaning, Meaning::Error);
+                found.complaint = Some(Complaint { is_error, text: self.text(text)? });
+            }
+            (Meaning::Overloadable, Some([])) => found.is_overloadable = true,
+            (Meaning::Condition, _) => self.read_condition(&mut found.contract, attribute, &[])?,
+            (Meaning::PassObjectSize | Meaning::PassDynamicObjectSize, Some([kind])) => {
+                let is_dynamic = matches!(meaning, Meaning::PassDynamicObjectSize);
+                found.passed_size = Some(self.size_kind(kind, is_dynamic)?);
+            }
+            (Meaning::AllocSize, Some([size, count @ ..])) if count.len() < 2 => {
+                let count = count.first().map(|count| self.position(count)).transpose()?;
+                found.contract.allocation = Some((self.position(size)?, count));
+            }
+            (Meaning::CountedBy, Some([member])) => {
+                found.counter = Some(Name { symbol: self.word(member)?, span: member.span });
+            }
+            (Meaning::Nonnull, Some([])) => found.contract.nonnull = u64::MAX,
+            (Meaning::Nonnull, Some(positions)) => {
+                for position in positions {
+                    found.contract.nonnull |= 1_u64.unbounded_shl(self.position(position)?);
+                }
+            }
+            (Meaning::Sentinel, Some([])) => found.contract.sentinel = Some(0),
+            (Meaning::Sentinel, Some([after, ..])) => {
+                found.contract.sentinel =
+                    Some(self.constant_up_to(after, u32::MAX, "a position")?);
+            }
+            (Meaning::Malloc, Some([])) => found.flags |= GlobalFlags::MALLOC,
+            // This form only names the function that releases the result, which may alias.
+            (Meaning::Malloc, Some([_] | [_, _])) => {}
             (Meaning::Section, Some([name])) => found.section = Some(self.text(name)?),
             (Meaning::Alias, Some([name])) => found.alias = Some(self.text(name)?),
             (Meaning::Ifunc, Some([name])) => found.resolver = Some(self.text(name)?),
@@ -168,6 +214,9 @@ impl<'t> Sema<'_, 't> {
                 };
                 found.cleanup = Some((global, function.span));
             }
+            (Meaning::FormatArg, Some([at])) => {
+                found.format_argument = Some(self.position(at)? as usize)
+            }
             (Meaning::Format, Some([family, string, first])) => {
                 self.read_format(&mut found.format, [family, string, first])?;
             }
@@ -176,7 +225,7 @@ impl<'t> Sema<'_, 't> {
         Ok(())
     }
 
-    fn wrong_attribute_count<T>(&mut self, attribute: &ast::Attribute) -> Checked<T> {
+    pub(super) fn wrong_attribute_count<T>(&mut self, attribute: &ast::Attribute) -> Checked<T> {
         let name = plain(&attribute.name.symbol);
         self.fail(attribute.span, format!("wrong number of arguments for the '{name}' attribute"))
     }

@@ -8,30 +8,44 @@ use crate::tree::GlobalFlags;
 pub enum Meaning {
     Alias,
     Aligned,
+    AllocSize,
     Cleanup,
+    #[strum(serialize = "enable_if", serialize = "diagnose_if")]
+    Condition,
     Constructor,
+    CountedBy,
     Deprecated,
     Destructor,
+    Error,
     ExtVectorType,
     Format,
+    FormatArg,
     GnuInline,
     Ifunc,
+    Malloc,
     MatrixType,
     MayAlias,
     Mode,
     NeonPolyvectorType,
     NeonVectorType,
+    Nonnull,
+    Overloadable,
     Packed,
+    PassDynamicObjectSize,
+    PassObjectSize,
     Section,
+    Sentinel,
     Target,
     TlsModel,
     TransparentUnion,
+    Unavailable,
     #[strum(serialize = "unused", serialize = "maybe_unused")]
     Unused,
     VectorSize,
     Visibility,
     #[strum(serialize = "warn_unused_result", serialize = "nodiscard")]
     WarnUnusedResult,
+    Warning,
     Weakref,
 }
 
@@ -53,32 +67,37 @@ const FLAGS: &[(&str, GlobalFlags)] = &[
     ("const", GlobalFlags::CONST),
     ("flatten", GlobalFlags::FLATTEN),
     ("hot", GlobalFlags::HOT),
-    ("malloc", GlobalFlags::MALLOC),
     ("naked", GlobalFlags::NAKED),
     ("no_stack_protector", GlobalFlags::NO_STACK_PROTECTOR),
+    ("nocommon", GlobalFlags::NOCOMMON),
     ("noinline", GlobalFlags::NOINLINE),
     ("noreturn", GlobalFlags::NORETURN),
     ("optnone", GlobalFlags::OPTNONE),
     ("pure", GlobalFlags::PURE),
+    ("retain", GlobalFlags::RETAIN),
     ("returns_nonnull", GlobalFlags::RETURNS_NONNULL),
     ("returns_twice", GlobalFlags::RETURNS_TWICE),
     ("used", GlobalFlags::USED),
     ("weak", GlobalFlags::WEAK),
 ];
 
-/// Hints and requests for checks: a program means the same without them.
-const HINTS: &str = "align_value alloc_align alloc_size annotate artificial assume_aligned \
-    availability cdecl counted_by designated_init enum_extensibility error fallthrough flag_enum \
-    format_arg gcc_struct leaf likely min_vector_width minsize no_instrument_function \
-    no_profile_instrument_function no_sanitize no_sanitize_address no_sanitize_memory \
-    no_sanitize_thread no_split_stack nocommon nodebug noescape nomerge nonnull nonstring nothrow \
-    reproducible retain sentinel sysv_abi unavailable uninitialized unlikely unsequenced warning";
+/// Neither a result nor a protection depends on these. They help the optimizer or tools that mcc
+/// does not have, or they name what is the default on every target.
+const HINTS: &str = "align_value alloc_align annotate artificial assume_aligned availability cdecl \
+    designated_init enum_extensibility fallthrough flag_enum gcc_struct leaf likely \
+    min_vector_width minsize no_instrument_function no_profile_instrument_function no_sanitize \
+    no_sanitize_address no_sanitize_memory no_sanitize_thread no_split_stack nodebug noescape \
+    nomerge nonstring nothrow reproducible sysv_abi uninitialized unlikely unsequenced";
 
-/// Ignoring one of these would change what a program does.
+/// Ignoring one of these would change what a program does, or drop a protection.
 const UNSUPPORTED: &str = "aarch64_sve_pcs aarch64_vector_pcs address_space arm_sve_vector_bits \
-    cpu_dispatch cpu_specific enable_if interrupt ms_abi ms_struct musttail overloadable \
-    pass_object_size pcs preserve_all preserve_most preserve_none regcall scalar_storage_order \
-    swiftcall target_clones target_version vectorcall";
+    cf_check cmse_nonsecure_call cmse_nonsecure_entry counted_by_or_null cpu_dispatch cpu_specific \
+    force_align_arg_pointer function_return hardbool indirect_branch intel_ocl_bicc \
+    internal_linkage interrupt isr loader_uninitialized ms_abi ms_struct musttail no_builtin \
+    no_caller_saved_registers nocf_check noinit patchable_function_entry pcs persistent \
+    preserve_all preserve_most preserve_none randomize_layout regcall scalar_storage_order \
+    selectany sized_by sized_by_or_null speculative_load_hardening stack_protect swiftasynccall \
+    swiftcall symver target_clones target_version vectorcall zero_call_used_regs";
 
 /// `__packed__` is `packed`.
 pub fn plain(name: &str) -> &str {
@@ -96,7 +115,7 @@ pub enum Treatment {
 /// Takes a [`plain`] name.
 pub fn treatment(name: &str) -> Option<Treatment> {
     // These are on most declarations in the C library, so worth answering before any search.
-    if matches!(name, "nothrow" | "nonnull" | "leaf") {
+    if matches!(name, "nothrow" | "leaf") {
         return Some(Treatment::Ignore);
     }
     let is_in = |list: &str| list.split(' ').any(|listed| listed == name);
@@ -109,9 +128,7 @@ pub fn treatment(name: &str) -> Option<Treatment> {
 
 /// The answer to `__has_attribute`.
 pub fn has_attribute(name: &str) -> bool {
-    let name = plain(name);
-    let only_checks = matches!(name, "error" | "warning" | "unavailable" | "counted_by");
-    !only_checks && !matches!(treatment(name), None | Some(Treatment::Refuse))
+    !matches!(treatment(plain(name)), None | Some(Treatment::Refuse))
 }
 
 /// The answer to `__has_c_attribute`, for a name without a namespace.

@@ -1,0 +1,202 @@
+//! The symbols of `overloadable` functions, in the Itanium C++ ABI's encoding, as clang's are.
+
+use std::fmt::Write;
+
+use super::PassedSize;
+use crate::{
+    sema::known::Known,
+    support::{HashMap, Symbol, limits::recurse},
+    types::{
+        FloatRank, IntRank, IntType, Length, Qualifiers, Signature, Type, TypeKind, VectorFlavor,
+        VectorType,
+    },
+};
+
+pub struct Function<'a, 't> {
+    pub name: Symbol,
+    pub is_static: bool,
+    pub signature: &'a Signature<'t>,
+    /// The encoded conditions of its `enable_if` attributes.
+    pub conditions: &'a str,
+    pub passed_sizes: &'a [PassedSize],
+}
+
+pub struct Mangler<'t> {
+    text: String,
+    /// The number of each compound type so far, by which a repeat is abbreviated.
+    seen: HashMap<Type<'t>, usize>,
+    count: usize,
+    size: Type<'t>,
+    va_list: Type<'t>,
+    /// Arm's C++ ABIs have names of their own for `__bf16` and `va_list`.
+    follows_arm: bool,
+}
+
+impl<'t> Mangler<'t> {
+    pub fn new(known: &Known<'t>, follows_arm: bool) -> Self {
+        let (text, seen) = ("_Z".to_owned(), HashMap::default());
+        Self { text, seen, count: 0, size: known.size, va_list: known.va_list, follows_arm }
+    }
+
+    pub fn literal(number: i128, ty: Type) -> String {
+        let sign = if number < 0 { "n" } else { "" };
+        format!("L{}{sign}{}E", builtin_code(ty).unwrap_or("i"), number.unsigned_abs())
+    }
+
+    pub fn function(mut self, function: &Function<'_, 't>) -> Symbol {
+        self.text += if function.is_static { "L" } else { "" };
+        self.name(&function.name);
+        if !function.conditions.is_empty() {
+            _ = write!(self.text, "Ua9enable_ifI{}E", function.conditions);
+        }
+        self.parameters(function.signature, function.passed_sizes);
+        Symbol::new(&self.text)
+    }
+
+    fn name(&mut self, name: &str) {
+        _ = write!(self.text, "{}{name}", name.len());
+    }
+
+    fn parameters(&mut self, signature: &Signature<'t>, passed_sizes: &[PassedSize]) {
+        for (position, &parameter) in signature.parameters.iter().enumerate() {
+            self.ty(parameter);
+            for PassedSize { kind, .. } in passed_sizes.iter().filter(|it| it.position == position)
+            {
+                let dynamic = if kind.is_dynamic { "_dynamic" } else { "" };
+                self.text += "U";
+                self.name(&format!("pass{dynamic}_object_size{}", kind.number()));
+            }
+        }
+        if signature.is_variadic {
+            self.text += "z";
+        } else if signature.parameters.is_empty() && signature.has_prototype {
+            self.text += "v";
+        }
+    }
+
+    fn ty(&mut self, ty: Type<'t>) {
+        if let Some(code) = builtin_code(ty).filter(|_| ty.qualifiers().is_empty()) {
+            return self.text +=
+                if code == "DF16b" && self.follows_arm { "u6__bf16" } else { code };
+        }
+        if let Some(&number) = self.seen.get(&ty) {
+            let digits = number.checked_sub(1).map_or(String::new(), base_36);
+            return self.text += &format!("S{digits}_");
+        }
+        recurse(|| self.compound(ty));
+        self.seen.insert(ty, self.count);
+        self.count += 1;
+    }
+
+    fn compound(&mut self, ty: Type<'t>) {
+        if !ty.qualifiers().is_empty() {
+            let codes = [
+                (Qualifiers::RESTRICT, "r"),
+                (Qualifiers::VOLATILE, "V"),
+                (Qualifiers::CONST, "K"),
+                (Qualifiers::ATOMIC, "U7_Atomic"),
+            ];
+            let present =
+                codes.iter().filter(|(qualifier, _)| ty.qualifiers().contains(*qualifier));
+            self.text.extend(present.map(|(_, code)| *code));
+            // The atomic type counts as one of its own, under the other qualifiers.
+            self.ty(ty.unqualified());
+            self.count += usize::from(ty.is_atomic() && ty.qualifiers() != Qualifiers::ATOMIC);
+            return;
+        }
+        let (prefix, inner) = match ty.kind() {
+            TypeKind::Pointer(pointee) => ("P".to_owned(), pointee),
+            TypeKind::Complex(element) => ("C".to_owned(), element),
+            TypeKind::Array(element, Length::Fixed(length)) => (format!("A{length}_"), element),
+            TypeKind::Array(element, _) => ("A_".to_owned(), element),
+            TypeKind::Vector(vector) if vector.is_neon() => return self.neon(vector, ty.size()),
+            TypeKind::Vector(vector) => (format!("Dv{}_", vector.lanes), vector.element),
+            TypeKind::Matrix(matrix) => {
+                let shape = [matrix.rows, matrix.columns];
+                self.text += "u11matrix_typeI";
+                self.text.extend(shape.map(|it| Self::literal(it.into(), self.size)));
+                self.ty(matrix.element);
+                return self.text += "E";
+            }
+            TypeKind::Function(signature) => {
+                self.text += "F";
+                self.ty(signature.result);
+                self.parameters(signature, &[]);
+                return self.text += "E";
+            }
+            TypeKind::Record(_) if ty == self.va_list => return self.text += "St9__va_list",
+            TypeKind::Record(record) => return self.tagged(record.tag, ty),
+            TypeKind::Enum(enumeration) => return self.tagged(enumeration.tag, ty),
+            _ => {
+                self.text += "u";
+                let meanings = std::iter::successors(Some(ty), |it| Some(it.alias()?.target));
+                return self.name(&meanings.last().unwrap_or(ty).to_string());
+            }
+        };
+        self.text += &prefix;
+        self.ty(inner);
+    }
+
+    /// A type without a tag goes by the typedef that first named it.
+    fn tagged(&mut self, tag: Option<Symbol>, ty: Type<'t>) {
+        let aliases = std::iter::successors(ty.alias(), |alias| alias.target.alias());
+        match tag.or_else(|| Some(aliases.last()?.name)) {
+            Some(name) => self.name(&name),
+            None => self.text += "Ut_",
+        }
+    }
+
+    fn neon(&mut self, vector: VectorType<'t>, bytes: u64) {
+        let element = vector.element;
+        let class = match element.as_float().map(|float| float.rank) {
+            _ if vector.flavor == VectorFlavor::NeonPolynomial => "Poly",
+            Some(FloatRank::BFloat16) => "Bfloat",
+            Some(_) => "Float",
+            None if !element.is_integer() => "Mfloat",
+            None if element.is_signed() => "Int",
+            None => "Uint",
+        };
+        let bits = 8 * element.size();
+        // AArch64 names them by their shape, and AArch32 by their size and element.
+        self.name(&if self.size.size() == 8 {
+            format!("__{class}{bits}x{}_t", vector.lanes)
+        } else {
+            format!("__simd{}_{}{bits}_t", 8 * bytes, class.to_lowercase())
+        });
+    }
+}
+
+fn builtin_code(ty: Type) -> Option<&'static str> {
+    Some(match ty.kind() {
+        TypeKind::Void | TypeKind::Error => "v",
+        TypeKind::Int(IntType { rank, is_signed, .. }) => {
+            let [unsigned, signed] = match rank {
+                IntRank::Bool => ["b"; 2],
+                IntRank::PlainChar => ["c"; 2],
+                IntRank::Char => ["h", "a"],
+                IntRank::Short => ["t", "s"],
+                IntRank::Int => ["j", "i"],
+                IntRank::Long => ["m", "l"],
+                IntRank::LongLong => ["y", "x"],
+                IntRank::Int128 => ["o", "n"],
+            };
+            if is_signed { signed } else { unsigned }
+        }
+        TypeKind::Float(float) => match float.rank {
+            FloatRank::BFloat16 => "DF16b",
+            FloatRank::Float16 => "DF16_",
+            FloatRank::StorageHalf => "Dh",
+            FloatRank::Float => "f",
+            FloatRank::Double => "d",
+            FloatRank::LongDouble => "e",
+            FloatRank::Float128 => "g",
+        },
+        _ => return None,
+    })
+}
+
+fn base_36(number: usize) -> String {
+    let high = if number < 36 { String::new() } else { base_36(number / 36) };
+    let low = char::from_digit(number as u32 % 36, 36).unwrap_or_default();
+    format!("{high}{}", low.to_ascii_uppercase())
+}
