@@ -48,6 +48,13 @@ pub fn builtins(platform: Platform) -> Outcome<Vec<Builtin>> {
     Ok(builtins.ok_or("--list-builtins --json has changed its form")?)
 }
 
+/// Without those that act on the machine, and so cannot be run on arbitrary values.
+pub fn computing_builtins(platform: Platform) -> Outcome<Vec<Builtin>> {
+    let mut builtins = builtins(platform)?;
+    builtins.retain(|builtin| !builtin.row.0.ends_with("system.tbl"));
+    Ok(builtins)
+}
+
 /// The functions and macros that clang's Arm headers define.
 pub fn clang_names(platform: Platform) -> Outcome<BTreeSet<String>> {
     let scratch = Scratch::new()?;

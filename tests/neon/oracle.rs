@@ -33,7 +33,7 @@ fn clang_fails(platform: Platform) -> &'static str {
 
 /// Checks every builtin, as mcc builds it for `platform` with `flags`.
 pub fn compare(platform: Platform, flags: &[&str]) -> Outcome {
-    let builtins = catalog::builtins(platform)?;
+    let builtins = catalog::computing_builtins(platform)?;
     let tested = Program::build(mcc().args(flags), platform, &builtins)?;
     let (mut compared, mut different) = (0, Vec::new());
     for (label, hash) in tested.hashes(false)?.iter().sorted() {
@@ -89,7 +89,7 @@ impl Oracle {
     fn build(platform: Platform) -> Outcome<Self> {
         let (known, fails): (BTreeSet<_>, _) =
             (catalog::clang_names(platform)?, Regex::new(clang_fails(platform))?);
-        let mut builtins = catalog::builtins(platform)?;
+        let mut builtins = catalog::computing_builtins(platform)?;
         builtins.retain(|builtin| known.contains(&builtin.name) && !fails.is_match(&builtin.name));
         // A static never drops its folder, so the program goes where cargo keeps such files.
         let mut program = Program::build(clang().arg("-O1"), platform, &builtins)?;

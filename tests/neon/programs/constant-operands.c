@@ -11,6 +11,10 @@ int main(void) {
   uint32x4_t u = vcvtq_u32_f32(extremes);
   assert(u[0] == UINT32_MAX && u[1] == 0 && u[2] == 0 && u[3] == 0);
 
+  const float32x2_t infinite = vdup_n_f32(__builtin_inff());
+  assert(vcvt_s32_f32(infinite)[0] == INT32_MAX && vcvt_u32_f32(infinite)[1] == UINT32_MAX);
+  assert(vcvt_s32_f32(vneg_f32(infinite))[0] == INT32_MIN);
+
   const float32x2_t zeros = {0.0f, -0.0f}, swapped = {-0.0f, 0.0f};
   uint32x2_t larger = vreinterpret_u32_f32(vmaxnm_f32(zeros, swapped));
   uint32x2_t smaller = vreinterpret_u32_f32(vminnm_f32(zeros, swapped));
