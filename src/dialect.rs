@@ -29,6 +29,9 @@ pub enum ScalableLength {
 }
 
 impl ScalableLength {
+    /// The lengths that the architecture allows.
+    pub const BITS: [u32; 5] = [128, 256, 512, 1024, 2048];
+
     /// The same on a machine without scalable vectors, whose own have `widest` bits.
     pub fn emulated(self, widest: u32) -> Self {
         Self::Emulated(match self {

@@ -1,5 +1,7 @@
 //! Carries out a command line: which product each input gives, and where that goes.
 
+mod lengths;
+
 use std::{
     ffi::OsString,
     fs,
@@ -26,7 +28,8 @@ use crate::{
 const LOADED_LIBRARIES: [&str; 5] = ["-lc", "-lm", "-lpthread", "-ldl", "-lrt"];
 
 pub fn run(arguments: impl Iterator<Item = OsString>) -> Outcome {
-    let mut options = Options::parse(arguments).map_err(|message| fail(&message, None))?;
+    let arguments: Vec<_> = arguments.collect();
+    let mut options = Options::parse(arguments.clone()).map_err(|message| fail(&message, None))?;
     note_unused_inputs(&mut options);
     let report = |message| fail(&message, options.colour);
     let complaints = options.complaints();
@@ -46,6 +49,9 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> Outcome {
         }
     }
     command.check_usage().map_err(report)?;
+    if options.tries_every_length {
+        return lengths::compare(arguments, options.colour).map_err(report);
+    }
     command.build()
 }
 
@@ -162,6 +168,9 @@ impl Command<'_> {
             refuse("-fno-lower-matrix needs -emit-llvm: no machine has matrix values")
         } else if makes_machine_code && self.sources().any(is_header) {
             refuse("mcc has no precompiled headers; to compile a header as C, put -x c before it")
+        } else if options.tries_every_length && self.product != Product::Execution {
+            Err(Message::error("-msve-vector-bits=all needs --run")
+                .with_help("code for every length is the default on AArch64: leave the flag out"))
         } else if self.product == Product::Execution {
             self.check_run()
         } else {

@@ -16,6 +16,13 @@ pub enum Slot {
     Parameter(u32),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallingConvention {
+    C = 0,
+    Aarch64Vector = 97,
+    Aarch64Scalable = 98,
+}
+
 impl Slot {
     fn raw(self) -> u32 {
         match self {
@@ -57,6 +64,10 @@ impl<'c> Function<'c> {
         call!(LLVMAddAttributeAtIndex(self, slot.raw(), attribute))
     }
 
+    pub fn set_calling_convention(self, convention: CallingConvention) {
+        call!(LLVMSetFunctionCallConv(self, convention as u32))
+    }
+
     pub fn has_attribute(self, slot: Slot, name: &str) -> bool {
         !call!(LLVMGetEnumAttributeAtIndex(self, slot.raw(), kind(name))).is_null()
     }
@@ -86,6 +97,20 @@ impl<'c> Value<'c> {
         assert!(self.is_call_site());
         // SAFETY: this is a call.
         unsafe { LLVMAddCallSiteAttribute(self.0, slot.raw(), attribute.0) }
+    }
+
+    pub fn set_calling_convention(self, convention: CallingConvention) {
+        assert!(self.is_call_site());
+        // SAFETY: this is a call.
+        unsafe { LLVMSetInstructionCallConv(self.0, convention as u32) }
+    }
+
+    /// Whether this is a call that itself has a quoted attribute.
+    pub fn is_call_with(self, key: &str) -> bool {
+        let (slot, start, length) = (Slot::Function.raw(), key.as_ptr().cast(), key.len() as u32);
+        // SAFETY: this is a call, and the key has that length.
+        self.is_call_site()
+            && !unsafe { LLVMGetCallSiteStringAttribute(self.0, slot, start, length) }.is_null()
     }
 
     /// The number in an attribute of this call, or 0 for one that has no number.

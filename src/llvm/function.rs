@@ -9,6 +9,10 @@ use crate::target::Target;
 
 handle!(Function(LLVMValueRef));
 
+/// With any of these, a function may run in SME's streaming mode, where NEON does not work.
+pub const STREAMING_ATTRIBUTES: &[&str] =
+    &["aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible", "aarch64_pstate_sm_body"];
+
 impl<'c> Value<'c> {
     pub fn as_function(self) -> Option<Function<'c>> {
         Function::nullable(call!(LLVMIsAFunction(self)))
@@ -44,7 +48,12 @@ impl<'c> Function<'c> {
     /// What this function is compiled for, where its module is for `default`.
     pub fn target(self, default: Target) -> Target {
         let attribute = |name| self.string_attribute(name).unwrap_or_default();
-        default.with_llvm_attributes(attribute("target-cpu"), attribute("target-features"))
+        let may_stream = STREAMING_ATTRIBUTES.iter().any(|it| self.string_attribute(it).is_some());
+        let lost = if may_stream { ",-neon,-bf16" } else { "" };
+        default.with_llvm_attributes(
+            attribute("target-cpu"),
+            &[attribute("target-features"), lost].concat(),
+        )
     }
 
     pub fn parameters(self) -> impl ExactSizeIterator<Item = Value<'c>> + use<'c> {

@@ -41,14 +41,14 @@ use std::{
 
 use inkwell::llvm_sys::core::LLVMDisposeMessage;
 
-pub use attribute::{Attribute, Slot};
+pub use attribute::{Attribute, CallingConvention, Slot};
 pub use block::Block;
 pub use builder::Builder;
 use call::{Argument, Items, call};
 pub use context::{Context, Message, Severity, on_fatal_error};
 pub use crash::on_crash;
 pub use debug::{DebugBuilder, DebugType, Declared, Emission, Encoding, Tag};
-pub use function::Function;
+pub use function::{Function, STREAMING_ATTRIBUTES};
 pub use global::{Global, Linkage, ThreadLocal, Visibility};
 pub use instruction::Opcode;
 pub use intrinsic::{is_intrinsic, mangle};

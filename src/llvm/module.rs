@@ -169,7 +169,7 @@ impl<'c> Module<'c> {
     }
 
     /// The top-level assembly, which may define symbols of its own.
-    pub(super) fn assembly(&self) -> String {
+    pub fn assembly(&self) -> String {
         let mut length = 0;
         // SAFETY: the text is copied at once.
         unsafe { borrow_text(LLVMGetModuleInlineAsm(self.raw(), &mut length), length) }.to_owned()

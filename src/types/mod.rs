@@ -115,6 +115,10 @@ impl VectorType<'_> {
     pub fn is_neon(self) -> bool {
         matches!(self.flavor, VectorFlavor::Neon | VectorFlavor::NeonPolynomial)
     }
+
+    pub fn is_predicate(self) -> bool {
+        matches!(self.flavor, VectorFlavor::FixedLength { is_predicate: true, .. })
+    }
 }
 
 /// The attribute that made a vector type.
@@ -124,6 +128,11 @@ pub enum VectorFlavor {
     Extended,
     Neon,
     NeonPolynomial,
+    /// `arm_sve_vector_bits`. Unless SVE is emulated, calls pass it as they do a scalable vector.
+    FixedLength {
+        is_predicate: bool,
+        is_native: bool,
+    },
 }
 
 /// Laid out as an array of its elements, in the order that the dialect chooses.

@@ -1,6 +1,6 @@
 //! Types whose size only the running machine knows: scalable vectors, and opaque registers.
 
-use super::{Type, TypeKind, Types};
+use super::{Type, TypeKind, Types, VectorFlavor};
 use crate::support::Symbol;
 
 /// A scalable vector is a whole number of granules, each of this many bits.
@@ -35,6 +35,11 @@ impl ScalableType<'_> {
         self.parts > 1
     }
 
+    /// Whether it is one vector, whose lanes C can read.
+    pub fn has_numbers(self) -> bool {
+        !self.is_tuple() && !self.is_predicate()
+    }
+
     /// The bits that one part has in each granule.
     pub fn granule_bits(self) -> u64 {
         u64::from(self.lanes) * if self.is_predicate() { 1 } else { 8 * self.element.size() }
@@ -56,6 +61,12 @@ impl<'t> Type<'t> {
     /// Whether only locals, parameters and results can have this type, and nothing can ask its size.
     pub fn is_sizeless(self) -> bool {
         matches!(self.kind(), TypeKind::Scalable(_) | TypeKind::Opaque(_))
+    }
+
+    /// Whether this is a sized vector that lives in a scalable register.
+    pub fn is_native_fixed_length(self) -> bool {
+        let flavor = self.as_vector().map(|vector| vector.flavor);
+        matches!(flavor, Some(VectorFlavor::FixedLength { is_native: true, .. }))
     }
 }
 

@@ -85,9 +85,14 @@ impl<'t> Types<'t> {
             TypeKind::Matrix(MatrixType { element, rows, columns }) => {
                 repeated(element, u64::from(rows) * u64::from(columns))
             }
-            TypeKind::Vector(VectorType { element, lanes, .. }) => {
+            TypeKind::Vector(VectorType { element, lanes, flavor }) => {
                 let bytes = (element.size() * u64::from(lanes)).next_power_of_two();
-                (bytes, bytes.min(self.abi().vector_alignment))
+                match flavor {
+                    VectorFlavor::FixedLength { is_predicate, .. } => {
+                        (bytes, if is_predicate { 2 } else { 16 })
+                    }
+                    _ => (bytes, bytes.min(self.abi().vector_alignment)),
+                }
             }
             TypeKind::Scalable(scalable) => scalable.layout(),
             TypeKind::Opaque(_) => (0, 2),

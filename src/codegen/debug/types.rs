@@ -13,6 +13,9 @@ use crate::{
     },
 };
 
+/// DWARF's number for SVE's VG, which counts a vector's 64-bit words.
+const VECTOR_LENGTH_REGISTER: u64 = 46;
+
 const QUALIFIERS: [(Qualifiers, Tag); 4] = [
     (Qualifiers::ATOMIC, Tag::Atomic),
     (Qualifiers::RESTRICT, Tag::Restrict),
@@ -105,9 +108,13 @@ impl<'c, 't> DebugInfo<'_, 'c, 't> {
         } else {
             (self.describe(scalable.element), scalable.lanes)
         };
-        let length =
-            scalable.emulated_granules.map_or(-1, |it| (it * lanes * scalable.parts).into());
-        self.builder.array_type(element, &[length], bits, true)
+        let lanes = lanes * scalable.parts;
+        match scalable.emulated_granules {
+            Some(granules) => {
+                self.builder.array_type(element, &[(granules * lanes).into()], bits, true)
+            }
+            None => self.builder.scalable_vector_type(element, lanes, VECTOR_LENGTH_REGISTER),
+        }
     }
 
     fn remember(&self, ty: Type<'t>, description: Metadata<'c>) -> Metadata<'c> {

@@ -88,5 +88,5 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
 /// Pointers, pairs and vectors with a padding lane need a trip through memory instead.
 pub fn is_bitcast(from: llvm::Type, to: llvm::Type) -> bool {
-    from.bits() != 0 && from.bits() == to.bits()
+    from.bits() != 0 && from.bits() == to.bits() && from.is_scalable() == to.is_scalable()
 }

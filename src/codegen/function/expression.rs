@@ -111,7 +111,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 self.reinterpret(value, from.ty, ty)
             }
             ExprKind::Splat(element) => {
-                builder.splat(self.value(element), self.unit.value_type(ty).lanes())
+                builder.splat_to(self.value(element), self.unit.value_type(ty))
             }
             ExprKind::Compose(parts) if ty.is_complex() => {
                 let parts = self.values(parts);

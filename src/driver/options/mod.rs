@@ -3,7 +3,7 @@
 mod flag;
 mod table;
 mod values;
-mod words;
+pub(super) mod words;
 
 use std::{
     ffi::{OsStr, OsString},
@@ -94,6 +94,8 @@ pub struct Options {
     protected_arch: Option<Arch>,
     pub sysroot: Option<PathBuf>,
     pub neon_portable: bool,
+    /// `-msve-vector-bits=all`
+    pub tries_every_length: bool,
 
     pub dialect: Dialect,
     gnu_inline: Option<bool>,

@@ -81,6 +81,8 @@ const TARGET: &[Flag] = &[
         Path(|o, name| o.selection.switches.push(read::lowercase(name)))),
     Flag("-m[no-]neon-portable", "On x86-64, predefine the macros that announce NEON",
         Toggle(|o, on| o.neon_portable = on)),
+    Flag("-msve-vector-bits=<bits>", "SVE's length: 128 to 2048, 256+, scalable; with --run, all",
+        Text(read::scalable_length)),
     Flag("--sysroot <folder>", "Look for the C library under this folder",
         Path(|o, path| o.sysroot = Some(path.into()))),
 ];

@@ -9,7 +9,7 @@ use super::{Options, Stop, flag::Checked};
 use crate::{
     codegen::{Contraction, DebugLevel, Goal},
     diagnostics::Warning,
-    dialect::Standard,
+    dialect::{ScalableLength, Standard},
     llvm::FastMath,
     target::{Arch, PositionIndependence},
 };
@@ -40,6 +40,22 @@ pub fn pattern(text: &str) -> Result<Regex, String> {
 pub fn renaming(text: &str) -> Result<(PathBuf, PathBuf), String> {
     let (old, new) = text.split_once('=').ok_or("it takes the form old=new")?;
     Ok((old.into(), new.into()))
+}
+
+pub fn scalable_length(options: &mut Options, text: &str) -> Checked {
+    let bits = text.strip_suffix('+').unwrap_or(text).parse().ok();
+    options.tries_every_length = text == "all";
+    options.dialect.scalable_length = match bits.filter(|bits| ScalableLength::BITS.contains(bits))
+    {
+        Some(bits) if text.ends_with('+') => ScalableLength::AtLeast(bits),
+        Some(bits) => ScalableLength::Exactly(bits),
+        None if matches!(text, "scalable" | "all") => ScalableLength::Unknown,
+        None => {
+            let lengths = ScalableLength::BITS.iter().join(", ");
+            return Err(format!("the choices are {lengths}, any of those and a +, scalable, all"));
+        }
+    };
+    Ok(())
 }
 
 pub fn file_prefix(options: &mut Options, text: &str) -> Checked {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use inkwell::llvm_sys::debuginfo::*;
+use inkwell::llvm_sys::{core::LLVMReplaceMDNodeOperandWith, debuginfo::*};
 
 use super::{DebugBuilder, Declared, NO_ALIGN, NO_FLAGS, NO_NODE, describe};
 use crate::llvm::{Argument, Metadata, call};
@@ -78,6 +78,43 @@ impl<'c> DebugBuilder<'c> {
         let create =
             if is_vector { LLVMDIBuilderCreateVectorType } else { LLVMDIBuilderCreateArrayType };
         describe!(self, create(size, NO_ALIGN, element, [ranges]))
+    }
+
+    /// A vector with `lanes` elements for every two that the DWARF register `register` counts.
+    pub fn scalable_vector_type(
+        &self,
+        element: DebugType<'c>,
+        lanes: u32,
+        register: u64,
+    ) -> Metadata<'c> {
+        const DW_OP_CONSTU: u64 = 0x10;
+        const DW_OP_MUL: u64 = 0x1e;
+        const DW_OP_SHR: u64 = 0x25;
+        const DW_OP_BREGX: u64 = 0x92;
+        const COUNT_OPERAND: u32 = 0;
+        let steps = [
+            DW_OP_BREGX,
+            register,
+            0,
+            DW_OP_CONSTU,
+            lanes.into(),
+            DW_OP_MUL,
+            DW_OP_CONSTU,
+            1,
+            DW_OP_SHR,
+        ];
+        let count = describe!(self, LLVMDIBuilderCreateExpression([steps]));
+        // The C API makes only constant ranges, so this changes one that no array can have.
+        let range = describe!(self, LLVMDIBuilderGetOrCreateSubrange(0, i64::MIN));
+        // SAFETY: a range is a node, and its count may be an expression.
+        unsafe {
+            LLVMReplaceMDNodeOperandWith(
+                self.context.metadata_value(range).0,
+                COUNT_OPERAND,
+                count.0,
+            )
+        };
+        describe!(self, LLVMDIBuilderCreateVectorType(NO_SIZE, NO_ALIGN, element, [[range]]))
     }
 
     /// `types` are the result and the parameters. A final `None` stands for `...`.
