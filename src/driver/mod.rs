@@ -20,13 +20,24 @@ mod session;
 mod timing;
 mod unit;
 
+use std::{ffi::OsString, path::Path};
+
 pub use library::{Compilation, Compiler};
 
 /// The `mcc` command.
 pub fn main() -> ! {
     console::report_crashes();
-    let succeeded = session::with_large_stack(|| command::run(std::env::args_os().skip(1)));
+    let mut arguments = std::env::args_os();
+    let target = arguments.next().and_then(|program| target_flag(program.as_ref()));
+    let succeeded = session::with_large_stack(|| command::run(target.into_iter().chain(arguments)));
     console::exit(succeeded.is_ok())
+}
+
+/// The flag that a program name such as `aarch64-linux-gnu-mcc` stands for.
+fn target_flag(program: &Path) -> Option<OsString> {
+    let (prefix, _) = program.file_name()?.to_str()?.rsplit_once("-mcc")?;
+    // One word is no triple, and a name such as `old-mcc` is just a name.
+    prefix.contains('-').then(|| format!("--target={prefix}").into())
 }
 
 /// A failure that the user has been told of, or will be with the pending messages.

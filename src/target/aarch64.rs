@@ -76,6 +76,8 @@ const ENTRIES: &[Entry] = &[
     extension(Ls64,    &[]).announced_as("LS64"),
     extension(Mops,    &[]).announced_as("MOPS"),
     extension(Cssc,    &[]).announced_as("CSSC"),
+    extension(Gcs,     &[]).announced_as("GCS"),
+    extension(D128,    &[Lse128]).announced_as("SYSREG128"),
     extension(Rcpc3,   &[Rcpc]),
     extension(Ras,     &[]),
     extension(Flagm,   &[]),

@@ -96,9 +96,14 @@ impl Target {
             X86_64 => 8,
             Arm if self.has(V7m) || self.has(V8mBase) => 4,
             // Linux helps the older machines.
-            Arm if !self.has(Mclass) && (self.has(V6) || self.system().unwinds) => 8,
+            Arm if !self.has(Mclass) && (self.has(V6) || self.system().is_hosted) => 8,
             Arm => 0,
         }
+    }
+
+    /// Up to this size, an `_Atomic` type is padded to a power of two and aligned to that.
+    pub fn largest_padded_atomic(self) -> u64 {
+        if self.has(Mclass) { 4 } else { 2 * self.abi().pointer_bytes }
     }
 
     /// Whether LLVM can touch each page of a large frame.
@@ -113,7 +118,7 @@ impl Target {
 
     /// Whether functions have unwind tables unless a flag says otherwise.
     pub fn has_unwind_tables(self) -> bool {
-        self.arch != Arm && self.system().unwinds
+        self.arch != Arm && self.system().is_hosted
     }
 
     /// Whether objects have to reach thread-local variables through `__emutls_get_address`.

@@ -25,7 +25,7 @@ pub enum Feature {
     Sha3, Sm4, Rdm, Complxnum, Jsconv, Fptoint, Lut, Faminmax, Fp8, Fp8fma, Fp8dot2, Fp8dot4,
     F8f16mm, F8f32mm, F16mm, F16f32mm, F16f32dot, Fprcvt,
     Lse, Lse128, Rcpc, Rcpc3, Pauth, Bti, Rand, Mte, Ls64, Mops, Cssc, Flagm, Dit, Ssbs, Predres,
-    Wfxt, Hbc, Spe, Perfmon, ReserveX18,
+    Gcs, D128, Wfxt, Hbc, Spe, Perfmon, ReserveX18,
     #[strum(serialize = "fix-cortex-a53-835769")] FixCortexA53,
     Sve, Sve2, Sve2p1, Sve2p2, Sve2p3, F32mm, F64mm, SveAes, SveAes2, SveSha3, SveSm4, SveBitperm,
     SveB16b16, SveB16mm, SveBfscale, SveF16f32mm,

@@ -15,8 +15,10 @@ mod facts;
 mod family;
 mod feature;
 mod macros;
+mod object;
 mod record;
 mod select;
+mod startup;
 mod system;
 mod toolchain;
 mod triple;
@@ -31,9 +33,12 @@ use itertools::Itertools;
 pub use macros::{
     CLANG_VERSION, MacroOptions, PositionIndependence, StackProtector, predefined_macros,
 };
+pub use object::ObjectFormat;
 pub use record::{RECORDS, Record};
 pub use select::{Host, Selection};
-pub use system::{ObjectFormat, System};
+pub use startup::Image;
+pub use system::System;
+pub use toolchain::{Gcc, Installation};
 pub use triple::Triple;
 
 use crate::support::Symbol;

@@ -22,29 +22,29 @@ pub struct Record {
     /// What is on, unless a flag switches it off.
     pub(super) features: &'static [Feature],
     /// Without one, a sysroot supplies the C library, and lld links.
-    pub toolchain: Option<Toolchain>,
+    pub(super) toolchain: Option<Toolchain>,
 }
 
 /// Of the records that a short triple could mean, the first is taken.
 #[rustfmt::skip]
 pub static RECORDS: &[Record] = &[
     record("aarch64-linux-gnu",        Aarch64, &GLIBC,      &AAPCS64,       "generic")
-        .linked_by(debian("gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross")),
+        .linked_by(debian("aarch64-linux-gnu", "libc6-dev-arm64-cross")),
     record("arm-linux-gnueabihf",      Arm,     &GLIBC,      &AAPCS_VFP,     "generic")
-        .linked_by(debian("gcc-arm-linux-gnueabihf", "libc6-dev-armhf-cross")),
+        .linked_by(debian("arm-linux-gnueabihf", "libc6-dev-armhf-cross")),
     record("arm-linux-gnueabi",        Arm,     &GLIBC,      &AAPCS,         "arm1022e").with(&[SoftFloat])
-        .linked_by(debian("gcc-arm-linux-gnueabi", "libc6-dev-armel-cross")),
+        .linked_by(debian("arm-linux-gnueabi", "libc6-dev-armel-cross")),
     record("x86_64-linux-gnu",         X86_64,  &GLIBC,      &SYSTEM_V,      "x86-64")
-        .linked_by(debian("gcc-x86-64-linux-gnu", "libc6-dev-amd64-cross")),
+        .linked_by(debian("x86_64-linux-gnu", "libc6-dev-amd64-cross")),
 
     record("aarch64-linux-musl",       Aarch64, &MUSL,       &AAPCS64,       "generic")
-        .linked_by(debian("gcc-aarch64-linux-gnu", "musl-dev:arm64")),
+        .linked_by(debian("aarch64-linux-musl", "musl-dev:arm64")),
     record("arm-linux-musleabihf",     Arm,     &MUSL,       &AAPCS_VFP,     "generic")
-        .linked_by(debian("gcc-arm-linux-gnueabihf", "musl-dev:armhf")),
+        .linked_by(debian("arm-linux-musleabihf", "musl-dev:armhf")),
     record("arm-linux-musleabi",       Arm,     &MUSL,       &AAPCS,         "arm1022e").with(&[SoftFloat])
-        .linked_by(debian("gcc-arm-linux-gnueabi", "musl-dev:armel")),
+        .linked_by(debian("arm-linux-musleabi", "musl-dev:armel")),
     record("x86_64-linux-musl",        X86_64,  &MUSL,       &SYSTEM_V,      "x86-64")
-        .linked_by(debian("gcc-x86-64-linux-gnu", "musl-dev:amd64")),
+        .linked_by(debian("x86_64-linux-musl", "musl-dev:amd64")),
 
     record("aarch64-linux-android",    Aarch64, &ANDROID,    &AAPCS64,       "generic").with(&[FixCortexA53]),
     record("armv7a-linux-androideabi", Arm,     &ANDROID,    &AAPCS_ANDROID, "generic").with(&[Neon]),
@@ -52,11 +52,12 @@ pub static RECORDS: &[Record] = &[
     record("arm64-apple-macos",        Aarch64, &MACOS,      &DARWIN_PCS,    "apple-m1"),
     record("arm64-apple-ios",          Aarch64, &IOS,        &DARWIN_PCS,    "apple-a7"),
 
-    record("aarch64-none-elf",         Aarch64, &BARE_METAL, &AAPCS64,       "generic"),
+    record("aarch64-none-elf",         Aarch64, &BARE_METAL, &AAPCS64,       "generic")
+        .linked_by(debian("aarch64-linux-gnu", "picolibc-aarch64-linux-gnu")),
     record("arm-none-eabi",            Arm,     &BARE_METAL, &AAPCS,         "arm1022e").with(&[SoftFloat])
-        .linked_by(debian("gcc-arm-none-eabi", "picolibc-arm-none-eabi")),
+        .linked_by(debian("arm-none-eabi", "picolibc-arm-none-eabi")),
     record("arm-none-eabihf",          Arm,     &BARE_METAL, &AAPCS_VFP,     "generic")
-        .linked_by(debian("gcc-arm-none-eabi", "picolibc-arm-none-eabi")),
+        .linked_by(debian("arm-none-eabi", "picolibc-arm-none-eabi")),
 ];
 
 const fn record(

@@ -2,12 +2,16 @@
 
 use target_lexicon::OperatingSystem;
 
-use super::macros::StackProtector;
+use super::{ObjectFormat, StackProtector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ObjectFormat {
-    Elf,
-    MachO,
+pub enum Libc {
+    Glibc,
+    Musl,
+    Bionic,
+    Apple,
+    /// picolibc or newlib.
+    Embedded,
 }
 
 /// Major, minor and patch numbers. Android's API level is a major number.
@@ -30,7 +34,10 @@ pub enum Versioning {
 #[derive(Debug)]
 pub struct System {
     pub(super) os: OperatingSystem,
+    pub(super) libc: Libc,
     pub format: ObjectFormat,
+    /// Whether there is an operating system at all.
+    pub is_hosted: bool,
     pub(super) versioning: Versioning,
     /// The macros that name it, separated by spaces. Each is 1 unless an `=` says otherwise.
     pub(super) macros: &'static str,
@@ -46,12 +53,12 @@ pub struct System {
     pub stack_protector: Option<StackProtector>,
     /// Whether its profilers need a chain of frame pointers even in optimized code.
     pub keeps_frame_pointers: bool,
-    /// Whether anything there would read unwind tables.
-    pub unwinds: bool,
 }
 
 pub const GLIBC: System = System {
     os: OperatingSystem::Linux,
+    libc: Libc::Glibc,
+    is_hosted: true,
     format: ObjectFormat::Elf,
     versioning: Versioning::None,
     macros: "__ELF__ __gnu_linux__ __linux __linux__ __unix __unix__",
@@ -62,12 +69,12 @@ pub const GLIBC: System = System {
     math_sets_errno: true,
     stack_protector: None,
     keeps_frame_pointers: false,
-    unwinds: true,
 };
 
-pub const MUSL: System = System { math_sets_errno: false, ..GLIBC };
+pub const MUSL: System = System { libc: Libc::Musl, math_sets_errno: false, ..GLIBC };
 
 pub const ANDROID: System = System {
+    libc: Libc::Bionic,
     versioning: Versioning::ApiLevel,
     macros: "__ELF__ __ANDROID__ __linux __linux__ __unix __unix__",
     native_threads_since: [29, 0, 0],
@@ -77,16 +84,18 @@ pub const ANDROID: System = System {
 
 pub const BARE_METAL: System = System {
     os: OperatingSystem::None_,
+    libc: Libc::Embedded,
+    is_hosted: false,
     macros: "__ELF__",
     gnu_macros: "",
     wint_is_signed: true,
     is_position_independent: false,
-    unwinds: false,
     ..GLIBC
 };
 
 pub const MACOS: System = System {
     os: OperatingSystem::MacOSX(None),
+    libc: Libc::Apple,
     format: ObjectFormat::MachO,
     versioning: Versioning::Release { name: "macos", macro_name: "MAC_OS_X", earliest: [11, 0, 0] },
     macros: "TARGET_OS_OSX TARGET_OS_IOS=0 TARGET_OS_IPHONE=0 TARGET_OS_EMBEDDED=0",

@@ -42,7 +42,7 @@ impl Triple {
         Self::of(&RECORDS[0])
     }
 
-    fn of(record: &'static Record) -> Self {
+    pub(super) fn of(record: &'static Record) -> Self {
         let vendor = Symbol::new(if record.name.contains("-apple-") { "apple" } else { "unknown" });
         Self { record, vendor, release: [0; 3], version: None, is_thumb: false }
     }
