@@ -66,14 +66,24 @@ pub fn number<'a>(
     })
 }
 
-fn decode<'a>(spelling: &[u8], bump: &'a Bump) -> Result<Number<'a>, String> {
-    let (radix, prefix) = match spelling {
+/// The value of an integer constant that has no suffix, as in the argument of `__builtin_nan`.
+pub fn bare_integer(spelling: &[u8]) -> Option<u128> {
+    let (radix, prefix) = radix_and_prefix(spelling);
+    value_of(&spelling[prefix..], radix).ok()
+}
+
+fn radix_and_prefix(spelling: &[u8]) -> (u32, usize) {
+    match spelling {
         [b'0', b'x' | b'X', next, ..] if next.is_ascii_hexdigit() || *next == b'.' => (16, 2),
         [b'0', b'b' | b'B', b'0'..=b'9', ..] => (2, 2),
         [b'0', b'o' | b'O', b'0'..=b'9', ..] => (8, 2),
         [b'0', ..] => (8, 0),
         _ => (10, 0),
-    };
+    }
+}
+
+fn decode<'a>(spelling: &[u8], bump: &'a Bump) -> Result<Number<'a>, String> {
+    let (radix, prefix) = radix_and_prefix(spelling);
     let mut scanner = Scanner { rest: &spelling[prefix..] };
     let whole = scanner.digits(radix == 16)?;
     let is_floating = match scanner.rest.first().map(u8::to_ascii_lowercase) {
@@ -166,16 +176,21 @@ fn integer(digits: &[u8], radix: u32, suffix: &[u8]) -> Result<Integer, String> 
             _ => return Err(invalid_suffix(suffix, "integer")),
         };
     }
-    for digit in digits.iter().filter(|&&byte| byte != b'\'').map(|&byte| char::from(byte)) {
-        let base = if radix == 2 { "binary" } else { "octal" };
-        let value = digit
-            .to_digit(radix)
-            .ok_or_else(|| format!("invalid digit '{digit}' in {base} constant"))?;
-        integer.value = (integer.value.checked_mul(radix.into()))
-            .and_then(|shifted| shifted.checked_add(value.into()))
-            .ok_or("integer literal is too large to be represented in any integer type")?;
-    }
+    integer.value = value_of(digits, radix)?.try_into().map_err(|_| TOO_LARGE)?;
     Ok(integer)
+}
+
+const TOO_LARGE: &str = "integer literal is too large to be represented in any integer type";
+
+fn value_of(digits: &[u8], radix: u32) -> Result<u128, String> {
+    let base = if radix == 2 { "binary" } else { "octal" };
+    digits.iter().filter(|&&byte| byte != b'\'').try_fold(0_u128, |value, &byte| {
+        let digit = char::from(byte);
+        let digit = (digit.to_digit(radix))
+            .ok_or_else(|| format!("invalid digit '{digit}' in {base} constant"))?;
+        let shifted = value.checked_mul(radix.into());
+        Ok(shifted.and_then(|it| it.checked_add(digit.into())).ok_or(TOO_LARGE)?)
+    })
 }
 
 /// The suffix, and whether an `i` or `j` stands on either side of it.

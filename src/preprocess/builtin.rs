@@ -4,7 +4,9 @@ use std::{os::unix::ffi::OsStrExt, path::Path, rc::Rc};
 
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
-use super::{Preprocessor, Step, Token, TokenKind, calendar::Moment, definition::Macro};
+use chrono::DateTime;
+
+use super::{Preprocessor, Step, Token, TokenKind, definition::Macro};
 use crate::{diagnostics, literal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
@@ -65,10 +67,17 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// The time of translation, in UTC.
+    fn formatted_time(&self, format: &str) -> Vec<u8> {
+        const LAST_SECOND_OF_9999: u64 = 253_402_300_799;
+        let seconds = self.options.time.min(LAST_SECOND_OF_9999) as i64;
+        let time = DateTime::from_timestamp(seconds, 0).unwrap_or_default();
+        time.format(format).to_string().into_bytes()
+    }
+
     pub(super) fn expand_builtin(&mut self, builtin: Builtin, name: Token) -> Step<Token> {
         // As in clang, a use that spans lines stands on its last.
         let place = self.sources.user_span(name.span).after();
-        let moment = || Moment::new(self.options.time);
         let text = match builtin {
             Builtin::File => self.mapped_path(self.sources.location(place).path),
             Builtin::FileName => {
@@ -76,9 +85,9 @@ impl Preprocessor<'_> {
                 path.file_name().unwrap_or(path.as_os_str()).as_bytes().to_vec()
             }
             Builtin::BaseFile => self.mapped_path(self.main_path),
-            Builtin::Date => moment().date().into_bytes(),
-            Builtin::Time => moment().time().into_bytes(),
-            Builtin::Timestamp => moment().timestamp().into_bytes(),
+            Builtin::Date => self.formatted_time("%b %e %Y"),
+            Builtin::Time => self.formatted_time("%T"),
+            Builtin::Timestamp => self.formatted_time("%a %b %e %T %Y"),
             Builtin::Pragma => {
                 return Ok(Token { flags: name.flags | super::TokenFlags::NEVER_EXPANDS, ..name });
             }

@@ -5,7 +5,6 @@
 //! token is small and finding its macro is an index into a vector.
 
 mod builtin;
-mod calendar;
 mod conditional;
 mod definition;
 mod directive;

@@ -36,7 +36,7 @@ impl<'t> Input<'t> {
         let mut known = vec![None; tokens.spellings.len()];
         let double_colon = tokens.spellings.find(b"::");
         // These qualifiers only inform clang's analyser.
-        let nullability = ["_Nonnull", "_Nullable", "_Null_unspecified"]
+        let nullability = ["_Nonnull", "_Nullable", "_Nullable_result", "_Null_unspecified"]
             .map(|word| tokens.spellings.find(word.as_bytes()));
         let mut remaining = tokens.list.iter().enumerate();
         while let Some((index, token)) = remaining.next() {
@@ -82,6 +82,14 @@ impl<'t> Input<'t> {
     pub fn mark_typedef_name(&mut self, position: usize) {
         self.terminals[position] = Terminal::TypedefName;
         self.codes[position] = self.typedef_name_code;
+    }
+
+    pub fn unmark_typedef_names(&mut self, positions: Range<usize>) {
+        for position in positions {
+            if self.terminals[position] == Terminal::TypedefName {
+                self.mark_identifier(position);
+            }
+        }
     }
 
     /// Makes the grammar take these positions as `invalid`.

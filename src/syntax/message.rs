@@ -1,10 +1,11 @@
 //! Words a syntax error, from where pest stopped and which rules failed there.
 
 use super::{
+    ast::Control,
     grammar::{Rule, missing_literal},
     input::Input,
     outline::{Item, ItemKind},
-    terminal::{Control, Terminal},
+    terminal::Terminal,
 };
 use crate::{diagnostics::Diagnostics, source::Span};
 

@@ -4,7 +4,8 @@
 //! 2. `outline` finds where the item ends and which of its names are types. A pest grammar cannot
 //!    consult a symbol table, so this is settled before it runs.
 //! 3. `grammar` matches the item against `grammar/c.pest`.
-//! 4. If it does not match, `recovery` reports and discards the statements or members at fault.
+//! 4. Only if it does not match, `outline` guesses what was meant, and `recovery` reports and discards
+//!    the statements or members at fault.
 //! 5. `build` turns the match into the nodes of [`ast`].
 
 mod arm_type;
@@ -21,7 +22,12 @@ use bumpalo::Bump;
 
 pub use arm_type::{ArmType, Lane, LaneKind};
 
-use self::{build::Builder, input::Input, outline::Outliner, recovery::Recovery};
+use self::{
+    build::Builder,
+    input::Input,
+    outline::{Outliner, TooDeep},
+    recovery::Recovery,
+};
 use crate::{
     diagnostics::Diagnostics, dialect::Dialect, preprocess::Tokens, source::SourceMap,
     support::limits,
@@ -39,24 +45,29 @@ pub fn parse<'a>(
     bump: &'a Bump,
     diagnostics: &mut Diagnostics,
 ) -> ast::TranslationUnit<'a> {
-    let mut outliner = Outliner::new(Input::new(tokens, dialect));
+    let mut outliner = Outliner::new(Input::new(tokens, dialect), dialect.standard);
     let mut recovery = Recovery::default();
     let mut items = Vec::new();
     stacker::grow(STACK_BYTES, || {
         while !outliner.is_finished() && !diagnostics.is_full() {
-            let (input, outline) = match outliner.next_external_item() {
-                Ok(outlined) => outlined,
-                Err(too_deep) => {
-                    let (form, limit) = (too_deep.form, limits::NESTING);
-                    diagnostics
-                        .fatal(too_deep.span, format!("{form} exceed the nesting limit of {limit}"))
-                        .help("move the inner part into a variable, a typedef or a function");
-                    return items.clear();
-                }
+            let exact = outliner.next_item();
+            let (item, nodes) = match exact.map(|item| (item, item.parse(&outliner.input))) {
+                Some((item, Ok(nodes))) => (item, nodes),
+                _ => match outliner.guess_again() {
+                    Ok((input, outline)) => {
+                        (outline[0], recovery.parse(input, outline, diagnostics))
+                    }
+                    Err(TooDeep { form, span }) => {
+                        let limit = limits::NESTING;
+                        diagnostics
+                            .fatal(span, format!("{form} exceed the nesting limit of {limit}"))
+                            .help("move the inner part into a variable, a typedef or a function");
+                        return items.clear();
+                    }
+                },
             };
-            let nodes = recovery.parse(input, outline, diagnostics);
-            let mut builder = Builder { input, sources, bump, diagnostics };
-            items.extend(builder.external_item(&nodes, outline[0].positions()));
+            let mut builder = Builder { input: &outliner.input, sources, bump, diagnostics };
+            items.extend(builder.external_item(&nodes, item.positions()));
         }
     });
     ast::TranslationUnit { items: bump.alloc_slice_copy(&items) }

@@ -26,9 +26,7 @@ impl Recovery {
         diagnostics: &mut Diagnostics,
     ) -> Vec<Node> {
         let whole = outline[0];
-        let parse = |input: &Input| {
-            grammar::parse(whole.kind.rule(), &input.codes[whole.positions()], whole.start)
-        };
+        let parse = |input: &Input| whole.parse(input);
         if let Ok(nodes) = parse(input) {
             return nodes;
         }

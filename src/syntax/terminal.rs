@@ -1,6 +1,8 @@
 //! What each keyword and punctuator is to the parser.
 
-use super::ast::{BinaryOperator, Qualifier, RecordKind, StorageClass, TypeKeyword, UnaryOperator};
+use super::ast::{
+    BinaryOperator, Control, Qualifier, RecordKind, StorageClass, TypeKeyword, UnaryOperator,
+};
 use crate::dialect::{Dialect, Standard};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,24 +62,6 @@ pub enum Terminal {
     Alignof,
     Generic,
     Builtin(Builtin),
-}
-
-/// The keywords that begin a statement, a label or a branch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
-#[strum(serialize_all = "lowercase")]
-pub enum Control {
-    If,
-    Else,
-    Switch,
-    Case,
-    Default,
-    While,
-    Do,
-    For,
-    Goto,
-    Continue,
-    Break,
-    Return,
 }
 
 /// The builtins that take a type.

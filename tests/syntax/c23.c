@@ -28,3 +28,11 @@ declaration:
     return 0;
 end:
 }
+
+typedef char Hidden;
+
+// Before `=`, a typedef's name is declared anew.
+int hides_a_type(void) {
+    auto Hidden = 2;
+    return Hidden * 3;
+}

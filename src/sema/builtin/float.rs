@@ -2,6 +2,7 @@
 
 use super::Call;
 use crate::{
+    literal,
     sema::{Checked, Reported, Sema, Value, constant::float},
     source::Span,
     target::FloatFormat,
@@ -77,15 +78,6 @@ pub fn parse(name: &str) -> Option<Float> {
     })
 }
 
-/// The number in the argument of `nan`, which is written as an integer constant is.
-fn nan_payload(tag: &str) -> Option<u128> {
-    match tag.to_ascii_lowercase().strip_prefix("0x") {
-        Some(digits) => u128::from_str_radix(digits, 16).ok(),
-        None if tag.starts_with('0') => u128::from_str_radix(tag, 8).ok(),
-        None => tag.parse().ok(),
-    }
-}
-
 impl<'t> Sema<'_, 't> {
     pub(super) fn float_builtin(&mut self, which: Float, call: Call) -> Checked<Value<'t>> {
         let (span, int) = (call.span, self.known.int);
@@ -96,7 +88,7 @@ impl<'t> Sema<'_, 't> {
             }
             Float::Nan { rank, is_signaling } => {
                 let [tag] = self.written(call)?;
-                let payload = nan_payload(&self.text(tag)?);
+                let payload = literal::bare_integer(self.text(tag)?.as_bytes());
                 let bits = |format| float::nan(format, payload, is_signaling);
                 return self.special_value(rank, bits, span);
             }

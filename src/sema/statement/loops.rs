@@ -13,9 +13,10 @@ impl<'t> Sema<'_, 't> {
     /// `while` is a `for` with only a condition.
     pub(super) fn for_statement(&mut self, clauses: &ast::For, span: Span) -> Checked<Stmt<'t>> {
         let hints = std::mem::take(&mut self.frame.loop_hints);
-        let (block, checked) = self.scoped(span, clauses.body.span, |sema| {
+        let (block, checked) = self.collected(span, clauses.body.span, |sema| {
             match clauses.start {
                 Some(ForStart::Declaration(declaration)) => sema.declaration(declaration),
+                Some(ForStart::StaticAssertion(assertion)) => sema.static_assertion(assertion),
                 Some(ForStart::Expr(expr)) => {
                     if let Ok(value) = sema.discarded(expr) {
                         sema.emit(StmtKind::Evaluate(value), expr.span);

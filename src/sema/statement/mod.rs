@@ -16,7 +16,7 @@ use crate::{
     dialect::Standard,
     source::Span,
     support::limits::recurse,
-    syntax::ast::{self, BlockItem, StatementKind},
+    syntax::ast::{self, BlockItem, ForStart, StatementKind},
     tree::{Block, ExprKind, Local, PlaceKind, Stmt, StmtKind},
 };
 
@@ -62,27 +62,43 @@ impl<'t> Sema<'_, 't> {
         end: Span,
         fill: impl FnOnce(&mut Self) -> T,
     ) -> (Block<'t>, T) {
+        self.with_scope(|sema| sema.collected(span, end, fill))
+    }
+
+    fn collected<T>(
+        &mut self,
+        span: Span,
+        end: Span,
+        fill: impl FnOnce(&mut Self) -> T,
+    ) -> (Block<'t>, T) {
         let first = self.frame.statements.len();
-        self.scopes.open();
         self.frame.jumps.open_block();
         let result = recurse(|| fill(self));
         self.frame.jumps.close_block();
-        self.close_scope(&[]);
         (self.take_block(first, span, end), result)
     }
 
-    /// A tag or an enumerator that a statement's condition declares ends with the statement.
-    fn with_own_names<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+    fn with_scope<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         self.scopes.open();
         let result = check(self);
         self.close_scope(&[]);
         result
     }
 
+    /// Since C99, a tag or an enumerator that a condition or a body declares ends with it.
+    fn with_own_names<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        if self.options.dialect.standard >= Standard::C99 {
+            self.with_scope(check)
+        } else {
+            check(self)
+        }
+    }
+
     /// The body of an `if`, a loop or a `switch`, as one statement.
     fn substatement(&mut self, statement: &ast::Statement) -> Stmt<'t> {
         let span = statement.span;
-        let (block, ()) = self.scoped(span, span, |sema| sema.statement(statement));
+        let (block, ()) = self
+            .with_own_names(|sema| sema.collected(span, span, |sema| sema.statement(statement)));
         self.unbraced(block)
     }
 
@@ -132,14 +148,20 @@ impl<'t> Sema<'_, 't> {
             StatementKind::Switch { value, body } => {
                 self.with_own_names(|sema| sema.switch_statement(value, body, span))
             }
-            StatementKind::While { condition, body } => self.for_statement(
-                &ast::For { start: None, condition: Some(condition), step: None, body },
-                span,
-            ),
+            StatementKind::While { condition, body } => {
+                let clauses =
+                    ast::For { start: None, condition: Some(condition), step: None, body };
+                self.with_own_names(|sema| sema.for_statement(&clauses, span))
+            }
             StatementKind::DoWhile { body, condition } => {
                 self.with_own_names(|sema| sema.do_statement(body, condition, span))
             }
-            StatementKind::For(clauses) => self.for_statement(clauses, span),
+            StatementKind::For(
+                clauses @ ast::For { start: Some(ForStart::Declaration(_)), .. },
+            ) => self.with_scope(|sema| sema.for_statement(clauses, span)),
+            StatementKind::For(clauses) => {
+                self.with_own_names(|sema| sema.for_statement(clauses, span))
+            }
             simple => self.simple_statement(simple, span).map(|kind| Stmt {
                 kind,
                 span,

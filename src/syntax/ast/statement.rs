@@ -3,6 +3,47 @@
 use super::{Attribute, Declaration, Expr, Invalid, Name, Pragma, StaticAssertion, StringLiteral};
 use crate::source::Span;
 
+/// The keywords that begin a statement, a label or a branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Control {
+    If,
+    Else,
+    Switch,
+    Case,
+    Default,
+    While,
+    Do,
+    For,
+    Goto,
+    Continue,
+    Break,
+    Return,
+}
+
+/// What follows a statement's keyword, as far as its scopes and its end depend on it.
+pub enum Shape {
+    /// Anything up to a `;`.
+    Simple,
+    Body,
+    /// `(expression) statement`
+    ConditionAndBody,
+    /// `(declaration; expression; expression) statement`
+    ClausesAndBody,
+}
+
+impl Control {
+    pub fn shape(self) -> Shape {
+        use Control::*;
+        match self {
+            Case | Default | Goto | Continue | Break | Return => Shape::Simple,
+            Else | Do => Shape::Body,
+            If | Switch | While => Shape::ConditionAndBody,
+            For => Shape::ClausesAndBody,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Block<'a> {
     pub items: &'a [BlockItem<'a>],
@@ -101,6 +142,7 @@ pub struct For<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum ForStart<'a> {
     Declaration(&'a Declaration<'a>),
+    StaticAssertion(&'a StaticAssertion<'a>),
     Expr(&'a Expr<'a>),
 }
 

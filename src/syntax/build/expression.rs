@@ -7,7 +7,7 @@ use crate::{
     syntax::{
         ast::*,
         grammar::{Cursor, Next, Rule},
-        terminal::{Builtin, Control, Terminal},
+        terminal::{Builtin, Terminal},
     },
 };
 

@@ -4,7 +4,7 @@ use super::{Builder, List};
 use crate::syntax::{
     ast::*,
     grammar::{Cursor, Next, Rule},
-    terminal::{Control, Terminal},
+    terminal::Terminal,
 };
 
 impl<'a> Builder<'a, '_> {
@@ -148,9 +148,14 @@ impl<'a> Builder<'a, '_> {
     fn for_loop(&mut self, node: &mut Cursor) -> &'a For<'a> {
         node.token();
         while node.eat(Terminal::Extension) {}
-        let start = match node.child_if(Rule::declaration) {
-            Some(declaration) => Some(ForStart::Declaration(self.declaration(declaration))),
-            None => self.optional_expression(node).map(ForStart::Expr),
+        let start = match node.peek() {
+            Next::Child(Rule::declaration) => {
+                Some(ForStart::Declaration(self.declaration(node.child())))
+            }
+            Next::Child(Rule::static_assertion) => {
+                Some(ForStart::StaticAssertion(self.static_assertion(node.child())))
+            }
+            _ => self.optional_expression(node).map(ForStart::Expr),
         };
         let condition = self.optional_expression(node);
         let step = self.optional_expression(node);

@@ -1,7 +1,7 @@
 //! Skims attributes, whose names may be keywords.
 
 use super::Outliner;
-use crate::syntax::terminal::Terminal;
+use crate::{support::limits::NESTING, syntax::terminal::Terminal};
 
 impl Outliner<'_> {
     pub(super) fn attributes(&mut self) {
@@ -32,13 +32,32 @@ impl Outliner<'_> {
             match self.peek() {
                 Terminal::End => return,
                 Terminal::Comma | Terminal::Colon => self.advance(),
-                Terminal::OpenParen => self.group(|_| ()),
+                Terminal::OpenParen => self.group(Self::attribute_arguments),
                 _ if self.input.is_word(self.position) => {
                     self.input.mark_identifier(self.position);
                     self.advance();
                 }
                 _ => return,
             }
+        }
+    }
+
+    /// Expressions, or for an unknown attribute any tokens in balanced parentheses.
+    fn attribute_arguments(&mut self) {
+        let start = self.position;
+        self.expression_list();
+        if self.peek() == Terminal::CloseParen || self.is_guessing {
+            return;
+        }
+        let mut depth = 1;
+        let closing = self.input.terminals[start..self.horizon].iter().position(|&terminal| {
+            depth += i32::from(terminal == Terminal::OpenParen);
+            depth -= i32::from(terminal == Terminal::CloseParen);
+            depth == 0 || depth > NESTING as i32
+        });
+        match closing.filter(|_| depth == 0) {
+            Some(offset) => self.position = self.position.max(start + offset),
+            None => self.found_fault(),
         }
     }
 }

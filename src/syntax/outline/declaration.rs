@@ -74,11 +74,11 @@ impl Outliner<'_> {
                 // Only a definition has a list of names, so these were meant as types.
                 for position in parameters.name_list.step_by(2) {
                     self.input.mark_typedef_name(position);
+                    self.found_fault();
                 }
             }
             self.after_declarator();
-            if self.starts_specifiers(Place::Block) && self.input.starts_line(self.position) {
-                // The `;` is missing.
+            if self.seems_to_follow_declaration() {
                 return;
             }
             if !self.eat(Terminal::Comma) {
@@ -105,14 +105,15 @@ impl Outliner<'_> {
     }
 
     fn function_body(&mut self, parameters: &Parameters, place: Place, start: usize) {
-        if place != Place::File && self.lacks_closing_brace {
+        if place == Place::File {
+            self.items[0].kind = ItemKind::Function;
+        } else if self.seems_to_lack_closing_brace() {
             // The definition is not nested: the braces before it were not closed. End them here.
             self.position = start;
             self.horizon = self.horizon.min(start);
             return;
-        }
-        if place == Place::File {
-            self.items[0].kind = ItemKind::Function;
+        } else {
+            self.found_fault();
         }
         self.scoped(|this| {
             for &name in &parameters.declared {
@@ -142,60 +143,32 @@ impl Outliner<'_> {
     }
 
     pub(super) fn starts_specifiers(&self, place: Place) -> bool {
-        self.peek().is_specifier() || self.names_type(place, true)
+        self.starts_known_specifiers() || self.seems_to_name_type(place, true)
     }
 
-    /// Whether a name is next that specifies a type, given that no type has been specified yet.
-    ///
-    /// That takes in an unknown name where nothing but a type makes sense, so that sema can report
-    /// it as such.
+    pub(super) fn starts_known_specifiers(&self) -> bool {
+        self.peek().is_specifier() || self.binding_at(0) == Some(Binding::Type)
+    }
+
+    /// Whether the name that is next specifies a type, given that none has been specified yet.
     fn names_type(&self, place: Place, is_first_specifier: bool) -> bool {
-        use Terminal::*;
-        let is_unknown = match self.binding_at(0) {
-            None => return false,
-            Some(Binding::Type) => return true,
-            Some(binding) => binding == Binding::Undeclared,
-        };
-        let needs_type = matches!(place, Place::Member | Place::Parameter | Place::TypeName);
-        if needs_type && is_first_specifier {
-            return true;
-        }
-        let may_be_value = matches!(place, Place::Block | Place::Loop | Place::Expression);
-        if !is_unknown && may_be_value && is_first_specifier {
-            return false;
-        }
-        if self.peek_at(1).is_specifier() {
-            // On another line, it is likelier that a `;` is missing.
-            return is_first_specifier || !self.input.starts_line(self.position + 1);
-        }
-        let stars = (1..).take_while(|&offset| self.peek_at(offset) == Terminal::STAR).count();
-        let (next, after_next) = (self.peek_at(stars + 1), self.peek_at(stars + 2));
-        match place {
-            Place::Expression | Place::TypeName if !is_first_specifier => true,
-            Place::Expression => {
-                let operand_follows = matches!(
-                    after_next,
-                    Identifier | Number | Character | String | OpenBrace | Prefix(_) | Sizeof
-                );
-                next == CloseParen && (stars > 0 || operand_follows) || next.is_specifier()
-            }
-            _ if stars == 0 => next == Identifier,
-            Place::Block | Place::Loop if is_first_specifier => {
-                let ends_declarator = matches!(after_next, Semicolon | Comma | Assign(None));
-                next.is_specifier() || next == Identifier && ends_declarator
-            }
-            _ => true,
-        }
+        // `auto T = 1` declares `T`, and infers its type.
+        let is_declared = !is_first_specifier && self.peek_at(1) == Terminal::EQUALS;
+        self.binding_at(0) == Some(Binding::Type) && !is_declared
+            || self.seems_to_name_type(place, is_first_specifier)
     }
 
     fn specifiers(&mut self, place: Place) -> Specifiers {
         use Terminal::*;
         let mut specifiers = Specifiers::default();
-        let (mut has_type, mut is_first) = (false, true);
+        let (mut has_type, mut has_body, mut is_first) = (false, false, true);
         loop {
             self.attributes();
             let terminal = self.peek();
             let has_operand = self.peek_at(1) == OpenParen;
+            if has_body && terminal.is_type_specifier() {
+                self.found_fault();
+            }
             match terminal {
                 Identifier | TypedefName if !has_type && self.names_type(place, is_first) => {
                     self.input.mark_typedef_name(self.position);
@@ -203,14 +176,15 @@ impl Outliner<'_> {
                     has_type = true;
                 }
                 Record(_) | Enum => {
-                    if self.tagged_type() && self.starts_another_type() {
+                    has_body = self.tagged_type();
+                    if has_body && self.seems_to_start_another_type() {
                         specifiers.break_off = true;
                         return specifiers;
                     }
                 }
                 Typeof | TypeofUnqualified | BitInt | Alignas if has_operand => {
                     self.advance();
-                    // A builtin's name is undeclared, but the declarator after it makes this no cast.
+                    // A builtin's name is undeclared, and the declarator after it makes it seem a cast.
                     if self.binding_at(1) == Some(Binding::Undeclared)
                         && self.peek_at(2) == CloseParen
                     {
@@ -231,14 +205,6 @@ impl Outliner<'_> {
             has_type |= terminal.is_type_specifier();
             is_first = false;
         }
-    }
-
-    fn starts_another_type(&self) -> bool {
-        let declarator_follows = matches!(self.peek_at(1), Terminal::Identifier | Terminal::STAR);
-        self.peek().is_type_specifier()
-            || self.binding_at(0) == Some(Binding::Type) && declarator_follows
-            || self.peek().is_specifier()
-                && (self.peek_at(1).is_type_specifier() || self.peek_at(2).is_type_specifier())
     }
 
     /// A struct, union or enum specifier. Returns whether it has a body.
@@ -326,8 +292,7 @@ impl Outliner<'_> {
     fn parenthesized_declarator(&mut self, place: Place) -> Declarator {
         self.attributes();
         let may_lack_name = matches!(place, Place::Parameter | Place::TypeName);
-        let is_parameter = self.peek().is_specifier() || self.binding_at(0) == Some(Binding::Type);
-        if may_lack_name && is_parameter {
+        if may_lack_name && self.starts_known_specifiers() {
             self.parameters(false);
             return Declarator { derivations: 1, ..Declarator::default() };
         }
@@ -340,6 +305,10 @@ impl Outliner<'_> {
         let is_name_list = may_be_names && self.is_name_list();
         loop {
             if !is_name_list {
+                if self.binding_at(0).is_some_and(|name| name != Binding::Type) {
+                    // A parameter has no type, and this is no definition's list of names.
+                    self.found_fault();
+                }
                 self.specifiers(Place::Parameter);
             }
             if let Some(name) = self.declarator(Place::Parameter).name {

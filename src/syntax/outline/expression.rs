@@ -1,7 +1,10 @@
 //! Skims expressions, for the type names and blocks inside them.
 
-use super::{Binding, Form, Outliner, declaration::Place};
-use crate::syntax::terminal::{Builtin, Control, Terminal};
+use super::{Form, Outliner, declaration::Place};
+use crate::syntax::{
+    ast::Control,
+    terminal::{Builtin, Terminal},
+};
 
 impl Outliner<'_> {
     /// Passes over tokens up to a `,` or `:` of the enclosing construct, or up to a token that no
@@ -13,7 +16,7 @@ impl Outliner<'_> {
         let mut follows_operand = false;
         loop {
             let terminal = self.peek();
-            if follows_operand && self.starts_declaration_on_new_line() {
+            if follows_operand && self.seems_to_start_declaration() {
                 break;
             }
             follows_operand = match terminal {
@@ -66,12 +69,6 @@ impl Outliner<'_> {
         while self.eat(Terminal::Comma) || self.eat(Terminal::Colon) {
             self.expression();
         }
-    }
-
-    /// Whether a `;` must be missing at the end of the line before.
-    fn starts_declaration_on_new_line(&self) -> bool {
-        (self.peek().is_specifier() || self.binding_at(0) == Some(Binding::Type))
-            && self.input.starts_line(self.position)
     }
 
     /// Passes over parentheses or brackets. `skim` takes as much of their content as it knows.
@@ -150,7 +147,13 @@ impl Outliner<'_> {
     }
 
     pub(super) fn initializer_list(&mut self) {
-        self.braced_list(Self::expression);
+        self.braced_list(|this| {
+            // The `=` may be left out after an index, and then a `(` begins no call.
+            if this.peek() == Terminal::OpenBracket {
+                this.group(|_| ());
+            }
+            this.expression();
+        });
     }
 
     /// Passes over braces that hold a list with commas.
@@ -164,7 +167,7 @@ impl Outliner<'_> {
                     Comma | Colon | CloseParen | CloseBracket => this.advance(),
                     OpenBrace => this.initializer_list(),
                     // A slip for `,`, unless it shows that the `}` is missing.
-                    Semicolon if !this.lacks_closing_brace => this.advance(),
+                    Semicolon if !this.seems_to_lack_closing_brace() => this.advance(),
                     CloseBrace => return this.advance(),
                     _ => return,
                 }

@@ -1,24 +1,29 @@
-//! Skims the tokens ahead of pest, to settle what a grammar cannot.
+//! Skims the tokens ahead of pest, to find where a declaration ends and which of its names are types.
 //!
-//! - Which names are types. `T * x;` is a declaration or a product, depending on the declarations
-//!   in scope, so the outliner follows declarations and scopes and marks each typedef name.
-//! - Where each statement, declaration and member ends, which is where recovery resumes.
-//! - Whether anything nests past the limit.
+//! `T * x;` is a declaration or a product, depending on the declarations in scope, so the outliner
+//! follows declarations and scopes and marks each typedef name. It knows only brackets and the rough
+//! shapes of declarations and statements, and leaves what is out of place for the grammar to find.
 //!
-//! It knows only C's brackets and the shape of its declarations and statements. It never rejects
-//! anything: what is out of place is passed over, and left for the grammar to find.
+//! The first pass over an item is exact: it follows C's rules and nothing else, so it is the only one
+//! that valid C gets. A faulty item gets a second, which makes the guesses of [`guess`] and lists
+//! the statements and members at which recovery resumes. Both refuse to nest past the limit.
 
 mod attribute;
 mod declaration;
 mod expression;
+mod guess;
 mod scope;
 mod statement;
 
-use std::ops::Range;
+use std::{cell::OnceCell, ops::Range};
 
-use self::scope::{Binding, Scopes};
-use super::{grammar::Rule, input::Input, terminal::Terminal};
-use crate::{source::Span, support::limits};
+use self::scope::{Binding, Scope, Scopes};
+use super::{
+    grammar::{self, Mismatch, Node, Rule},
+    input::Input,
+    terminal::Terminal,
+};
+use crate::{dialect::Standard, source::Span, support::limits};
 
 /// A declaration, definition, member, statement or label. An outline lists each item before the
 /// items inside it.
@@ -33,6 +38,10 @@ pub struct Item {
 impl Item {
     pub fn positions(self) -> Range<usize> {
         self.start..self.end
+    }
+
+    pub fn parse(self, input: &Input) -> Result<Vec<Node>, Mismatch> {
+        grammar::parse(self.kind.rule(), &input.codes[self.positions()], self.start)
     }
 }
 
@@ -79,29 +88,38 @@ pub struct TooDeep {
 }
 
 pub struct Outliner<'t> {
-    input: Input<'t>,
+    pub input: Input<'t>,
+    standard: Standard,
     position: usize,
     /// From here on there seem to be no tokens. Moving it closer ends every open construct.
     horizon: usize,
     scopes: Scopes,
+    /// The position and the bindings with which the current item at file scope began.
+    beginning: (usize, Scope),
     items: Vec<Item>,
     depths: [usize; <Form as strum::EnumCount>::COUNT],
     too_deep: Option<TooDeep>,
-    lacks_closing_brace: bool,
+    is_faulty: bool,
+    is_guessing: bool,
+    lacks_closing_brace: OnceCell<bool>,
 }
 
 impl<'t> Outliner<'t> {
-    pub fn new(input: Input<'t>) -> Self {
-        let count = |brace| input.terminals.iter().filter(|&&terminal| terminal == brace).count();
+    pub fn new(input: Input<'t>, standard: Standard) -> Self {
+        let scopes = Scopes::new(&input.tokens.spellings);
         Self {
+            input,
+            standard,
             position: 0,
             horizon: 0,
-            scopes: Scopes::new(&input.tokens.spellings),
+            beginning: (0, scopes.open()),
+            scopes,
             items: Vec::new(),
             depths: Default::default(),
             too_deep: None,
-            lacks_closing_brace: count(Terminal::OpenBrace) > count(Terminal::CloseBrace),
-            input,
+            is_faulty: false,
+            is_guessing: false,
+            lacks_closing_brace: OnceCell::new(),
         }
     }
 
@@ -109,20 +127,49 @@ impl<'t> Outliner<'t> {
         self.position + 1 >= self.input.terminals.len()
     }
 
-    /// Marks the typedef names in the next item at file scope, and returns its outline.
-    pub fn next_external_item(&mut self) -> Result<(&mut Input<'t>, &[Item]), TooDeep> {
-        self.items.clear();
-        self.horizon = self.input.terminals.len() - 1;
-        self.listed_item(ItemKind::External, Self::external_item);
+    /// Finds the next item at file scope and marks its typedef names. Gives nothing if it comes upon
+    /// a fault.
+    pub fn next_item(&mut self) -> Option<Item> {
+        self.beginning = (self.position, self.scopes.open());
+        self.skim_external_item(false);
+        (!self.is_faulty && self.too_deep.is_none()).then(|| self.items[0])
+    }
+
+    /// Goes over the last item again, now that it is known to be faulty, and gives its outline.
+    pub fn guess_again(&mut self) -> Result<(&mut Input<'t>, &[Item]), TooDeep> {
+        let (start, scope) = self.beginning;
+        self.input.unmark_typedef_names(start..self.position);
+        self.scopes.close(scope);
+        self.position = start;
+        self.skim_external_item(true);
         match self.too_deep.take() {
             Some(too_deep) => Err(too_deep),
             None => Ok((&mut self.input, &self.items)),
         }
     }
 
-    /// Records what `skim` passes over as an item, unless that is nothing.
+    fn skim_external_item(&mut self, is_guessing: bool) {
+        (self.is_guessing, self.is_faulty, self.too_deep) = (is_guessing, false, None);
+        self.items.clear();
+        self.horizon = self.input.terminals.len() - 1;
+        self.listed_item(ItemKind::External, Self::external_item);
+    }
+
+    /// Ends the exact pass at something that valid C never holds, though the grammar may let it by.
+    fn found_fault(&mut self) {
+        if !self.is_guessing {
+            self.is_faulty = true;
+            self.horizon = self.position;
+        }
+    }
+
+    /// Records what `skim` passes over as an item, unless that is nothing. Only recovery needs the
+    /// items inside the first.
     fn item(&mut self, kind: ItemKind, skim: impl FnOnce(&mut Self)) {
         let (index, start) = (self.items.len(), self.position);
+        if index > 0 && !self.is_guessing {
+            return skim(self);
+        }
         self.items.push(Item { kind, start, end: start, descendants: 0 });
         skim(self);
         if self.position == start {

@@ -1,7 +1,15 @@
 //! Skims statements, for the scopes that they open and the places where they end.
+//!
+//! Only `if` and `do` are known by name, since they go on after their body. Others have a [`Shape`].
 
-use super::{Form, ItemKind, Outliner, declaration::Place};
-use crate::syntax::terminal::{Control, Terminal};
+use super::{Binding, Form, ItemKind, Outliner, declaration::Place};
+use crate::{
+    dialect::Standard,
+    syntax::{
+        ast::{Control, Shape},
+        terminal::Terminal,
+    },
+};
 
 impl Outliner<'_> {
     pub(super) fn external_item(&mut self) {
@@ -26,17 +34,25 @@ impl Outliner<'_> {
     }
 
     fn declaration_or_statement(&mut self, start: usize) {
-        if self.starts_specifiers(Place::Block) {
+        if self.starts_declaration(Place::Block) {
             self.declaration(Place::Block, start);
         } else {
             self.unlabeled_statement();
         }
     }
 
+    fn starts_declaration(&mut self, place: Place) -> bool {
+        // Only builtins need no declaration, and none of them is a number.
+        if self.peek_at(1) == Terminal::STAR && self.binding_at(0) == Some(Binding::Undeclared) {
+            self.found_fault();
+        }
+        self.starts_specifiers(place)
+    }
+
     /// The body of a loop, a branch or a `switch`.
     fn body(&mut self) {
         self.item(ItemKind::Statement, |this| {
-            this.scoped(|this| {
+            this.with_own_names(|this| {
                 let start = this.position;
                 loop {
                     this.attributes();
@@ -47,6 +63,11 @@ impl Outliner<'_> {
                 this.declaration_or_statement(start);
             });
         });
+    }
+
+    /// Since C99, a statement and its body are scopes even without braces.
+    fn with_own_names(&mut self, skim: impl FnOnce(&mut Self)) {
+        if self.standard >= Standard::C99 { self.scoped(skim) } else { skim(self) }
     }
 
     /// Passes over a label, if one is next.
@@ -73,7 +94,7 @@ impl Outliner<'_> {
             Terminal::OpenBrace => self.block(),
             Terminal::Control(keyword) => self.nested(Form::Statements, |this| {
                 this.advance();
-                this.scoped(|this| this.after_keyword(keyword));
+                this.with_own_names(|this| this.after_keyword(keyword));
             }),
             Terminal::Asm => {
                 self.advance();
@@ -90,25 +111,25 @@ impl Outliner<'_> {
     }
 
     fn after_keyword(&mut self, keyword: Control) {
-        match keyword {
-            Control::If => self.branches(),
-            Control::Else => self.body(),
-            Control::Switch | Control::While => {
-                self.condition();
-                self.body();
-            }
-            Control::Do => {
-                self.body();
-                if self.eat(Terminal::Control(Control::While)) {
-                    self.condition();
-                    self.eat(Terminal::Semicolon);
+        if keyword == Control::If {
+            return self.branches();
+        }
+        match keyword.shape() {
+            Shape::Simple => return self.finish_item(),
+            Shape::Body => {}
+            Shape::ConditionAndBody => self.condition(),
+            Shape::ClausesAndBody => {
+                let scope = self.scopes.open();
+                if self.loop_clauses() {
+                    self.body();
+                    return self.scopes.close(scope);
                 }
             }
-            Control::For => {
-                self.loop_clauses();
-                self.body();
-            }
-            _ => self.finish_item(),
+        }
+        self.body();
+        if keyword == Control::Do && self.eat(Terminal::Control(Control::While)) {
+            self.condition();
+            self.eat(Terminal::Semicolon);
         }
     }
 
@@ -135,14 +156,17 @@ impl Outliner<'_> {
         while self.eat(Terminal::CloseParen) {}
     }
 
-    fn loop_clauses(&mut self) {
+    /// Returns whether the first is a declaration.
+    fn loop_clauses(&mut self) -> bool {
         if self.peek() != Terminal::OpenParen {
-            return self.condition();
+            self.condition();
+            return false;
         }
         self.group(|this| {
             while this.eat(Terminal::Extension) {}
             this.attributes();
-            if this.starts_specifiers(Place::Loop) {
+            let declares = this.starts_declaration(Place::Loop);
+            if declares {
                 this.declaration(Place::Loop, this.position);
             }
             // Past the two semicolons that belong here, one more is likelier a slip than the end of
@@ -151,6 +175,7 @@ impl Outliner<'_> {
                 this.expression_list();
                 this.eat(Terminal::Semicolon);
             }
-        });
+            declares
+        })
     }
 }
