@@ -8,9 +8,11 @@ use crate::{
     target::Target,
 };
 
-const FEATURES: [&str; 4] = [
+const FEATURES: [&str; 6] = [
     "attribute_deprecated_with_message",
     "attribute_ext_vector_type",
+    "attribute_overloadable",
+    "attribute_unavailable_with_message",
     "enumerator_attributes",
     "tls",
 ];
@@ -25,8 +27,15 @@ const C11_FEATURES: [&str; 6] = [
     "c_thread_local",
 ];
 
-const EXTENSIONS: [&str; 4] =
-    ["c_attributes", "gnu_asm", "matrix_types", "matrix_types_scalar_division"];
+const EXTENSIONS: [&str; 7] = [
+    "c_attributes",
+    "gnu_asm",
+    "gnu_asm_goto_with_outputs",
+    "gnu_asm_goto_with_outputs_full",
+    "matrix_types",
+    "matrix_types_scalar_division",
+    "overloadable_unmarked",
+];
 
 pub struct Abilities<'a> {
     pub target: Target,

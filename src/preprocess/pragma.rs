@@ -74,7 +74,7 @@ impl Preprocessor<'_> {
                 reaches_parser = true;
             }
             ["mcc" | "STDC" | "ms_struct" | "options" | "align" | "scalar_storage_order", ..]
-            | ["clang", "fp" | "section", ..]
+            | ["clang", "fp" | "optimize" | "section", ..]
             | ["GCC", "visibility", ..] => {
                 reaches_parser = true;
             }

@@ -45,7 +45,9 @@ impl<'t> Sema<'_, 't> {
                 Ok(self.builtin(Builtin::Expect, &operands, long, span))
             }
             Control::ExpectWithProbability => {
-                Ok(self.typed_arguments(call, [long, long, self.known.double])?[0])
+                let [value, expected, _] =
+                    self.typed_arguments(call, [long, long, self.known.double])?;
+                Ok(self.after(expected, value))
             }
             Control::Unpredictable => Ok(self.typed_arguments(call, [long])?[0]),
             Control::ExtractReturnAddr => Ok(self.typed_arguments(call, [pointer])?[0]),

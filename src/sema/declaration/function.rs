@@ -113,6 +113,9 @@ impl<'t> Sema<'_, 't> {
 
         self.frame.function_name = Some(name.symbol);
         let mut parameters = self.open_parameters(list);
+        if self.pragmas.is_unoptimized {
+            attributes.flags |= GlobalFlags::OPTNONE;
+        }
         self.read_contract(&mut attributes, declarator, &parameters);
         let declared_type = self.function_type(result, &parameters, own.span);
         if let ast::Parameters::Names(names) = list {

@@ -42,6 +42,7 @@ pub struct Facts<'t> {
     /// The position of the format that the result is a translation of.
     pub format_argument: Option<usize>,
     pub is_gnu_inline: bool,
+    has_own_target: bool,
     /// Some declaration makes an inline definition the external one, under C99's rules.
     pub is_exported_by_c99: bool,
     /// The same under GNU C's older rules.
@@ -168,7 +169,17 @@ impl<'t> Sema<'_, 't> {
         Err(Reported)
     }
 
-    pub(super) fn apply_attributes(&mut self, global: &Global<'t>, attributes: &Attributes<'t>) {
+    pub(super) fn apply_attributes(&mut self, global: &Global<'t>, own: &Attributes<'t>) {
+        for mut given in self.region_attributes(global.is_function()) {
+            // A target that some declaration spells out goes before a region's.
+            given.target = given.target.filter(|_| !self.globals.facts(global).has_own_target);
+            self.add_attributes(global, &given);
+        }
+        self.globals.facts(global).has_own_target |= own.target.is_some();
+        self.add_attributes(global, own);
+    }
+
+    fn add_attributes(&mut self, global: &Global<'t>, attributes: &Attributes<'t>) {
         let mut properties = global.properties.get();
         properties.flags |= attributes.flags;
         properties.flags.set(
@@ -184,7 +195,7 @@ impl<'t> Sema<'_, 't> {
         properties.constructor = attributes.constructor.or(properties.constructor);
         properties.destructor = attributes.destructor.or(properties.destructor);
         if global.is_function() {
-            properties.target = attributes.target.or(properties.target).or(self.pragmas.target());
+            properties.target = attributes.target.or(properties.target);
         }
         properties.complaint = attributes.complaint.or(properties.complaint);
         if attributes.contract.passed_sizes.is_empty() {

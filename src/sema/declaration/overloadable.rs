@@ -8,7 +8,7 @@ use crate::{
     sema::{Checked, Reported, Sema},
     support::{Symbol, limits::recurse},
     syntax::ast::{self, BinaryOperator, ExprKind, StorageClass, UnaryOperator},
-    target::Arch,
+    target::Convention,
     tree::{Global, Local},
     types::Signature,
 };
@@ -18,8 +18,11 @@ impl<'t> Sema<'_, 't> {
     pub(super) fn link_name(&mut self, declared: &Declared<'t>) -> Checked<Symbol> {
         let Declared { name, ty, storage, ref attributes } = *declared;
         let Some(signature) = ty.as_function() else { return Ok(name.symbol) };
-        let (siblings, is_marked) =
-            (self.globals.overloads(name.symbol), attributes.is_overloadable);
+        let (siblings, is_marked) = (
+            self.globals.overloads(name.symbol),
+            attributes.is_overloadable
+                || self.region_attributes(true).iter().any(|it| it.is_overloadable),
+        );
         if siblings.is_empty() && !is_marked {
             return Ok(name.symbol);
         }
@@ -45,7 +48,8 @@ impl<'t> Sema<'_, 't> {
         }
         let conditions: String =
             attributes.contract.enabling().map(|(it, _)| it.as_str()).collect();
-        let mangler = Mangler::new(&self.known, self.types.arch() != Arch::X86_64);
+        let mangler =
+            Mangler::new(&self.known, self.options.target.abi().convention != Convention::SystemV);
         Ok(mangler.function(&Function {
             name: name.symbol,
             is_static: storage == Some(StorageClass::Static),

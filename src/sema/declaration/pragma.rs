@@ -1,12 +1,11 @@
 //! The pragmas that affect declarations and statements.
 
+use super::attribute::AttributeRegion;
 use crate::{
     diagnostics::{Diagnostic, Warning},
     sema::Sema,
-    source::Span,
     support::{HashSet, Symbol},
     syntax::ast::{self, Name},
-    target::Target,
     tree::{GlobalFlags, LoopHints, Properties, Visibility},
 };
 
@@ -15,8 +14,8 @@ pub struct Pragmas<'t> {
     packing: Option<u64>,
     saved_packings: Vec<(Option<&'static str>, Option<u64>)>,
     visibilities: Vec<Visibility>,
-    /// One entry for each `#pragma clang attribute push`.
-    targets: Vec<Option<&'t Target>>,
+    pub(super) attribute_regions: Vec<AttributeRegion<'t>>,
+    pub(super) is_unoptimized: bool,
     pub weak_names: HashSet<Symbol>,
     /// Each weak name that stands for another.
     weak_aliases: Vec<(Name, Symbol)>,
@@ -25,17 +24,13 @@ pub struct Pragmas<'t> {
     pub builtin_headers: Vec<&'static str>,
 }
 
-impl<'t> Pragmas<'t> {
+impl Pragmas<'_> {
     pub fn packing(&self) -> Option<u64> {
         self.packing
     }
 
     pub fn visibility(&self) -> Option<Visibility> {
         self.visibilities.last().copied()
-    }
-
-    pub fn target(&self) -> Option<&'t Target> {
-        self.targets.last().copied().flatten()
     }
 
     /// Returns nothing if the arguments are malformed.
@@ -112,7 +107,12 @@ impl Sema<'_, '_> {
                 let message = "'#pragma STDC FENV_ACCESS ON' is not supported: code assumes the default rounding mode";
                 self.warn(Warning::IgnoredPragmas, pragma.span, message);
             }
-            ["clang", "attribute", ref rest @ ..] => self.attribute_pragma(rest, pragma.span)?,
+            ["clang", "optimize", switch @ ("on" | "off")] => {
+                pragmas.is_unoptimized = switch == "off"
+            }
+            ["clang", "attribute", ..] => {
+                _ = self.attribute_pragma(&pragma.words[2..], pragma.span)
+            }
             ["ms_struct" | "scalar_storage_order", "off" | "reset" | "default"] => {}
             ["ms_struct" | "scalar_storage_order", ..] => {
                 _ = self.refuse_pragma(&words[..1], pragma)
@@ -126,7 +126,9 @@ impl Sema<'_, '_> {
             ["redefine_extname", ..] => {
                 self.refuse_pragma(&words[..1], pragma).help("use an 'asm' label");
             }
-            ["mcc" | "pack" | "weak", ..] => return None,
+            ["mcc" | "pack" | "weak", ..]
+            | ["GCC", "visibility", ..]
+            | ["clang", "optimize", ..] => return None,
             _ => add_loop_hints(&mut self.frame.loop_hints, words),
         }
         Some(())
@@ -135,24 +137,6 @@ impl Sema<'_, '_> {
     /// For a pragma that would change the program, and so cannot be ignored.
     fn refuse_pragma(&mut self, name: &[&str], pragma: &ast::Pragma) -> &mut Diagnostic {
         self.error(pragma.span, format!("'#pragma {}' is not supported", name.join(" ")))
-    }
-
-    /// Of the attributes that `#pragma clang attribute` can spread, only `target` has an effect.
-    fn attribute_pragma(&mut self, words: &[&str], span: Span) -> Option<()> {
-        if words.contains(&"pop") {
-            return self.pragmas.targets.pop().map(drop);
-        }
-        let mut target = self.pragmas.target();
-        if let Some(at) = words.iter().position(|&word| matches!(word, "target" | "__target__")) {
-            let pieces = words.get(at + 2..)?.iter().take_while(|word| word.starts_with('"'));
-            let text: String = pieces.map(|piece| piece.trim_matches('"')).collect();
-            target = self.target_with(target, &text, span).ok();
-        }
-        if !words.contains(&"push") {
-            self.pragmas.targets.pop()?;
-        }
-        self.pragmas.targets.push(target);
-        Some(())
     }
 
     /// Takes effect at once, since a test of a strong symbol's address is folded.

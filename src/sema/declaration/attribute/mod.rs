@@ -2,9 +2,11 @@
 
 mod argument;
 mod name;
+mod pragma;
 mod restriction;
 
 pub use name::{has_attribute, plain, standard_attribute_version};
+pub use pragma::AttributeRegion;
 pub use restriction::Restriction;
 
 use self::name::{Meaning, Treatment, treatment};
@@ -66,6 +68,11 @@ pub struct Format {
 pub enum FormatFamily {
     Printf,
     Scanf,
+}
+
+/// Whether the attribute can be left out, wherever it stands.
+fn is_hint(attribute: &ast::Attribute) -> bool {
+    matches!(treatment(plain(&attribute.name.symbol)), Some(Treatment::Ignore))
 }
 
 /// Whether the attribute's arguments may name the parameters of its function.
