@@ -49,3 +49,27 @@ require_rust() {
 project_cargo() {
     cargo "$1" --manifest-path "$project/Cargo.toml" --locked "${@:2}"
 }
+
+# Debian 12's qemu lacks SME2 and cannot start a Cortex-M55. A later release's is a static program,
+# so this unpacks it in the user's cache, with package lists of its own, and installs nothing.
+require_recent_qemu() {
+    local cache=${XDG_CACHE_HOME:-$HOME/.cache}/mcc release=trixie-backports mirror scratch
+    [[ -d $cache/qemu ]] && return
+    echo "Unpacking qemu from $release in $cache/qemu" >&2
+    # shellcheck disable=SC2016 # apt expands the format.
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm')
+    mirror=$(head -n 1 <<<"${mirror:-http://deb.debian.org/debian}")
+    mkdir -p "$cache"
+    scratch=$(mktemp -d "$cache/download.XXXXXX")
+    mkdir "$scratch/partial" "$scratch/qemu"
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $release main" \
+        >"$scratch/sources.list"
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$scratch/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$scratch" -o "Dir::Cache=$scratch" -o "APT::Sandbox::User=$(id -un)")
+    "${apt[@]}" update >&2
+    (cd "$scratch" && "${apt[@]}" download "qemu-user/$release") >&2
+    dpkg-deb --fsys-tarfile "$scratch"/qemu-user_*.deb |
+        tar -x -C "$scratch/qemu" --strip-components=3 ./usr/bin/qemu-{aarch64,arm}
+    mv "$scratch/qemu" "$cache/qemu"
+    rm -r "$scratch"
+}

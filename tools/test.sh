@@ -12,6 +12,7 @@ build_systems=(make cmake ccache distcc)
 
 require_rust
 install_packages "${oracles[@]}" "${cross_toolchains[@]}" "${libraries[@]}" "${build_systems[@]}"
+require_recent_qemu
 
 cd "$project"
 cargo fmt --check

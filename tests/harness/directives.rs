@@ -21,6 +21,8 @@ struct Directive {
     /// What stands in parentheses: a name, or targets.
     argument: String,
     flags: String,
+    /// What the file's `CPU` lines say: a target, and one of qemu's processors for it.
+    cpus: Vec<(String, String)>,
 }
 
 pub fn file_tests() -> Vec<Trial> {
@@ -41,8 +43,12 @@ fn directives(source: &Path, syntax: &Regex) -> Vec<Directive> {
         keyword: parts[1].to_owned(),
         argument: parts.get(2).map_or("", |argument| argument.as_str()).to_owned(),
         flags: parts[3].trim().to_owned(),
+        cpus: Vec::new(),
     };
-    matches.map(directive).collect()
+    let (cpus, others): (Vec<_>, Vec<_>) =
+        matches.map(directive).partition(|it| it.keyword == "CPU");
+    let cpus: Vec<_> = cpus.into_iter().map(|it| (it.argument, it.flags)).collect();
+    others.into_iter().map(|it| Directive { cpus: cpus.clone(), ..it }).collect()
 }
 
 impl Directive {
@@ -109,13 +115,16 @@ impl Directive {
             (self.keyword == "ORACLE").then(|| self.build_and_run(oracle, platform, "-O0"));
         let expected = oracle.transpose()?;
         for level in LEVELS {
-            let output = self.build_and_run(mcc(), platform, level)?;
-            let verdict = match &expected {
+            let outputs = self.build_and_run(mcc(), platform, level)?;
+            let verdict = match expected.as_ref().map(|outputs| outputs.concat()) {
                 Some(expected) => {
                     ensure!(!expected.is_empty(), "the program prints nothing to compare");
-                    check_same(expected, &output)
+                    check_same(&expected, &outputs.concat())
                 }
-                None => check_golden(&self.source.with_extension("output"), &output),
+                None => {
+                    let golden = self.source.with_extension("output");
+                    outputs.iter().try_for_each(|output| check_golden(&golden, output))
+                }
             };
             verdict
                 .map_err(|error| format!("at {level}: {}", error.message().unwrap_or_default()))?;
@@ -123,18 +132,24 @@ impl Directive {
         Ok(())
     }
 
+    /// What the program prints on each processor.
     fn build_and_run(
         &self,
         mut compiler: Command,
         platform: Platform,
         level: &str,
-    ) -> Outcome<String> {
+    ) -> Outcome<Vec<String>> {
         let scratch = Scratch::new()?;
         let program = scratch.join(format!("program{level}"));
         let chooses_unit = self.flags.contains("-march=armv8") || self.flags.contains("-mcpu=");
         let flags = platform.flags().into_iter();
         compiler.args(flags.filter(|flag| !(chooses_unit && flag.starts_with("-mfpu")))).arg(level);
         self.command(compiler).args(["-lm", "-o"]).arg(&program).succeed()?;
-        platform.execute(&program).current_dir(scratch.path()).succeed()
+        let cpus = self.cpus.iter().filter(|(target, _)| target == platform.name());
+        let mut runs: Vec<_> = cpus.map(|(_, cpu)| platform.execute_on(cpu, &program)).collect();
+        if runs.is_empty() {
+            runs.push(platform.execute(&program));
+        }
+        runs.iter_mut().map(|run| run.current_dir(scratch.path()).succeed()).collect()
     }
 }

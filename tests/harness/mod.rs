@@ -13,7 +13,7 @@ use std::{
 pub use directives::file_tests;
 pub use golden::{check_golden, check_same};
 pub use libtest_mimic::{Failed, Trial};
-pub use platform::{LEVELS, Platform};
+pub use platform::{LEVELS, Platform, recent_qemu};
 pub use process::{Finished, MCC, Run, clang, mcc, tool};
 
 pub type Outcome<T = ()> = Result<T, Failed>;

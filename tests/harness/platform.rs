@@ -1,6 +1,10 @@
 //! The three targets, and how to run a program that was built for each.
 
-use std::{path::Path, process::Command};
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use super::tool;
 
@@ -41,12 +45,30 @@ impl Platform {
 
     /// A command that runs `program`, static or not: directly if it can, or else under qemu.
     pub fn execute(self, program: impl AsRef<Path>) -> Command {
-        let processor = self.triple().split('-').next().unwrap_or_default();
-        if processor == std::env::consts::ARCH {
+        if self.processor() == env::consts::ARCH {
             return tool(program.as_ref());
         }
-        let mut qemu = tool(format!("qemu-{processor}"));
-        qemu.args(["-cpu", "max", "-L", &format!("/usr/{}", self.triple())]).arg(program.as_ref());
+        self.under(tool(format!("qemu-{}", self.processor())), "max", program.as_ref())
+    }
+
+    /// A command that runs `program` under the recent qemu, with `cpu` as its `-cpu`.
+    pub fn execute_on(self, cpu: &str, program: impl AsRef<Path>) -> Command {
+        self.under(recent_qemu(self.processor()), cpu, program.as_ref())
+    }
+
+    fn under(self, mut qemu: Command, cpu: &str, program: &Path) -> Command {
+        qemu.args(["-cpu", cpu, "-L", &format!("/usr/{}", self.triple())]).arg(program);
         qemu
     }
+
+    fn processor(self) -> &'static str {
+        self.triple().split('-').next().unwrap_or_default()
+    }
+}
+
+/// The `aarch64` or `arm` emulator that `tools/test.sh` unpacks, which has SME2 and the Cortex-M55.
+pub fn recent_qemu(processor: &str) -> Command {
+    let in_home = || env::home_dir().unwrap_or_default().join(".cache");
+    let cache = env::var_os("XDG_CACHE_HOME").filter(|it| !it.is_empty());
+    tool(cache.map_or_else(in_home, PathBuf::from).join(format!("mcc/qemu/qemu-{processor}")))
 }
