@@ -19,6 +19,7 @@ pub fn homogeneous(ty: Type, least_float: u64) -> Option<Homogeneous> {
     const MOST_MEMBERS: u64 = 4;
     const REGISTER_BYTES: u64 = 16;
     let found = match ty.kind() {
+        _ if ty.is_native_fixed_length() => return None,
         _ if ty.is_atomic() || ty.size() > MOST_MEMBERS * REGISTER_BYTES => return None,
         TypeKind::Float(_) if ty.size() >= least_float => Homogeneous { base: ty, count: 1 },
         TypeKind::Vector(_) if matches!(ty.size(), 8 | 16) => Homogeneous { base: ty, count: 1 },

@@ -8,6 +8,7 @@ mod aarch64;
 mod arm;
 mod composite;
 mod darwin;
+mod scalable;
 mod variadic;
 mod x86_64;
 
@@ -62,11 +63,25 @@ pub struct Piece {
 /// What one register holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
-    Int { bytes: u64 },
+    Int {
+        bytes: u64,
+    },
     Pointer,
     Float(FloatFormat),
-    IntVector { lane_bytes: u64, lanes: u32 },
-    FloatVector { format: FloatFormat, lanes: u32 },
+    IntVector {
+        lane_bytes: u64,
+        lanes: u32,
+    },
+    FloatVector {
+        format: FloatFormat,
+        lanes: u32,
+    },
+    /// Of integers, unless it has a format.
+    Scalable {
+        lane_bytes: u64,
+        format: Option<FloatFormat>,
+    },
+    Predicate,
 }
 
 /// Plans a call with arguments of these types. For a definition, they are the parameters'.
@@ -89,8 +104,8 @@ pub fn plan<'t>(target: Target, signature: &Signature<'t>, arguments: &[Type<'t>
 
 /// A convention, with what it must remember on its way through the arguments.
 enum Walk {
-    Aarch64,
-    Darwin,
+    Aarch64(scalable::Registers),
+    Darwin(scalable::Registers),
     Arm(arm::Convention),
     X86_64(x86_64::Convention),
 }
@@ -98,8 +113,8 @@ enum Walk {
 impl Walk {
     fn new(target: Target, is_variadic: bool) -> Self {
         match target.abi().convention {
-            Convention::Aapcs64 => Self::Aarch64,
-            Convention::DarwinPcs => Self::Darwin,
+            Convention::Aapcs64 => Self::Aarch64(Default::default()),
+            Convention::DarwinPcs => Self::Darwin(Default::default()),
             Convention::Aapcs | Convention::AapcsVfp => {
                 Self::Arm(arm::Convention::new(target, is_variadic))
             }
@@ -111,9 +126,10 @@ impl Walk {
         match self {
             _ if ty.is_void() => Passing::Ignored,
             _ if ty.as_matrix().is_some() => matrix(ty),
-            _ if ty.is_sizeless() => Passing::Direct,
-            Self::Aarch64 => aarch64::result(ty),
-            Self::Darwin => darwin::result(ty),
+            _ if is_emulated(ty) => Passing::Direct,
+            _ if let Some(passing) = scalable::result(ty) => passing,
+            Self::Aarch64(_) => aarch64::result(ty),
+            Self::Darwin(_) => darwin::result(ty),
             Self::Arm(convention) => convention.result(ty),
             Self::X86_64(convention) => convention.result(ty),
         }
@@ -123,15 +139,10 @@ impl Walk {
         match self {
             // clang has no variadic matrices. Here they go as a struct that holds one would.
             _ if is_named && ty.as_matrix().is_some() => matrix(ty),
-            _ if ty.is_sizeless() => {
-                if is_named {
-                    Passing::Direct
-                } else {
-                    Passing::Reference
-                }
-            }
-            Self::Aarch64 => aarch64::argument(ty),
-            Self::Darwin => darwin::argument(ty),
+            _ if is_emulated(ty) && is_named => Passing::Direct,
+            _ if is_emulated(ty) => Passing::Reference,
+            Self::Aarch64(taken) => taken.argument(ty, is_named, aarch64::argument),
+            Self::Darwin(taken) => taken.argument(ty, is_named, darwin::argument),
             Self::Arm(convention) => convention.argument(ty),
             Self::X86_64(convention) => convention.argument(ty, is_named),
         }
@@ -141,6 +152,11 @@ impl Walk {
 fn matrix(ty: Type) -> Passing {
     let is_small = ty.as_matrix().is_some_and(MatrixType::is_passed_directly);
     if is_small { Passing::Direct } else { Passing::Reference }
+}
+
+/// No ABI speaks of these, so they go as LLVM passes their fixed vectors.
+fn is_emulated(ty: Type) -> bool {
+    ty.as_scalable().is_some_and(|it| it.emulated_granules.is_some())
 }
 
 fn passed_type(ty: Type) -> Type {
@@ -159,6 +175,10 @@ fn promoted(ty: Type) -> Passing {
 }
 
 impl Unit {
+    pub fn is_scalable(self) -> bool {
+        matches!(self, Self::Scalable { .. } | Self::Predicate)
+    }
+
     /// A whole vector register's worth of `bytes`, when the lanes do not matter.
     fn words(bytes: u64) -> Self {
         Self::IntVector { lane_bytes: 4, lanes: bytes as u32 / 4 }

@@ -1,6 +1,6 @@
 //! Where `va_arg` finds an argument.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Passing, Type, Walk, aarch64, composite, passed_type, x86_64};
 use crate::target::{Convention, Target};
@@ -92,6 +92,9 @@ pub fn fetch(target: Target, ty: Type) -> Fetch {
     };
     let (list, registers) = match convention {
         Convention::Aapcs64 => (&AAPCS64, aarch64::registers(ty, &passing, size)),
+        Convention::SystemV if is_reference => {
+            (&SYSTEM_V, smallvec![SavedRegister { bank: Bank::General, offset: 0, bytes: word }])
+        }
         Convention::SystemV => (&SYSTEM_V, x86_64::registers(ty)),
         Convention::DarwinPcs | Convention::Aapcs | Convention::AapcsVfp => {
             (&AAPCS64, SmallVec::new())

@@ -1,11 +1,13 @@
 //! The IR types that stand for C's types, in registers, in memory and in calls.
 
+use itertools::Itertools;
+
 use super::UnitEmitter;
 use crate::{
     abi::{self, Passing, Piece, Plan, Transfer, Unit},
     llvm,
     support::limits::recurse,
-    types::{Length, Record, ScalableType, Signature, Type, TypeKind},
+    types::{GRANULE_BITS, Length, Record, ScalableType, Signature, Type, TypeKind},
 };
 
 /// Whether values of this type stay in memory, instead of being IR values.
@@ -126,10 +128,10 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         let result = match &plan.result.passing {
             Passing::Direct | Passing::Extended => self.value_type(plan.result.ty),
             Passing::Pieces(pieces) => match &pieces[..] {
-                [low, high] => {
-                    self.context.structure(&[self.piece_type(low), self.piece_type(high)])
-                }
-                _ => self.piece_type(&pieces[0]),
+                [only] => self.piece_type(only),
+                _ => self
+                    .context
+                    .structure(&pieces.iter().map(|it| self.piece_type(it)).collect_vec()),
             },
             _ => self.context.void(),
         };
@@ -143,6 +145,10 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             Unit::Float(format) => self.context.float(format),
             Unit::IntVector { lane_bytes, lanes } => self.bytes_type(lane_bytes).vector(lanes),
             Unit::FloatVector { format, lanes } => self.context.float(format).vector(lanes),
+            Unit::Scalable { lane_bytes, format } => format
+                .map_or(self.bytes_type(lane_bytes), |format| self.context.float(format))
+                .scalable_vector(GRANULE_BITS / 8 / lane_bytes as u32),
+            Unit::Predicate => self.context.int(1).scalable_vector(GRANULE_BITS / 8),
         };
         piece.repeat.map_or(unit, |count| unit.array(count))
     }

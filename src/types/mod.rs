@@ -104,6 +104,13 @@ pub struct Signature<'t> {
     pub has_prototype: bool,
 }
 
+impl<'t> Signature<'t> {
+    /// An ordinary prototype.
+    pub fn new(result: Type<'t>, parameters: &'t [Type<'t>]) -> Self {
+        Self { result, parameters, is_variadic: false, has_prototype: true }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct VectorType<'t> {
     pub element: Type<'t>,

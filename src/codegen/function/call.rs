@@ -61,8 +61,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         operands: &[(Operand<'c, 't>, Type<'t>)],
     ) -> Operand<'c, 't> {
         let types: Vec<_> = operands.iter().map(|&(_, ty)| ty).collect();
-        let signature =
-            Signature { result, parameters: &[], is_variadic: false, has_prototype: true };
+        let signature = Signature::new(result, &[]);
         let plan = self.unit.plan(&signature, &types);
         let callee = self.unit.runtime_function(name, self.unit.function_type(&plan));
         let packed = operands
@@ -97,7 +96,9 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         }
         let values: Values = match &plan.result.passing {
             Passing::Reference => smallvec![arguments[0]],
-            Passing::Pieces(pieces) if pieces.len() == 2 => self.parts(call).into(),
+            Passing::Pieces(pieces) if pieces.len() > 1 => (0..pieces.len() as u32)
+                .map(|index| self.builder.extract_value(call, index))
+                .collect(),
             _ => smallvec![call],
         };
         self.unpack(&values, &plan.result, destination)

@@ -28,6 +28,9 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         {
             return self.evaluate_into(value, object);
         }
+        if ty.is_sizeless() {
+            return self.store(self.unit.value_type(ty).zero().into(), ty, object);
+        }
         let end = |part: &Part| {
             part.offset + if part.bit_field.is_some() { 0 } else { part.value.ty.size() }
         };

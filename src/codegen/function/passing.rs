@@ -97,7 +97,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
     /// Room for `pieces`, if they reach past the end of an object of type `ty`.
     fn padded_memory(&mut self, ty: Type<'t>, pieces: &[Piece]) -> Option<Address<'c, 't>> {
-        let last = pieces.last()?;
+        let last = pieces.last().filter(|last| !last.unit.is_scalable())?;
         let end = last.offset + self.unit.module.size_of(self.unit.piece_type(last));
         (end > ty.size()).then(|| self.scratch(self.unit.padding(end), ty.align().max(8)))
     }
@@ -169,11 +169,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         }
         let operand = self.evaluate(value, None);
         match self.pack(operand, &transfer)[..] {
-            [low, high] => {
-                let pair = self.builder.insert_value(self.function.ty().result().poison(), low, 0);
-                Some(self.builder.insert_value(pair, high, 1))
+            ref values @ ([] | [_]) => values.first().copied(),
+            ref values => {
+                let insert = |all, (index, &value)| self.builder.insert_value(all, value, index);
+                Some((0..).zip(values).fold(self.function.ty().result().poison(), insert))
             }
-            ref values => values.first().copied(),
         }
     }
 }

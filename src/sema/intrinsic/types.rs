@@ -29,7 +29,7 @@ impl<'t> Sema<'_, 't> {
         let parameters = parameters.collect::<Checked<Vec<_>>>()?;
         let result = translate(builtin.result)?;
         let parameters = self.arena.alloc_slice_copy(&parameters);
-        Ok(Signature { result, parameters, is_variadic: false, has_prototype: true })
+        Ok(Signature::new(result, parameters))
     }
 
     /// There is none for a tuple whose struct the program has not declared.
