@@ -59,13 +59,13 @@ require_recent_qemu() {
     # shellcheck disable=SC2016 # apt expands the format.
     mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm')
     mirror=$(head -n 1 <<<"${mirror:-http://deb.debian.org/debian}")
-    mkdir -p "$cache"
-    scratch=$(mktemp -d "$cache/download.XXXXXX")
-    mkdir "$scratch/partial" "$scratch/qemu"
+    scratch=$cache/download
+    rm -rf "$scratch"
+    mkdir -p "$scratch"/{lists/partial,sources,qemu}
     echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $release main" \
-        >"$scratch/sources.list"
-    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$scratch/sources.list" -o Dir::Etc::SourceParts=-
-        -o "Dir::State::Lists=$scratch" -o "Dir::Cache=$scratch" -o "APT::Sandbox::User=$(id -un)")
+        >"$scratch/sources/qemu.list"
+    local apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$scratch/sources"
+        -o "Dir::State::Lists=$scratch/lists" -o "Dir::Cache=$scratch" -o "APT::Sandbox::User=$(id -un)")
     "${apt[@]}" update >&2
     (cd "$scratch" && "${apt[@]}" download "qemu-user/$release") >&2
     dpkg-deb --fsys-tarfile "$scratch"/qemu-user_*.deb |
