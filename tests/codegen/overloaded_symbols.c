@@ -11,7 +11,7 @@ OVERLOAD a(matrix m, __bf16 b, __bf16 *c, __bf16 *d) {}
 OVERLOAD a(bfloat16x4_t b, poly8x8_t p, uint8x16_t u, int32x4x2_t t) {}
 // CHECK: @_Z1bPKU7_AtomiciPS_St9__va_list(
 OVERLOAD b(const _Atomic int *p, _Atomic int *q, __builtin_va_list list) {}
-// CHECK: @_Z1bPFiPKczEPA3_7unnamedS1_(
+// CHECK: @_Z1bPFiPKczEPA3_7unnamedS0_(
 OVERLOAD b(int (*print)(const char *, ...), unnamed (*rows)[3], const char *text) {}
 // CHECK: @_Z1cUa9enable_ifIXaagtfL0p_Li0EntfL0p0_EEii(
 OVERLOAD c(int x, int y) __attribute__((enable_if(x > 0 && !y, ""))) {}

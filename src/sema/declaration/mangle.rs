@@ -7,8 +7,8 @@ use crate::{
     sema::known::Known,
     support::{HashMap, Symbol, limits::recurse},
     types::{
-        FloatRank, IntRank, IntType, Length, Qualifiers, Signature, Type, TypeKind, VectorFlavor,
-        VectorType,
+        FloatRank, IntRank, IntType, Length, Qualifiers, Signature, Type, TypeKind, Types,
+        VectorFlavor, VectorType,
     },
 };
 
@@ -21,21 +21,21 @@ pub struct Function<'a, 't> {
     pub passed_sizes: &'a [PassedSize],
 }
 
-pub struct Mangler<'t> {
+pub struct Mangler<'a, 't> {
+    types: &'a Types<'t>,
     text: String,
     /// The number of each compound type so far, by which a repeat is abbreviated.
     seen: HashMap<Type<'t>, usize>,
-    count: usize,
     size: Type<'t>,
     va_list: Type<'t>,
     /// Arm's C++ ABIs have names of their own for `__bf16` and `va_list`.
     follows_arm: bool,
 }
 
-impl<'t> Mangler<'t> {
-    pub fn new(known: &Known<'t>, follows_arm: bool) -> Self {
+impl<'a, 't> Mangler<'a, 't> {
+    pub fn new(types: &'a Types<'t>, known: &Known<'t>, follows_arm: bool) -> Self {
         let (text, seen) = ("_Z".to_owned(), HashMap::default());
-        Self { text, seen, count: 0, size: known.size, va_list: known.va_list, follows_arm }
+        Self { types, text, seen, size: known.size, va_list: known.va_list, follows_arm }
     }
 
     pub fn literal(number: i128, ty: Type) -> String {
@@ -84,25 +84,22 @@ impl<'t> Mangler<'t> {
             return self.text += &format!("S{digits}_");
         }
         recurse(|| self.compound(ty));
-        self.seen.insert(ty, self.count);
-        self.count += 1;
+        self.seen.insert(ty, self.seen.len());
     }
 
     fn compound(&mut self, ty: Type<'t>) {
-        if !ty.qualifiers().is_empty() {
+        let qualifiers = ty.qualifiers();
+        if qualifiers == Qualifiers::ATOMIC {
+            self.text += "U7_Atomic";
+            return self.ty(ty.unqualified());
+        } else if !qualifiers.is_empty() {
             let codes = [
                 (Qualifiers::RESTRICT, "r"),
                 (Qualifiers::VOLATILE, "V"),
                 (Qualifiers::CONST, "K"),
-                (Qualifiers::ATOMIC, "U7_Atomic"),
             ];
-            let present =
-                codes.iter().filter(|(qualifier, _)| ty.qualifiers().contains(*qualifier));
-            self.text.extend(present.map(|(_, code)| *code));
-            // The atomic type counts as one of its own, under the other qualifiers.
-            self.ty(ty.unqualified());
-            self.count += usize::from(ty.is_atomic() && ty.qualifiers() != Qualifiers::ATOMIC);
-            return;
+            self.text.extend(codes.iter().filter(|it| qualifiers.contains(it.0)).map(|it| it.1));
+            return self.ty(self.types.qualify(ty.unqualified(), qualifiers & Qualifiers::ATOMIC));
         }
         let (prefix, inner) = match ty.kind() {
             TypeKind::Pointer(pointee) => ("P".to_owned(), pointee),

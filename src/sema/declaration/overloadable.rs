@@ -48,8 +48,11 @@ impl<'t> Sema<'_, 't> {
         }
         let conditions: String =
             attributes.contract.enabling().map(|(it, _)| it.as_str()).collect();
-        let mangler =
-            Mangler::new(&self.known, self.options.target.abi().convention != Convention::SystemV);
+        let mangler = Mangler::new(
+            &self.types,
+            &self.known,
+            self.options.target.abi().convention != Convention::SystemV,
+        );
         Ok(mangler.function(&Function {
             name: name.symbol,
             is_static: storage == Some(StorageClass::Static),
