@@ -18,5 +18,5 @@ find builtins-tables examples tests -name "$pattern" | while read -r seed; do
 done
 
 # Sanitizers need a nightly toolchain. Debug assertions and overflow checks are on.
-exec cargo fuzz run --sanitizer none "$target" -- \
+exec cargo fuzz run --fuzz-dir fuzz/.package --sanitizer none "$target" "$corpus" -- \
     -max_total_time="${2:-600}" -max_len=4096 -timeout=20 -rss_limit_mb=4096
