@@ -7,6 +7,7 @@ mod codegen;
 mod diagnostics;
 mod dialect;
 mod driver;
+mod instrument;
 mod literal;
 #[allow(unsafe_code)]
 mod llvm;

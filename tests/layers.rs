@@ -26,6 +26,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("codegen", &["preprocess", "syntax", "sema"]),
     ("matrix", &["preprocess", "syntax", "types", "tree", "sema", "codegen"]),
     ("portable", &["preprocess", "syntax", "types", "tree", "sema", "codegen"]),
+    ("instrument", &["preprocess", "syntax", "types", "tree", "sema", "codegen"]),
     ("driver", &[]),
 ];
 

@@ -4,6 +4,7 @@ mod abi;
 mod debug_info;
 mod documentation;
 mod driver;
+mod flags;
 mod harness;
 mod layers;
 mod matrix;
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
         preprocessor::tests,
         user_tables::tests,
         driver::tests,
+        flags::tests,
         documentation::tests,
         layers::tests,
         harness::file_tests,

@@ -1,11 +1,13 @@
 //! The attributes of functions and their parameters, and the module's flags.
 
-use super::{FramePointer, Goal, PRODUCER, TRANSPOSED_MATRICES, UnitEmitter};
+use super::{
+    FramePointer, Goal, PRODUCER, TRANSPOSED_MATRICES, UnitEmitter, UnwindTables, mark_protections,
+};
 use crate::{
     abi::{Passing, Plan, Transfer},
     dialect::MatrixLayout,
     llvm::{Attribute, DebugBuilder, FastMath, FlagMerge, Function, Slot},
-    target::{Arch, StackProtector, Target},
+    target::{StackProtector, Target},
     tree::{FloatFunction, Global, GlobalFlags},
 };
 
@@ -17,9 +19,6 @@ pub mod memory {
     /// What the program itself cannot reach.
     pub const HIDDEN: u64 = 0xc;
 }
-
-/// The value of `uwtable` for tables that are right at every instruction.
-const ASYNCHRONOUS_UNWINDING: u32 = 2;
 
 const DEFAULT_DWARF_VERSION: u32 = 5;
 
@@ -126,6 +125,9 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             }
         }
         function.add_attribute(Slot::Function, self.context.attribute("nounwind"));
+        if self.options.binds_eagerly && global.definition.get().is_none() {
+            function.add_attribute(Slot::Function, self.context.attribute("nonlazybind"));
+        }
         if let Some(positions) = allocation_arguments(global, plan) {
             function
                 .add_attribute(Slot::Function, self.context.int_attribute("allocsize", positions));
@@ -191,8 +193,8 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             protector.filter(|_| !global.has(GlobalFlags::NO_STACK_PROTECTOR | GlobalFlags::NAKED)),
         ];
         names.into_iter().flatten().for_each(|name| add(context.attribute(name)));
-        if self.has_unwind_tables() {
-            add(context.int_attribute("uwtable", ASYNCHRONOUS_UNWINDING.into()));
+        if let Some(kind) = self.unwind_tables() {
+            add(context.int_attribute("uwtable", kind.into()));
         }
         let target = self.target_of(global);
         let mut known = self.target_attributes.borrow_mut();
@@ -211,7 +213,6 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
     fn back_end_attributes(&self, target: Target) -> Vec<Attribute<'c>> {
         let (features, fast_math) = (target.llvm_features(), self.options.fast_math);
         let when = |flag| fast_math.contains(flag).then_some("true");
-        let [branches, returns] = self.protections(Arch::Aarch64);
         let values = [
             ("target-cpu", Some(target.llvm_cpu())),
             ("target-features", Some(&features)),
@@ -221,31 +222,21 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             ("no-nans-fp-math", when(FastMath::NO_NANS)),
             ("no-infs-fp-math", when(FastMath::NO_INFINITIES)),
             ("no-signed-zeros-fp-math", when(FastMath::NO_SIGNED_ZEROS)),
-            (
-                "probe-stack",
-                (self.options.probes_stack && target.arch != Arch::Arm).then_some("inline-asm"),
-            ),
-            ("branch-target-enforcement", branches.then_some("")),
-            ("sign-return-address", returns.then_some("non-leaf")),
-            ("sign-return-address-key", returns.then_some("a_key")),
             ("no-builtins", (!self.input.dialect.knows_library).then_some("")),
         ];
         let attribute =
             |(key, value): (_, Option<&str>)| Some(self.context.string_attribute(key, value?));
-        values.into_iter().filter_map(attribute).collect()
-    }
-
-    /// Whether indirect branches, and returns, are to be checked in the way that `arch` does it.
-    fn protections(&self, arch: Arch) -> [bool; 2] {
-        let wanted = [self.options.protects_branches, self.options.protects_returns];
-        wanted.map(|is_wanted| is_wanted && self.input.target.arch == arch)
+        values.into_iter().filter_map(attribute).chain(self.protection_attributes(target)).collect()
     }
 
     /// How the function attribute and the module flag say which frames have a pointer, if any do.
     fn frame_pointer(&self) -> Option<(&'static str, u32)> {
-        let default = match self.input.target.arch {
-            Arch::Aarch64 => FramePointer::NonLeaf,
-            _ if self.options.optimizes() => FramePointer::Omitted,
+        let target = self.input.target;
+        let default = match () {
+            _ if target.has_frame_records() => FramePointer::NonLeaf,
+            _ if self.options.optimizes() && !target.system().keeps_frame_pointers => {
+                FramePointer::Omitted
+            }
             _ => FramePointer::All,
         };
         match self.options.frame_pointer.unwrap_or(default) {
@@ -255,8 +246,13 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         }
     }
 
-    fn has_unwind_tables(&self) -> bool {
-        self.options.unwind_tables.unwrap_or(self.input.target.arch != Arch::Arm)
+    /// LLVM's number for the kind of tables, if there are any.
+    fn unwind_tables(&self) -> Option<u32> {
+        let UnwindTables { at_calls, everywhere } = self.options.unwind_tables;
+        match everywhere.unwrap_or(self.input.target.has_unwind_tables()) {
+            true => Some(2),
+            false => at_calls.then_some(1),
+        }
     }
 
     pub(super) fn add_module_flags(&self) {
@@ -264,7 +260,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         let enum_size = if self.input.dialect.short_enums { 1 } else { 4 };
         let independence = self.options.position_independence;
         let is_row_major = self.input.dialect.matrix_layout == MatrixLayout::RowMajor;
-        let [x86, aarch64] = [Arch::X86_64, Arch::Aarch64].map(|arch| self.protections(arch));
+        mark_protections(module, self.options.control_flow);
         let flags = [
             (
                 FlagMerge::Max,
@@ -280,20 +276,17 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             (
                 FlagMerge::Error,
                 "min_enum_size",
-                (self.input.target.arch == Arch::Arm).then_some(enum_size),
+                self.input.target.abi().records_enum_size.then_some(enum_size),
             ),
             (FlagMerge::Error, TRANSPOSED_MATRICES, is_row_major.then_some(1)),
-            (FlagMerge::Min, "cf-protection-branch", x86[0].then_some(1)),
-            (FlagMerge::Min, "cf-protection-return", x86[1].then_some(1)),
-            (FlagMerge::Min, "branch-target-enforcement", aarch64[0].then_some(2)),
-            (FlagMerge::Min, "sign-return-address", aarch64[1].then_some(2)),
+            (FlagMerge::Max, "RtLibUseGOT", self.options.binds_eagerly.then_some(1)),
             (FlagMerge::Min, "PIC Level", independence.map(|it| it.level)),
             (
                 FlagMerge::Max,
                 "PIE Level",
                 independence.filter(|it| it.is_executable).map(|it| it.level),
             ),
-            (FlagMerge::Max, "uwtable", self.has_unwind_tables().then_some(ASYNCHRONOUS_UNWINDING)),
+            (FlagMerge::Max, "uwtable", self.unwind_tables()),
             (FlagMerge::Max, "frame-pointer", self.frame_pointer().map(|(_, number)| number)),
         ];
         for (merge, key, value) in flags {
@@ -302,7 +295,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             }
         }
         // The view for people leaves out the version, so that golden files survive an upgrade.
-        if !self.options.names_values {
+        if !self.options.names_values && !self.options.omits_producer {
             module.add_named_metadata(
                 "llvm.ident",
                 context.metadata_node(&[context.metadata_string(PRODUCER)]),

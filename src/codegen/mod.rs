@@ -13,12 +13,16 @@ mod forbidden;
 mod function;
 mod globals;
 mod options;
+mod protection;
 mod sites;
 mod types;
 
 use std::cell::{Cell, RefCell};
 
-pub use options::{Contraction, DebugLevel, DebugOptions, FramePointer, Goal, Options};
+pub use options::{
+    Contraction, DebugLevel, DebugOptions, FramePointer, Goal, Options, UnwindTables,
+};
+pub use protection::mark_protections;
 pub use sites::Sites;
 
 use crate::{

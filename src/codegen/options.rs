@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::{
     llvm::FastMath,
-    target::{PositionIndependence, StackProtector},
+    target::{ControlFlow, PositionIndependence, StackProtector},
     tree::{TlsModel, Visibility},
 };
 
@@ -37,15 +37,21 @@ pub struct Options {
     pub common: bool,
     pub function_sections: bool,
     pub data_sections: bool,
-    /// Without a flag, the target and the goal decide this and the next.
+    /// Without a flag, the target and the goal decide this.
     pub frame_pointer: Option<FramePointer>,
-    pub unwind_tables: Option<bool>,
+    pub unwind_tables: UnwindTables,
     pub stack_protector: Option<StackProtector>,
     /// `-fstack-clash-protection`
     pub probes_stack: bool,
-    /// x86-64's `-fcf-protection` and AArch64's `-mbranch-protection`.
-    pub protects_branches: bool,
-    pub protects_returns: bool,
+    /// `--param ssp-buffer-size=`
+    pub guarded_buffer_size: Option<usize>,
+    pub control_flow: ControlFlow,
+    /// `-fzero-call-used-regs=`
+    pub zeroed_registers: Option<&'static str>,
+    /// `-fno-plt`
+    pub binds_eagerly: bool,
+    /// `-fno-ident`
+    pub omits_producer: bool,
     /// Names values and blocks, for people to read.
     pub names_values: bool,
 }
@@ -77,6 +83,14 @@ pub enum FramePointer {
     Omitted,
     NonLeaf,
     All,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct UnwindTables {
+    /// `-funwind-tables`: right at every call.
+    pub at_calls: bool,
+    /// `-fasynchronous-unwind-tables`: right at every instruction. The target has the default.
+    pub everywhere: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default)]

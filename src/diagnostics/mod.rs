@@ -9,12 +9,18 @@ mod names;
 mod policy;
 mod warning;
 
+use std::collections::BTreeMap;
+
 pub use message::{Message, Position, Severity};
 pub use names::is_warning_name;
 pub use policy::{Level, Policy};
 pub use warning::Warning;
 
-use crate::source::{ReadingOrder, SourceMap, Span};
+use self::warning::Enablement;
+use crate::{
+    dialect::Standard,
+    source::{ReadingOrder, SourceMap, Span},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -91,11 +97,15 @@ pub struct Diagnostics {
     /// In reading order.
     changes: Vec<Change>,
     pushed: Vec<Policy>,
+    is_pedantic: bool,
+    /// Where each stretch of text under `__extension__` starts and ends. None overlap.
+    excused: BTreeMap<u32, u32>,
 }
 
 impl Diagnostics {
     pub fn new(policy: Policy, error_limit: usize) -> Self {
-        Self { initial: policy, error_limit, ..Self::default() }
+        let error_limit = if policy.stops_at_first_error { 1 } else { error_limit };
+        Self { is_pedantic: policy.is_pedantic(), initial: policy, error_limit, ..Self::default() }
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
@@ -120,6 +130,48 @@ impl Diagnostics {
         self.report(Diagnostic::new(Kind::Warning(warning), span, message))
     }
 
+    /// Whether any flag or pragma asks to be told of what ISO C lacks.
+    pub fn is_pedantic(&self) -> bool {
+        self.is_pedantic
+    }
+
+    /// Whether `standard` is later than the chosen one.
+    pub fn lacks(&self, standard: Standard) -> bool {
+        self.initial.standard.is_some_and(|chosen| chosen < standard)
+    }
+
+    /// Notes the use of something that mcc accepts and the chosen standard lacks.
+    pub fn extension(&mut self, warning: Warning, span: Span, message: &str) {
+        if self.is_pedantic {
+            self.warn(warning, span, message);
+        }
+    }
+
+    /// Notes the use of `what`, which came with `standard`.
+    pub fn later_feature(&mut self, standard: Standard, span: Span, what: &str) {
+        let warning = match standard {
+            Standard::C89 | Standard::C99 => Warning::C99Extensions,
+            Standard::C11 | Standard::C17 => Warning::C11Extensions,
+            Standard::C23 => Warning::C23Extensions,
+        };
+        if self.is_pedantic && self.lacks(standard) {
+            self.warn(warning, span, format!("{what} needs {standard:?}"));
+        }
+    }
+
+    /// Keeps quiet about extensions in `span`. Outer spans come before those inside them.
+    pub fn excuse_extensions(&mut self, span: Span, sources: &SourceMap) {
+        if !self.is_excused(span, sources) {
+            let Span { start, end, .. } = sources.user_span(span);
+            self.excused.insert(start, end);
+        }
+    }
+
+    fn is_excused(&self, span: Span, sources: &SourceMap) -> bool {
+        let start = sources.user_span(span).start;
+        self.excused.range(..=start).next_back().is_some_and(|(_, &end)| start < end)
+    }
+
     /// The number of errors so far, without the warnings that flags turn into errors.
     pub fn error_count(&self) -> usize {
         self.errors
@@ -141,6 +193,7 @@ impl Diagnostics {
             }
             Pragma::Set(level, name) => {
                 policy.set(name, level)?;
+                self.is_pedantic |= policy.is_pedantic();
                 self.changes.push(Change { span, is_pop: false, policy });
             }
         }
@@ -153,6 +206,12 @@ impl Diagnostics {
         if reported.is_empty() {
             return Vec::new();
         }
+        reported.retain(|diagnostic| match (diagnostic.kind, diagnostic.span) {
+            (Kind::Warning(warning), Some(span)) => {
+                warning.enablement() != Enablement::Pedantic || !self.is_excused(span, sources)
+            }
+            _ => true,
+        });
         let order = |diagnostic: &Diagnostic| diagnostic.span.map(|it| sources.reading_order(it));
         reported.sort_by_cached_key(order);
 

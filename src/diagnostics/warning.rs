@@ -10,16 +10,42 @@ pub enum Warning {
     AttributeWarning,
     BackslashNewlineEscape,
     BuiltinMacroRedefined,
+    C11Extensions,
+    C23Extensions,
+    C2yExtensions,
+    C99Designator,
+    C99Extensions,
+    Comment,
     CompareDistinctPointerTypes,
     ConditionalTypeMismatch,
     ConstantConversion,
+    DeclarationAfterStatement,
     DeprecatedDeclarations,
     DivisionByZero,
+    DollarInIdentifierExtension,
+    EmptyTranslationUnit,
     ExcessInitializers,
+    ExtraSemi,
     ExtraTokens,
+    FlexibleArrayExtensions,
     Format,
     FormatExtraArgs,
     FormatInsufficientArgs,
+    FormatSecurity,
+    FrameLargerThan,
+    GnuAutoType,
+    GnuConditionalOmittedOperand,
+    GnuDesignator,
+    GnuEmptyStruct,
+    GnuFlexibleArrayUnionMember,
+    GnuIncludeNext,
+    GnuLabelAsValue,
+    GnuPointerArith,
+    GnuStatementExpression,
+    GnuStatementExpressionFromMacroExpansion,
+    GnuUnionCast,
+    GnuZeroLineDirective,
+    GnuZeroVariadicMacroArguments,
     IgnoredAttributes,
     IgnoredPragmas,
     ImplicitFunctionDeclaration,
@@ -32,15 +58,21 @@ pub enum Warning {
     IntToPointerCast,
     IntegerOverflow,
     InvalidPpToken,
+    LanguageExtensionToken,
     LiteralConversion,
     LiteralRange,
+    LongLong,
     MacroRedefined,
     MissingDeclarations,
     Multichar,
     Nonnull,
     NullCharacter,
+    OverlengthStrings,
     OverrideModule,
     Parentheses,
+    /// For the extensions that have no name of their own.
+    Pedantic,
+    PointerArith,
     PointerIntegerCompare,
     PointerSign,
     PointerToIntCast,
@@ -54,8 +86,11 @@ pub enum Warning {
     ShiftCountNegative,
     ShiftCountOverflow,
     SizeofArrayArgument,
+    StrictPrototypes,
     Switch,
     TentativeDefinitionArray,
+    TypedefRedefinition,
+    UncheckedWarningOption,
     Undef,
     UnknownAttributes,
     UnknownEscapeSequence,
@@ -72,7 +107,11 @@ pub enum Warning {
     #[strum(serialize = "#warnings")]
     UserWarnings,
     Varargs,
+    VariadicMacroArgumentsOmitted,
+    VariadicMacros,
     VectorConversion,
+    VlaExtension,
+    ZeroLengthArray,
 }
 
 /// What a warning is when no flag names it.
@@ -81,10 +120,9 @@ pub enum Enablement {
     /// A constraint violation that old code relies on: an error that `-Wno-` can lift.
     Error,
     On,
-    /// On under `-Wall`.
-    All,
-    /// On under `-Wextra`.
-    Extra,
+    /// What ISO C lacks: on under `-pedantic`.
+    Pedantic,
+    /// On only under its name or a group's, such as `-Wall`.
     Off,
 }
 
@@ -102,10 +140,72 @@ impl Warning {
             | IncompatiblePointerTypes
             | IntConversion
             | ReturnMismatch => Enablement::Error,
-            UnknownPragmas | UnusedFunction | UnusedLabel | UnusedVariable => Enablement::All,
-            UnusedParameter => Enablement::Extra,
-            Undef => Enablement::Off,
+            C11Extensions
+            | C23Extensions
+            | C2yExtensions
+            | C99Designator
+            | C99Extensions
+            | Comment
+            | DeclarationAfterStatement
+            | DollarInIdentifierExtension
+            | EmptyTranslationUnit
+            | ExtraSemi
+            | FlexibleArrayExtensions
+            | GnuAutoType
+            | GnuConditionalOmittedOperand
+            | GnuDesignator
+            | GnuEmptyStruct
+            | GnuFlexibleArrayUnionMember
+            | GnuIncludeNext
+            | GnuLabelAsValue
+            | GnuPointerArith
+            | GnuStatementExpression
+            | GnuStatementExpressionFromMacroExpansion
+            | GnuUnionCast
+            | GnuZeroLineDirective
+            | GnuZeroVariadicMacroArguments
+            | LanguageExtensionToken
+            | LongLong
+            | OverlengthStrings
+            | Pedantic
+            | PointerArith
+            | StrictPrototypes
+            | TypedefRedefinition
+            | VariadicMacroArgumentsOmitted
+            | VariadicMacros
+            | VlaExtension
+            | ZeroLengthArray => Enablement::Pedantic,
+            Undef | UnknownPragmas | UnusedFunction | UnusedLabel | UnusedParameter
+            | UnusedVariable => Enablement::Off,
             _ => Enablement::On,
         }
+    }
+
+    /// Whether ISO C forbids what it warns of, so that `-pedantic-errors` makes it an error.
+    pub(super) fn is_extension(self) -> bool {
+        use Warning::*;
+        self.enablement() == Enablement::Pedantic
+            || matches!(
+                self,
+                BuiltinMacroRedefined
+                    | CompareDistinctPointerTypes
+                    | ConditionalTypeMismatch
+                    | ExcessInitializers
+                    | ExtraTokens
+                    | ImplicitlyUnsignedLiteral
+                    | IncompatiblePointerTypesDiscardsQualifiers
+                    | InvalidPpToken
+                    | MacroRedefined
+                    | MissingDeclarations
+                    | PointerIntegerCompare
+                    | PointerSign
+                    | PointerTypeMismatch
+                    | UnknownEscapeSequence
+            )
+    }
+
+    /// Whether it stays a warning under a plain `-Werror`.
+    pub(super) fn is_advice(self) -> bool {
+        matches!(self, Self::PragmaMessages | Self::UncheckedWarningOption | Self::VectorConversion)
     }
 }

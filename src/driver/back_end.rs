@@ -37,7 +37,7 @@ impl Session<'_> {
     }
 
     pub fn finish(&mut self, unit: &Unit, catalog: &Catalog, product: Product) -> Outcome<Vec<u8>> {
-        let Unit { module, machine, .. } = unit;
+        let module = &unit.module;
         if product == Product::Nothing {
             return Ok(Vec::new());
         }
@@ -60,9 +60,9 @@ impl Session<'_> {
         let emitted = match product {
             Product::Ir => Ok(module.to_string().into_bytes()),
             Product::Bitcode => Ok(module.bitcode()),
-            Product::Assembly => machine.emit(module, FileKind::Assembly),
+            Product::Assembly => self.emit(unit, FileKind::Assembly)?,
             Product::Execution => return self.execute(unit),
-            _ => machine.emit(module, FileKind::Object),
+            _ => self.emit(unit, FileKind::Object)?,
         };
         self.stopwatch.lap("emit");
         self.relay_llvm_messages(unit)?;
@@ -147,9 +147,13 @@ impl Session<'_> {
         process::exit(program.run(&arguments))
     }
 
-    fn relay_llvm_messages(&mut self, unit: &Unit) -> Outcome {
+    pub fn relay_llvm_messages(&mut self, unit: &Unit) -> Outcome {
         let mut outcome = Ok(());
-        for llvm::Message { severity, text } in unit.module.context().take_messages() {
+        for message in unit.module.context().take_messages() {
+            if self.report_large_frame(&message) {
+                continue;
+            }
+            let llvm::Message { severity, text } = message;
             let is_error = severity == llvm::Severity::Error;
             if let (Some(span), text) = self.sites.assembly.explain(&text)
                 && is_error

@@ -87,8 +87,9 @@ fn product(options: &Options) -> Product {
 
 fn version(target: Target) -> String {
     let number = env!("CARGO_PKG_VERSION");
+    // Build systems take the first number for that of clang, and choose their flags by it.
     format!(
-        "mcc {number} (compatible with clang version {CLANG_VERSION})\nTarget: {}\n",
+        "mcc (compatible with clang version {CLANG_VERSION})\nRelease: mcc {number}\nTarget: {}\n",
         target.triple()
     )
 }

@@ -21,7 +21,7 @@ use crate::{
     rows, sema,
     source::Text,
     syntax,
-    target::{InstructionSet, MacroOptions, predefined_macros},
+    target::{ControlFlow, InstructionSet, MacroOptions, predefined_macros},
     tree,
 };
 
@@ -54,7 +54,13 @@ impl Session<'_> {
         let (target, dialect) = (self.target, self.options.dialect);
         let input =
             codegen::Input { unit: &unit, sources: &self.sources, catalog, target, dialect };
-        let options = codegen::Options { names_values, ..self.options.code.clone() };
+        if self.options.frame_limit.is_some() {
+            let functions = unit.globals.iter().filter(|global| global.is_function());
+            self.function_spans =
+                functions.map(|it| (it.symbol().as_str(), it.span.get())).collect();
+        }
+        let control_flow = self.control_flow();
+        let options = codegen::Options { names_values, control_flow, ..self.options.code.clone() };
         self.sites = codegen::generate(&module, &input, &options);
         self.stopwatch.lap("codegen");
         Ok(Unit { module, machine, path, language, assembly: Vec::new() })
@@ -182,7 +188,13 @@ impl Session<'_> {
             assembler: language == preprocess::Language::Assembly,
             position_independence: code.position_independence,
             stack_protector: code.stack_protector,
+            control_flow: self.control_flow(),
+            only_standard: options.omits_system_macros,
         }
+    }
+
+    pub fn control_flow(&self) -> ControlFlow {
+        self.target.control_flow(self.options.code.control_flow).unwrap_or_default()
     }
 }
 

@@ -9,6 +9,7 @@ mod back_end;
 mod command;
 mod console;
 mod depfile;
+mod emit;
 mod explain;
 mod front_end;
 mod input;

@@ -17,7 +17,8 @@ use crate::{
     llvm, matrix,
     preprocess::Dependency,
     sema,
-    source::SourceMap,
+    source::{SourceMap, Span},
+    support::HashMap,
     target::Target,
 };
 
@@ -44,6 +45,8 @@ pub struct Session<'a> {
     pub dependencies: Vec<Dependency>,
     pub remarks: Vec<matrix::Remark>,
     pub sites: Sites,
+    /// By their symbols, if a message from the back end may need them.
+    pub function_spans: HashMap<&'static str, Span>,
     pub stopwatch: Stopwatch,
     /// Whether the process ends soon enough that freeing LLVM's memory would be a waste of time.
     pub is_last: bool,
@@ -60,6 +63,7 @@ impl<'a> Session<'a> {
             dependencies: Vec::new(),
             remarks: Vec::new(),
             sites: Sites::default(),
+            function_spans: HashMap::default(),
             stopwatch: Stopwatch::start(),
             is_last: false,
             listener,

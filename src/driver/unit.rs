@@ -8,10 +8,12 @@ use super::{
     session::Session,
 };
 use crate::{
+    codegen,
     diagnostics::{Diagnostic, Kind, Message, Position, Severity, Warning},
     llvm::{Context, Function, Machine, Module, Slot},
     matrix,
     source::Text,
+    target::ControlFlow,
     target::Triple,
 };
 
@@ -134,6 +136,9 @@ impl Session<'_> {
         let module = Module::new(context, &source.path.to_string_lossy());
         let machine = self.machine_for(&module)?;
         module.append_assembly(&source.bytes);
+        if self.options.marks_assembly {
+            codegen::mark_protections(&module, ControlFlow::BRANCH_TARGETS);
+        }
         let Source { path, language, bytes: assembly } = source;
         Ok(Unit { module, machine, path, language, assembly })
     }

@@ -120,6 +120,16 @@ impl<'c> Value<'c> {
         int_value(unsafe { LLVMGetCallSiteEnumAttribute(self.0, slot.raw(), kind(name)) })
     }
 
+    /// The type in an attribute of this call, such as `byval`.
+    pub fn call_type_attribute(self, slot: Slot, name: &str) -> Option<Type<'c>> {
+        assert!(self.is_call_site());
+        let found =
+            Attribute::nullable(call!(LLVMGetCallSiteEnumAttribute(self, slot.raw(), kind(name))))?;
+        // SAFETY: the attribute is one that has a type.
+        (call!(LLVMIsTypeAttribute(found)) != 0)
+            .then(|| Type::wrap(unsafe { LLVMGetTypeAttributeValue(found.0) }))
+    }
+
     /// The function that this is an argument of, and the place of its attributes there.
     pub fn as_parameter(self) -> Option<(Function<'c>, Slot)> {
         // SAFETY: this is an argument.

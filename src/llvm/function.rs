@@ -75,6 +75,12 @@ impl<'c> Function<'c> {
         self.blocks().flat_map(Block::instructions)
     }
 
+    /// Gives the function machine code that runs before its frame is made.
+    pub fn set_prologue(self, code: &[u8]) {
+        let byte = Type::wrap(call!(LLVMInt8TypeInContext(self.ty().context())));
+        call!(LLVMSetPrologueData(self, byte.const_data(code)));
+    }
+
     pub fn append_block(self, name: &str) -> Block<'c> {
         let context = self.ty().context();
         Block::wrap(call!(LLVMAppendBasicBlockInContext(context, self, UNNAMED))).named(name)

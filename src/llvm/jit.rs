@@ -1,7 +1,7 @@
 //! Running a module in this process.
 
 use std::{
-    ffi::{CStr, CString, OsString, c_char, c_int},
+    ffi::{CString, OsString, c_char, c_int},
     mem::{self, ManuallyDrop},
     os::unix::ffi::OsStrExt,
     ptr,
@@ -13,7 +13,10 @@ use inkwell::{
 };
 use itertools::Itertools;
 
-use super::{Argument, Builder, Function, Global, Module, Slot, Value, c_string, call, crash};
+use super::{
+    Argument, Builder, Function, Module, Slot, Value, c_string, call, crash,
+    startup::{CONSTRUCTORS, DESTRUCTORS},
+};
 
 type Hook = extern "C" fn();
 type Words = *const *mut c_char;
@@ -40,8 +43,8 @@ impl Program {
         let main = module.function("main").filter(|main| !main.is_declaration());
         let main = main.ok_or("there is no 'main' function to run")?;
         resolve_symbols(module)?;
-        let constructors = hooks(module, "llvm.global_ctors", c".init_array");
-        let destructors = hooks(module, "llvm.global_dtors", c".fini_array");
+        let constructors = module.hooks(CONSTRUCTORS);
+        let destructors = module.hooks(DESTRUCTORS);
         let level = if optimize { OptimizationLevel::Default } else { OptimizationLevel::None };
         let engine =
             module.owner.create_jit_execution_engine(level).map_err(|it| it.to_string())?;
@@ -128,21 +131,4 @@ fn resolve_symbols(module: &Module) -> Result<(), String> {
 
 fn is_loaded(symbol: &str) -> bool {
     !call!(LLVMSearchForAddressOfSymbol(&*c_string(symbol))).is_null()
-}
-
-/// The functions in a list of `{ priority, function, data }`, by rising priority, and then those that
-/// the program has put in `section` itself.
-fn hooks<'c>(module: &Module<'c>, list: &str, section: &CStr) -> Vec<Value<'c>> {
-    let entries = module.global(list).and_then(Global::initializer);
-    let placed =
-        module.variables().filter(|it| it.is_in_section(section)).filter_map(Global::initializer);
-    let placed =
-        placed.flat_map(|it| if it.ty().is_pointer() { vec![it] } else { it.operands().collect() });
-    (entries.into_iter().flat_map(Value::operands))
-        .filter(|entry| entry.operands().count() > 1)
-        .sorted_by_key(|entry| entry.operand(0).as_unsigned())
-        .map(|entry| entry.operand(1))
-        .chain(placed)
-        .filter(|hook| hook.as_function().is_some())
-        .collect()
 }

@@ -31,6 +31,7 @@ mod memory;
 mod metadata;
 mod module;
 mod operator;
+mod startup;
 mod types;
 mod value;
 

@@ -75,6 +75,13 @@ impl<'c> Module<'c> {
         DataLayout::wrap(call!(LLVMGetModuleDataLayout(self)))
     }
 
+    pub fn duplicate(&self) -> Self {
+        let copy = call!(LLVMCloneModule(self));
+        // SAFETY: the copy is a new module of the same context, which frees it.
+        let owner = unsafe { inkwell::module::Module::new(copy) };
+        Self { owner: ManuallyDrop::new(owner), context: self.context }
+    }
+
     pub fn context(&self) -> &'c Context {
         self.context
     }

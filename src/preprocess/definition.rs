@@ -6,7 +6,7 @@ use super::{
     Language, Preprocessor, Spelling, Spellings, Step, Token, TokenFlags, TokenKind,
     builtin::Builtin,
 };
-use crate::{diagnostics::Warning, source::Span, support::HashMap};
+use crate::{diagnostics::Warning, dialect::Standard, source::Span, support::HashMap};
 
 #[derive(Default)]
 pub struct Macro {
@@ -200,6 +200,13 @@ impl Preprocessor<'_> {
             }
             parameters.names.push(name);
             if self.is(&token, "...") {
+                if token.span != span {
+                    let text = "a name for the variable arguments is a GNU extension";
+                    self.diagnostics.extension(Warning::VariadicMacros, span, text);
+                } else if self.options.dialect.standard < Standard::C99 {
+                    let text = "a macro with variable arguments needs C99";
+                    self.diagnostics.extension(Warning::VariadicMacros, span, text);
+                }
                 (parameters.is_variadic, token) = (true, self.lex());
             }
             if token.is(b')') {

@@ -5,7 +5,7 @@ use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
 use strum::{EnumString, IntoStaticStr, VariantNames};
 
 use super::{Interrupt, Language, Preprocessor, Step, Token, TokenKind};
-use crate::{diagnostics::Warning, source::LineMark, support};
+use crate::{diagnostics::Warning, dialect::Standard, source::LineMark, support};
 
 #[derive(Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -86,6 +86,7 @@ impl Preprocessor<'_> {
 
     fn obey(&mut self, directive: Directive, hash: Token, name: Token) -> Step {
         use Directive::*;
+        self.note_extension(directive, name);
         match directive {
             // They are left by `-dD`, and have had their effect.
             Define | Undef if self.options.language == Language::Preprocessed => Ok(()),
@@ -113,6 +114,19 @@ impl Preprocessor<'_> {
         }
     }
 
+    fn note_extension(&mut self, directive: Directive, name: Token) {
+        use Directive::*;
+        let warning = match directive {
+            IncludeNext => self::Warning::GnuIncludeNext,
+            Import | Ident | Sccs => self::Warning::Pedantic,
+            Elifdef | Elifndef | Embed | Warning => {
+                return self.diagnostics.later_feature(Standard::C23, name.span, "this directive");
+            }
+            _ => return,
+        };
+        self.diagnostics.extension(warning, name.span, "this directive is an extension");
+    }
+
     fn unknown_directive(&mut self, name: Token) -> Step {
         let text = self.spellings.text(name.spelling);
         let message = format!("invalid preprocessing directive '#{}'", text.escape_debug());
@@ -130,6 +144,10 @@ impl Preprocessor<'_> {
             return self
                 .fail(number.span, "#line directive requires a line number in decimal digits");
         };
+        if line == 0 && !is_marker {
+            let text = "line 0 is a GNU extension";
+            self.diagnostics.extension(Warning::GnuZeroLineDirective, number.span, text);
+        }
         let mut rest = Vec::new();
         self.read_to_end(&mut rest)?;
         let path = match rest.first() {

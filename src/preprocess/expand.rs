@@ -13,6 +13,8 @@ use super::{
     definition::{Macro, Parameters},
 };
 use crate::{
+    diagnostics::Warning,
+    dialect::Standard,
     source::{Expansion, Span},
     support::limits::{self, MACRO_STEPS, NESTING},
 };
@@ -263,6 +265,12 @@ impl Preprocessor<'_> {
         if parameters.is_variadic && given + 1 == wanted {
             arguments.written.push(0..0);
             arguments.omits_variadic = true;
+            if self.options.dialect.standard < Standard::C23
+                && !self.sources.is_system(definition.span)
+            {
+                let text = "leaving out the variable arguments needs C23";
+                self.diagnostics.extension(Warning::VariadicMacroArgumentsOmitted, name.span, text);
+            }
         } else if is_bare && wanted <= 1 {
             arguments.omits_variadic = self.options.dialect.gnu;
         } else if given != wanted {

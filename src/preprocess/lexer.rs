@@ -169,6 +169,12 @@ impl Lexer {
         let rest = &self.text[self.position..];
         let (length, end) = (comment_length(rest), self.text.len());
         self.pass_cuts(self.position + 1, true);
+        if self.rules.lacks_line_comments && self.text[self.position + 1] == b'/' {
+            let span = Span::new(self.offset(), self.offset() + 2);
+            self.warn(Warning::Comment, span, "a '//' comment needs C99");
+            // Once for each file is enough.
+            self.rules.lacks_line_comments = false;
+        }
         if length.is_none() {
             let span = Span::new(self.offset(), self.offset() + 2);
             self.problems.push(Diagnostic::new(Kind::Error, span, "unterminated /* comment"));

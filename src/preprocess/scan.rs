@@ -6,6 +6,8 @@ use crate::dialect::Standard;
 /// What the dialect changes about tokens.
 #[derive(Clone, Copy)]
 pub struct Rules {
+    /// C89 has no `//` comments, but mcc reads them all the same.
+    pub lacks_line_comments: bool,
     dollars: bool,
     digit_separators: bool,
     unicode_prefixes: bool,
@@ -27,6 +29,7 @@ impl Rules {
         let is_c = options.language != Language::Assembly;
         let standard = options.dialect.standard;
         Self {
+            lacks_line_comments: is_c && standard == Standard::C89 && !options.dialect.gnu,
             dollars: is_c,
             digit_separators: is_c && (options.dialect.gnu || standard >= Standard::C23),
             unicode_prefixes: standard >= Standard::C11,

@@ -8,7 +8,10 @@ use super::{
     expand::Arguments,
     lexer,
 };
-use crate::source::{Origin, Span};
+use crate::{
+    diagnostics::Warning,
+    source::{Origin, Span},
+};
 
 /// One macro use.
 struct Call<'c> {
@@ -60,6 +63,9 @@ impl Preprocessor<'_> {
                     let range = self.argument(call.arguments, position, is_operand)?;
                     // GNU's `, ## __VA_ARGS__` pastes nothing, and drops a comma that would dangle.
                     if is_pasted && call.variadic == Some(position) && output[start - 1].is(b',') {
+                        let text = "', ##' is a GNU extension";
+                        let warning = Warning::GnuZeroVariadicMacroArguments;
+                        self.diagnostics.extension(warning, token.span, text);
                         is_pasted = false;
                         let first = call.arguments.tokens[range.clone()].first();
                         spacing = first.map_or(TokenFlags::empty(), Token::spacing);

@@ -29,7 +29,10 @@ use self::{
     recovery::Recovery,
 };
 use crate::{
-    diagnostics::Diagnostics, dialect::Dialect, preprocess::Tokens, source::SourceMap,
+    diagnostics::{Diagnostics, Warning},
+    dialect::Dialect,
+    preprocess::Tokens,
+    source::SourceMap,
     support::limits,
 };
 
@@ -46,6 +49,10 @@ pub fn parse<'a>(
     diagnostics: &mut Diagnostics,
 ) -> ast::TranslationUnit<'a> {
     let mut outliner = Outliner::new(Input::new(tokens, dialect), dialect.standard);
+    if let [end] = &tokens.list[..] {
+        let text = "ISO C needs a declaration in each file";
+        diagnostics.extension(Warning::EmptyTranslationUnit, end.span, text);
+    }
     let mut recovery = Recovery::default();
     let mut items = Vec::new();
     stacker::grow(STACK_BYTES, || {

@@ -16,6 +16,7 @@ mod family;
 mod feature;
 mod macros;
 mod object;
+mod protection;
 mod record;
 mod select;
 mod startup;
@@ -34,6 +35,7 @@ pub use macros::{
     CLANG_VERSION, MacroOptions, PositionIndependence, StackProtector, predefined_macros,
 };
 pub use object::ObjectFormat;
+pub use protection::{ControlFlow, StackProbe};
 pub use record::{RECORDS, Record};
 pub use select::{Host, Selection};
 pub use startup::Image;

@@ -9,6 +9,8 @@
 //! | `-std=<name>` | a value joined to the name |
 //! | `-o <file>` | a value in the next word, or joined: `-ofile`, `--target=triple` |
 //! | `--list-builtins [<pattern>]` | the same, or no value |
+//!
+//! A row has an effect, is ignored or is refused. `tests/flags/effects.rs` holds each to that.
 
 use std::{
     ffi::{OsStr, OsString},
@@ -35,6 +37,7 @@ pub enum Effect {
     Link,
     /// Asks for what mcc does anyway, or for what it may rightly leave undone.
     Ignore,
+    Refuse,
 }
 
 /// Spellings, help and effect.
@@ -134,6 +137,7 @@ fn apply(
             options.inputs.extend([word.to_owned()].into_iter().chain(next).map(Input::LinkerFlag));
         }
         Effect::Ignore => {}
+        Effect::Refuse => return Err(format!("cannot use '{name}': mcc does not support it")),
     }
     Ok(())
 }

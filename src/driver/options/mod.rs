@@ -25,7 +25,10 @@ use crate::{
     llvm, matrix,
     preprocess::{MacroFlag, SearchPath, TextOptions},
     source::SourceMap,
-    target::{Arch, Host, ObjectFormat, PositionIndependence, Selection, System, Target, Triple},
+    target::{
+        Arch, ControlFlow, Host, ObjectFormat, PositionIndependence, Selection, System, Target,
+        Triple,
+    },
 };
 
 /// Where to stop. Of several, the earliest wins, whatever the order of the flags.
@@ -90,8 +93,6 @@ pub struct Options {
 
     triple: Option<Triple>,
     selection: Selection,
-    /// The architecture whose flag has asked for checks on control flow.
-    protected_arch: Option<Arch>,
     pub sysroot: Option<PathBuf>,
     pub neon_portable: bool,
     /// `-msve-vector-bits=all`
@@ -107,6 +108,8 @@ pub struct Options {
     /// Only the folders that flags name.
     pub search_path: SearchPath,
     pub omits_libc_headers: bool,
+    /// `-undef`
+    pub omits_system_macros: bool,
     pub macro_flags: Vec<MacroFlag>,
     pub macro_includes: Vec<PathBuf>,
     pub forced_includes: Vec<PathBuf>,
@@ -118,6 +121,8 @@ pub struct Options {
     is_fast_level: bool,
     omits_leaf_frame_pointer: bool,
     pub code: codegen::Options,
+    /// `-mmark-bti-property`
+    pub marks_assembly: bool,
     pub vectorizes_loops: Option<bool>,
     pub vectorizes_straight_lines: Option<bool>,
     pub unrolls_loops: Option<bool>,
@@ -127,6 +132,8 @@ pub struct Options {
 
     policy: Policy,
     error_limit: usize,
+    /// `-Wframe-larger-than=`
+    pub frame_limit: Option<usize>,
     /// Warnings about the command line itself.
     complaints: Vec<(Warning, String)>,
     pub colour: Option<bool>,
@@ -173,7 +180,11 @@ impl Options {
     /// Fills in what follows from several flags together.
     fn settle(&mut self) {
         self.dialect.gnu_inline = self.gnu_inline.unwrap_or(self.dialect.standard == Standard::C89);
+        self.policy.standard = Some(self.dialect.standard);
         self.dialect.knows_library &= !self.freestanding;
+        if self.freestanding {
+            self.code.unwind_tables.everywhere.get_or_insert(false);
+        }
         self.dialect.math_errno = !self.code.ignores_errno;
         if self.omits_leaf_frame_pointer && self.code.frame_pointer == Some(FramePointer::All) {
             self.code.frame_pointer = Some(FramePointer::NonLeaf);
@@ -227,13 +238,23 @@ impl Options {
     }
 
     pub fn target(&self, triple: Triple) -> Result<Target, Message> {
-        if self.protected_arch.is_some_and(|protected| protected != triple.record.arch) {
-            return Err(Message::error(
-                "-fcf-protection is only for x86-64, and -mbranch-protection for AArch64",
-            ));
-        }
         let host = || Host { cpu: llvm::host_cpu(), features: llvm::host_features() };
-        self.selection.target(triple, host).map_err(Message::error)
+        let target = self.selection.target(triple, host).map_err(Message::error)?;
+        self.check_protections(target).map_err(Message::error)?;
+        Ok(target)
+    }
+
+    fn check_protections(&self, target: Target) -> Result<(), String> {
+        target.control_flow(self.code.control_flow)?;
+        if self.marks_assembly
+            && target.control_flow(ControlFlow::STANDARD) != Ok(ControlFlow::STANDARD)
+        {
+            return Err("-mmark-bti-property is only for AArch64".into());
+        }
+        if self.code.zeroed_registers.is_some() && !target.can_zero_registers() {
+            return Err("-fzero-call-used-regs is only for AArch64 and x86-64".into());
+        }
+        Ok(())
     }
 
     /// Whether a module of IR may bring its own triple.

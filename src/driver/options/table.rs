@@ -14,7 +14,7 @@ use crate::{
     llvm::FastMath,
     matrix::Loops,
     preprocess::{Definitions, MacroFlag},
-    target::{Arch, StackProtector},
+    target::StackProtector,
 };
 
 pub const SECTIONS: &[Section] = &[
@@ -27,11 +27,13 @@ pub const SECTIONS: &[Section] = &[
     Section { title: "Optimization", flags: OPTIMIZATION },
     Section { title: "Matrices", flags: MATRICES },
     Section { title: "Generated code", flags: CODE },
+    Section { title: "Protection", flags: PROTECTION },
     Section { title: "Debug information", flags: DEBUG },
     Section { title: "Messages", flags: MESSAGES },
     Section { title: "Linking", flags: LINKING },
     Section { title: "About mcc", flags: ABOUT },
-    Section { title: "Accepted and ignored", flags: IGNORED },
+    Section { title: "What mcc does anyway", flags: DEFAULTS },
+    Section { title: "Hints, which change no result and no protection", flags: HINTS },
     Section { title: "Refused", flags: REFUSED },
 ];
 
@@ -119,6 +121,7 @@ const PREPROCESSOR: &[Flag] = &[
         Path(|o, text| o.macro_flags.push(MacroFlag::Define(text.as_bytes().into())))),
     Flag("-U <name>", "Undefine a macro",
         Path(|o, text| o.macro_flags.push(MacroFlag::Undefine(text.as_bytes().into())))),
+    Flag("-undef", "Predefine only the standard's macros", Set(|o| o.omits_system_macros = true)),
     Flag("-I <folder>", "Search a folder for headers",
         Path(|o, path| o.search_path.user.push(path.into()))),
     Flag("-iquote <folder>", "The same, for #include \"...\" only",
@@ -251,22 +254,37 @@ const CODE: &[Flag] = &[
             Some(if on { FramePointer::Omitted } else { FramePointer::All }))),
     Flag("-m[no-]omit-leaf-frame-pointer", "The same, in functions that call no other",
         Toggle(|o, on| o.omits_leaf_frame_pointer = on)),
-    Flag("-f[no-]unwind-tables, -f[no-]asynchronous-unwind-tables", "Describe how to unwind",
-        Toggle(|o, on| o.code.unwind_tables = Some(on))),
+    Flag("-f[no-]asynchronous-unwind-tables", "Describe how to unwind from any instruction",
+        Toggle(|o, on| o.code.unwind_tables.everywhere = Some(on))),
+    Flag("-f[no-]unwind-tables", "Without those, still describe how to unwind from a call",
+        Toggle(|o, on| o.code.unwind_tables.at_calls = on)),
+    Flag("-f[no-]plt", "Call other libraries through stubs that may bind late (on)",
+        Toggle(|o, on| o.code.binds_eagerly = !on)),
+    Flag("-f[no-]ident", "Record mcc's version in the object (on)",
+        Toggle(|o, on| o.code.omits_producer = !on)),
+];
+
+#[rustfmt::skip]
+const PROTECTION: &[Flag] = &[
     Flag("-f[no-]stack-protector", "Guard the functions that have character arrays",
         Toggle(|o, on| o.code.stack_protector = on.then_some(StackProtector::Basic))),
     Flag("-fstack-protector-strong", "Guard those that have any array or take a local's address",
         Set(|o| o.code.stack_protector = Some(StackProtector::Strong))),
     Flag("-fstack-protector-all", "Guard them all",
         Set(|o| o.code.stack_protector = Some(StackProtector::All))),
-    Flag("-f[no-]stack-clash-protection", "Touch each page of a large frame, except on AArch32",
+    Flag("--param <setting>", "ssp-buffer-size=N guards arrays of N bytes or more (8)",
+        Text(read::parameter)),
+    Flag("-f[no-]stack-clash-protection", "Touch each page of a large frame",
         Toggle(|o, on| o.code.probes_stack = on)),
     Flag("-fcf-protection", "On x86-64, check indirect branches and returns",
-        Text(|o, _| read::protection(o, Arch::X86_64, "full"))),
-    Flag("-fcf-protection=<kind>", "The same: full, branch, return or none",
-        Text(|o, kind| read::protection(o, Arch::X86_64, kind))),
-    Flag("-mbranch-protection=<kind>", "The same on AArch64: standard, bti, pac-ret or none",
-        Text(|o, kind| read::protection(o, Arch::Aarch64, kind))),
+        Text(|o, _| read::cf_protection(o, "full"))),
+    Flag("-fcf-protection=<kind>", "The same: full, branch, return or none", Text(read::cf_protection)),
+    Flag("-mbranch-protection=<kinds>", "The same on Arm: standard, none, or such as pac-ret+leaf+bti",
+        Text(read::branch_protection)),
+    Flag("-mmark-bti-property", "Declare that an assembly file has its landing pads",
+        Set(|o| o.marks_assembly = true)),
+    Flag("-fzero-call-used-regs=<which>", "Clear registers on return: used-gpr, used, all, ...",
+        Text(read::zeroed_registers)),
 ];
 
 #[rustfmt::skip]
@@ -288,6 +306,12 @@ const DEBUG: &[Flag] = &[
 const MESSAGES: &[Flag] = &[
     Flag("-W<name>", "-Wall, -Wextra, -Wno-<name>, -Werror, -Werror=<name>, ...",
         Path(read::warning)),
+    Flag("-Wframe-larger-than=<bytes>", "Warn of a function with a larger stack frame",
+        Text(read::frame_limit)),
+    Flag("-pedantic, --pedantic", "Warn of what the chosen standard lacks",
+        Set(|o| read::warning(o, "pedantic".as_ref()))),
+    Flag("-pedantic-errors, --pedantic-errors", "Make it an error",
+        Set(|o| o.policy.refuses_extensions = true)),
     Flag("-w", "Show no warnings", Set(|o| o.policy.is_silent = true)),
     Flag("-Qunused-arguments", "Do not warn of inputs that go unused",
         Set(|o| read::warning(o, "no-unused-command-line-argument".as_ref()))),
@@ -310,7 +334,7 @@ const LINKING: &[Flag] = &[
     Flag("-static", "Link no shared libraries", Link),
     Flag("-Wl,<arguments>, -Xlinker <argument>", "Pass arguments to the linker", Link),
     Flag("-pie, -no-pie, -static-pie, -r, -s, -rdynamic, -nostdlib, -nostartfiles, -nodefaultlibs, \
-          -static-libgcc, -shared-libgcc, -fuse-ld=<linker>, -B <folder>, -T <script>, -u <symbol>, \
+          -static-libgcc, -shared-libgcc, -fuse-ld=<linker>, -B <folder>, -T <script>, -u <symbol>, -undefined <treatment>, \
           -z <keyword>",
         "As in GCC, which gets them", Link),
 ];
@@ -329,19 +353,23 @@ const ABOUT: &[Flag] = &[
 ];
 
 #[rustfmt::skip]
-const IGNORED: &[Flag] = &[
+const DEFAULTS: &[Flag] = &[
     Flag("-fenable-matrix, -fhosted, -fno-exceptions, -fno-trapping-math, -fno-rounding-math, \
           -fno-semantic-interposition, -fno-strict-enums, -fno-stack-check, -fintegrated-as, \
           -fexcess-precision=standard, -fexcess-precision=fast, -fdollars-in-identifiers, \
           -finput-charset=UTF-8, -fexec-charset=UTF-8, \
           -mlittle-endian, -mcmodel=small, -mfp16-format=ieee, \
           -mfpmath=sse, -Wa,--noexecstack, -no-canonical-prefixes",
-        "What mcc does anyway", Ignore),
-    Flag("-f[no-]lto, -flto=<kind>, -f[no-]fat-lto-objects, -f[no-]plt, -f[no-]merge-all-constants, \
-          -f[no-]ident, -f[no-]verbose-asm, -f[no-]addrsig, -f[no-]standalone-debug, \
-          -g[no-]column-info, -g[no-]record-gcc-switches, -pipe, --param <setting>",
-        "What does not change a program's behaviour", Ignore),
-    Flag("-pedantic, -pedantic-errors, -fmessage-length=<width>, -f[no-]diagnostics-show-option, \
+        "These name a default", Ignore),
+];
+
+#[rustfmt::skip]
+const HINTS: &[Flag] = &[
+    Flag("-f[no-]lto, -flto=<kind>, -f[no-]fat-lto-objects, -f[no-]merge-all-constants, \
+          -f[no-]verbose-asm, -f[no-]addrsig, -f[no-]standalone-debug, \
+          -g[no-]column-info, -g[no-]record-gcc-switches, -pipe",
+        "Choices about size, speed and notes for tools", Ignore),
+    Flag("-fmessage-length=<width>, -f[no-]diagnostics-show-option, \
           -f[no-]caret-diagnostics, -f[no-]show-column, -fmacro-backtrace-limit=<count>, \
           -Rpass-analysis=<regex>",
         "Other compilers' choices about their messages", Ignore),
@@ -351,5 +379,7 @@ const IGNORED: &[Flag] = &[
 const REFUSED: &[Flag] = &[
     Flag("-fsanitize=<checks>, -ftrapv, -fprofile-<use>, -ftest-coverage, --coverage, -pg, -fopenmp, \
           -fexceptions, -fno-asm, -Wa,<arguments>, -Xassembler <argument>",
-        "What mcc cannot do", Text(|_, _| Err("mcc does not support it".into()))),
+        "What mcc cannot do", Refuse),
+    Flag("-unwindlib=<name>, -isystem-after <folder>, -I-, -object-file-name=<name>",
+        "Flags that a shorter one would otherwise take for its value", Refuse),
 ];

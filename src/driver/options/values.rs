@@ -8,10 +8,9 @@ use regex_lite::Regex;
 use super::{Options, Stop, flag::Checked};
 use crate::{
     codegen::{Contraction, DebugLevel, Goal},
-    diagnostics::Warning,
     dialect::{ScalableLength, Standard},
     llvm::FastMath,
-    target::{Arch, PositionIndependence},
+    target::{ControlFlow, PositionIndependence},
 };
 
 /// The meaning of `value`, which must be one of the `choices`.
@@ -147,26 +146,64 @@ pub fn dumped_stage(options: &mut Options, name: &str) -> Checked {
     Ok(())
 }
 
-/// The checks on control flow, in the words of the flag that `arch` has for them.
-pub fn protection(options: &mut Options, arch: Arch, kind: &str) -> Checked {
-    let [both, branches, returns] = match arch {
-        Arch::X86_64 => ["full", "branch", "return"],
-        _ => ["standard", "bti", "pac-ret"],
-    };
+pub fn cf_protection(options: &mut Options, kind: &str) -> Checked {
     let kinds = [
-        (both, (true, true)),
-        (branches, (true, false)),
-        (returns, (false, true)),
-        ("none", (false, false)),
+        ("full", ControlFlow::CET),
+        ("branch", ControlFlow::TRACKED_BRANCHES),
+        ("return", ControlFlow::SHADOW_STACK),
+        ("none", ControlFlow::empty()),
     ];
-    (options.code.protects_branches, options.code.protects_returns) = choose(kind, &kinds)?;
-    options.protected_arch = (kind != "none").then_some(arch);
+    let flow = &mut options.code.control_flow;
+    *flow = (*flow - ControlFlow::CET) | choose(kind, &kinds)?;
+    Ok(())
+}
+
+pub fn branch_protection(options: &mut Options, kinds: &str) -> Checked {
+    let choices =
+        "it is none, standard, or any of bti, gcs and pac-ret[+leaf][+b-key][+pc] with + between";
+    let flow = &mut options.code.control_flow;
+    *flow = (*flow & ControlFlow::CET) | ControlFlow::of_arm(kinds).ok_or(choices)?;
+    Ok(())
+}
+
+pub fn zeroed_registers(options: &mut Options, kind: &str) -> Checked {
+    let kinds = [
+        "skip",
+        "used-gpr-arg",
+        "used-gpr",
+        "used-arg",
+        "used",
+        "all-gpr-arg",
+        "all-gpr",
+        "all-arg",
+        "all",
+    ];
+    let kind = choose(kind, &kinds.map(|kind| (kind, kind)))?;
+    options.code.zeroed_registers = Some(kind).filter(|&kind| kind != "skip");
+    Ok(())
+}
+
+/// GCC's other parameters tune its own passes, unless they are about a protection.
+pub fn parameter(options: &mut Options, setting: &str) -> Checked {
+    match setting.split_once('=').ok_or("it takes the form name=value")? {
+        ("ssp-buffer-size", bytes) => options.code.guarded_buffer_size = Some(count(bytes)?),
+        (name, _) if ["stack-clash-", "asan-", "hwasan-"].iter().any(|it| name.starts_with(it)) => {
+            return Err("mcc does not support it".into());
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+pub fn frame_limit(options: &mut Options, bytes: &str) -> Checked {
+    options.frame_limit = Some(count(bytes)?.min(u32::MAX as usize));
+    warning(options, "frame-larger-than".as_ref());
     Ok(())
 }
 
 pub fn warning(options: &mut Options, flag: &OsStr) {
-    if let Err(complaint) = options.policy.apply_flag(&flag.to_string_lossy()) {
-        options.complain(Warning::UnknownWarningOption, complaint);
+    if let Err((warning, complaint)) = options.policy.apply_flag(&flag.to_string_lossy()) {
+        options.complain(warning, complaint);
     }
 }
 

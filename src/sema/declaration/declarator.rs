@@ -102,6 +102,7 @@ impl<'t> Sema<'_, 't> {
             }
             DerivationKind::Array(array) => {
                 let length = self.array_length(array.length)?;
+                self.lint_array(ty, length, span);
                 self.array_type(ty, length, span)
             }
         }

@@ -2,6 +2,8 @@
 
 use super::{Attributes, tag::TagUse};
 use crate::{
+    diagnostics::Warning,
+    dialect::Standard,
     sema::{Checked, Sema, scope::Entity},
     source::Span,
     support::Symbol,
@@ -23,6 +25,9 @@ impl<'t> Sema<'_, 't> {
             types.enumeration(tag.map(|tag| tag.symbol), span, fixed)
         })?;
         let (Some(list), TypeKind::Enum(enumeration)) = (specifier.enumerators, ty.kind()) else {
+            if !ty.is_complete() {
+                self.extension(Warning::Pedantic, span, "naming an enum before its definition");
+            }
             if let (Some(tag), TypeKind::Enum(enumeration)) = (tag, ty.kind()) {
                 self.check_use_of(enumeration.span, tag.symbol, span);
             }
@@ -119,6 +124,13 @@ impl<'t> Sema<'_, 't> {
             return self
                 .fail(name.span, format!("{value} is out of range for {}", enum_type.quoted()));
         };
+        if fixed.is_none() && ty != self.known.int {
+            self.diagnostics.later_feature(
+                Standard::C23,
+                name.span,
+                "an enumerator outside the range of 'int'",
+            );
+        }
         self.require_new(name)?;
         self.scopes.declare(
             name.symbol,

@@ -146,6 +146,7 @@ impl<'t> Sema<'_, 't> {
             }
             self.frame.enter_barrier("a typedef of variable length", name.span);
         }
+        self.lint_repeated_typedef(name);
         match self.scopes.ordinary.in_innermost(name.symbol).map(|binding| binding.entity) {
             Some(Entity::Typedef(earlier)) if earlier != ty => {
                 let (new, old) = (ty.quoted(), earlier.quoted());

@@ -59,6 +59,7 @@ impl<'t> Sema<'_, 't> {
         }
         self.frame.open_tags.remove(&ty);
         self.check_flexible_arrays(&members.list, is_union);
+        self.lint_members(&members.list, is_union, span);
 
         let attributes = self.tag_attributes(ty, specifier);
         let Attributes { is_packed, aligned, may_alias, .. } = attributes;

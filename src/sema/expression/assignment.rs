@@ -121,7 +121,10 @@ impl<'t> Sema<'_, 't> {
             }
             (TypeKind::Pointer(_), _) if to.is_bool() => None,
             (_, TypeKind::Pointer(_)) if self.is_null_pointer(value) => None,
-            (TypeKind::Pointer(from), TypeKind::Pointer(to)) => self.pointer_complaint(from, to),
+            (TypeKind::Pointer(given), TypeKind::Pointer(wanted)) => {
+                self.lint_function_as_object(value, to);
+                self.pointer_complaint(given, wanted)
+            }
             (TypeKind::Pointer(_), _) if to.is_integer() => {
                 Some((Warning::IntConversion, "pointer used as an integer"))
             }

@@ -183,6 +183,8 @@ impl<'t> Sema<'_, 't> {
     fn stride(&mut self, pointer: Value<'t>) -> Checked<(Type<'t>, Option<Value<'t>>)> {
         let pointee = pointer.ty.pointee().unwrap_or(self.known.char);
         if pointee.is_void() || pointee.as_function().is_some() {
+            let what = "arithmetic on a pointer to 'void' or to a function";
+            self.extension(Warning::GnuPointerArith, pointer.span, what);
             return Ok((self.known.char, None));
         }
         if !pointee.is_complete() {
@@ -248,6 +250,9 @@ impl<'t> Sema<'_, 't> {
             (Some(a), Some(b)) => {
                 if !(a.is_void() || b.is_void() || self.are_compatible_unqualified(a, b)) {
                     warn(self, Warning::CompareDistinctPointerTypes, "distinct pointer types");
+                }
+                if !self.is_null_pointer(left) {
+                    self.lint_function_as_object(right, left.ty);
                 }
                 (left, self.convert(right, left.ty))
             }

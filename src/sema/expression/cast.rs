@@ -52,6 +52,9 @@ impl<'t> Sema<'_, 't> {
             self.warn(warning, span, message);
         };
         match (from.kind(), to.kind()) {
+            (TypeKind::Record(_), _) if from == to => {
+                self.extension(Warning::Pedantic, span, "a cast of a struct or union");
+            }
             _ if from == to || to.is_void() => {}
             _ if !to.is_complete() => return None,
             _ if from.is_arithmetic() && to.is_arithmetic() => {}
@@ -79,6 +82,7 @@ impl<'t> Sema<'_, 't> {
                 return (bits(from) == bits(to)).then(|| self.bitcast(value, to));
             }
             (_, TypeKind::Record(union)) if union.is_union => {
+                self.extension(Warning::GnuUnionCast, span, "a cast to a union");
                 let mut members = union.fields().iter().filter(|field| field.bit_field.is_none());
                 return members
                     .any(|field| self.are_compatible_unqualified(field.ty, from))

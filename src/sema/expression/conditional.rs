@@ -92,7 +92,10 @@ impl<'t> Sema<'_, 't> {
         let ty = match (a.ty.kind(), b.ty.kind()) {
             _ if a.ty.is_arithmetic() && b.ty.is_arithmetic() => return Some(self.balance(a, b)),
             _ if a.ty == b.ty => a.ty,
-            (TypeKind::Void, _) | (_, TypeKind::Void) => self.known.void,
+            (TypeKind::Void, _) | (_, TypeKind::Void) => {
+                self.extension(Warning::Pedantic, span, "'?:' with only one 'void' arm");
+                self.known.void
+            }
             (TypeKind::Vector(_), _) | (_, TypeKind::Vector(_)) => {
                 return self.balance_vectors(a, b);
             }

@@ -67,6 +67,7 @@ impl<'t> Sema<'_, 't> {
 
     pub(in crate::sema) fn size_of(&mut self, ty: Type<'t>, span: Span) -> Checked<Value<'t>> {
         if ty.is_void() || ty.as_function().is_some() {
+            self.extension(Warning::PointerArith, span, "the size of 'void' or of a function");
             return Ok(self.integer(1, self.known.size, span));
         }
         if !ty.is_complete() {

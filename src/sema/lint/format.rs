@@ -6,7 +6,10 @@ use crate::{
         Sema, Value,
         declaration::{Format, FormatFamily},
     },
-    tree::ExprKind,
+    support::limits::recurse,
+    tree::{
+        AddressBase, Call, Callee, Constant, Definition, ExprKind, GlobalFlags, Place, PlaceKind,
+    },
     types::{FloatRank, IntRank, Type},
 };
 
@@ -22,6 +25,11 @@ struct Directive<'f> {
 impl<'t> Sema<'_, 't> {
     pub(in crate::sema) fn lint_format(&mut self, format: Format, arguments: &[Value<'t>]) {
         let Some((&string, first)) = arguments.get(format.string).zip(format.first) else { return };
+        if arguments.len() == first && !self.is_fixed_text(string) {
+            let message = "the format is not a string literal, and nothing follows it";
+            self.warn(Warning::FormatSecurity, string.span, message)
+                .help("a '%' in it would read arguments that are not there; put \"%s\" before it");
+        }
         let (Some(text), Some(rest)) = (literal_text(string), arguments.get(first..)) else {
             return;
         };
@@ -70,6 +78,56 @@ impl<'t> Sema<'_, 't> {
                 "the format does not use this argument",
             );
         }
+    }
+
+    /// Whether the program's author, and not its input, decides what a string holds.
+    fn is_fixed_text(&mut self, value: Value<'t>) -> bool {
+        recurse(|| match value.kind {
+            ExprKind::Convert(inner)
+            | ExprKind::Comma(_, inner)
+            | ExprKind::Statements(_, Some(inner)) => self.is_fixed_text(inner),
+            ExprKind::Offset { pointer, index, .. } => {
+                index.as_constant().is_some() && self.is_fixed_text(pointer)
+            }
+            ExprKind::Conditional { then, otherwise, .. } => {
+                self.is_fixed_text(then) && self.is_fixed_text(otherwise)
+            }
+            ExprKind::Call(&Call { callee: Callee::Direct(function), arguments, .. }) => {
+                let original = self.globals.facts(function).format_argument;
+                original.and_then(|it| arguments.get(it)).is_some_and(|it| self.is_fixed_text(it))
+            }
+            ExprKind::Constant(&Constant::Address(AddressBase::Global(global), _)) => {
+                global.has(GlobalFlags::READ_ONLY) && global.definition.get().is_some()
+            }
+            ExprKind::Constant(_) => true,
+            ExprKind::Address(&Place { kind: PlaceKind::Element(array, _), .. }) => {
+                self.holds_fixed_text(array)
+            }
+            ExprKind::Address(place) | ExprKind::Load(place) => self.holds_fixed_text(place),
+            _ => false,
+        })
+    }
+
+    /// For an array of characters, or a pointer to them.
+    fn holds_fixed_text(&mut self, place: &Place<'t>) -> bool {
+        let initializer = match place.kind {
+            _ if place.as_string().is_some() => return true,
+            _ if !place.ty.array_base().is_const() => None,
+            PlaceKind::Local(_) if place.ty.as_array().is_some() => return true,
+            PlaceKind::Local(local) => self.frame.constants.remove(&local.id),
+            PlaceKind::Global(global) => match global.definition.get() {
+                Some(Definition::Object(initializer)) => Some(initializer),
+                _ => None,
+            },
+            _ => None,
+        };
+        let is_fixed =
+            initializer.is_some_and(|it| it.parts.iter().all(|it| self.is_fixed_text(it.value)));
+        // It was out of the table meanwhile, because an initializer may name its own variable.
+        if let (PlaceKind::Local(local), Some(initializer)) = (place.kind, initializer) {
+            self.frame.constants.insert(local.id, initializer);
+        }
+        is_fixed
     }
 
     /// The type that the user wrote, where the default promotions have changed it.

@@ -1,5 +1,6 @@
 //! Warnings about valid code that is probably a mistake. Nothing here changes the tree.
 
+mod extension;
 mod format;
 
 use super::{

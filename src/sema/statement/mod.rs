@@ -238,7 +238,9 @@ impl<'t> Sema<'_, 't> {
                 Some(self.load(self.place(PlaceKind::Local(blank), result, span)))
             }
             Some(value) if result.is_void() => {
-                if !value.ty.is_void() {
+                if value.ty.is_void() {
+                    self.extension(Warning::Pedantic, span, "returning a 'void' expression");
+                } else {
                     self.warn(
                         Warning::ReturnMismatch,
                         value.span,

@@ -6,6 +6,7 @@
 mod declaration;
 mod declarator;
 mod expression;
+mod extension;
 mod specifier;
 mod statement;
 
@@ -43,7 +44,12 @@ impl<'a> Builder<'a, '_> {
         nodes: &[Node],
         positions: Range<usize>,
     ) -> Option<ExternalItem<'a>> {
-        let (rule, mut item) = Cursor::new(&self.input.terminals, nodes, positions).next_child()?;
+        let input = self.input;
+        let whole = || Cursor::new(&input.terminals, nodes, positions.clone());
+        if self.diagnostics.is_pedantic() {
+            self.find_extensions(None, whole());
+        }
+        let (rule, mut item) = whole().next_child()?;
         Some(match rule {
             Rule::external_declaration if item.eat(Terminal::Semicolon) => return None,
             Rule::external_declaration => ExternalItem::Declaration(self.declaration(item)),

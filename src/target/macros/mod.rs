@@ -7,7 +7,7 @@ mod system;
 
 use std::fmt::{Display, Write};
 
-use super::{InstructionSet, Target};
+use super::{ControlFlow, InstructionSet, Target};
 use crate::dialect::{Dialect, Standard};
 
 /// `-fpic`, `-fPIE` and their relatives.
@@ -45,6 +45,9 @@ pub struct MacroOptions<'a> {
     pub assembler: bool,
     pub position_independence: Option<PositionIndependence>,
     pub stack_protector: Option<StackProtector>,
+    pub control_flow: ControlFlow,
+    /// `-undef`
+    pub only_standard: bool,
 }
 
 /// The text of the `#define` lines that precede every file.
@@ -59,6 +62,10 @@ pub fn predefined_macros(target: Target, dialect: &Dialect, options: &MacroOptio
     system::define(&mut macros, target, dialect);
     machine::define(&mut macros, target, dialect, options);
     sets::define(&mut macros, target, dialect, options);
+    if options.only_standard {
+        let is_standard = |line: &&str| line.contains(" __STDC") || line.contains(" __ASSEMBLER__");
+        return macros.0.split_inclusive('\n').filter(is_standard).collect();
+    }
     macros.0
 }
 
@@ -144,6 +151,7 @@ fn code_generation(macros: &mut Macros, options: &MacroOptions) {
         let names = ["__PIC__", "__pic__", "__PIE__", "__pie__"];
         names[..if is_executable { 4 } else { 2 }].iter().for_each(|it| macros.define(it, level));
     }
+    options.control_flow.macros().for_each(|(name, value)| macros.define(name, value));
     match options.stack_protector {
         None => {}
         Some(StackProtector::Basic) => macros.define("__SSP__", 1),
