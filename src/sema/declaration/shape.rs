@@ -18,6 +18,12 @@ pub enum Shape {
     VectorBytes(i128),
     VectorLanes(i128, VectorFlavor),
     Matrix(u32, u32),
+    Scalable {
+        lanes: i128,
+        parts: i128,
+    },
+    Opaque(Symbol),
+    FixedLength(i128),
     Mode(Symbol),
     /// The attribute had an error.
     Invalid,
@@ -40,6 +46,9 @@ impl<'t> Sema<'_, 't> {
             }
             Shape::VectorLanes(lanes, flavor) => self.vector_type(scalar, lanes, flavor, span)?,
             Shape::Matrix(rows, columns) => self.matrix_type(scalar, rows, columns, span)?,
+            Shape::Scalable { lanes, parts } => self.scalable_type(scalar, lanes, parts, span)?,
+            Shape::Opaque(name) => self.opaque_type(scalar, name, span)?,
+            Shape::FixedLength(bits) => self.fixed_length_type(scalar, bits, span)?,
             Shape::Mode(mode) => self.mode_type(scalar, plain(&mode), span)?,
             Shape::Invalid => return Err(Reported),
         };

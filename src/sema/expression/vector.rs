@@ -15,6 +15,9 @@ impl<'t> Sema<'_, 't> {
         value: Value<'t>,
         ty: Type<'t>,
     ) -> Option<Value<'t>> {
+        if value.ty.is_sizeless() || ty.is_sizeless() {
+            return self.change_scalability(value, ty);
+        }
         let to = ty.as_vector()?;
         let Some(from) = value.ty.as_vector() else {
             return (to.flavor == VectorFlavor::Extended && value.ty.is_real())
@@ -83,8 +86,12 @@ impl<'t> Sema<'_, 't> {
     }
 
     /// Fails for an integer that may lose bits when it is spread over a vector's lanes.
-    fn check_fits_lane(&mut self, scalar: Value<'t>, ty: Type<'t>) -> Checked<()> {
-        let is_strict = ty.as_vector().is_some_and(|it| it.flavor != VectorFlavor::Extended);
+    pub(in crate::sema) fn check_fits_lane(
+        &mut self,
+        scalar: Value<'t>,
+        ty: Type<'t>,
+    ) -> Checked<()> {
+        let is_strict = ty.as_vector().is_none_or(|it| it.flavor != VectorFlavor::Extended);
         let Some(lane) = ty.element().as_int().filter(|_| is_strict && scalar.ty.is_integer())
         else {
             return Ok(());

@@ -1,5 +1,6 @@
 //! Declares the AAPCS64's type names, each when it is first used.
 
+use super::attributes::COUNT_TYPE;
 use crate::{
     sema::{
         Sema,
@@ -15,8 +16,7 @@ impl<'t> Sema<'_, 't> {
     /// The type that an undeclared name stands for, if it is one of them and the target has it.
     pub(in crate::sema) fn arm_type(&mut self, name: Symbol) -> Option<Type<'t>> {
         let which = ArmType::named(name.as_bytes())?;
-        let is_emulated = self.options.dialect.scalable_length.emulated_bits().is_some();
-        if !self.options.target.arch.knows_feature("sve") && !is_emulated {
+        if !self.may_have_sve() && !self.emulates_sve() {
             return None;
         }
         let target = match which {
@@ -32,7 +32,7 @@ impl<'t> Sema<'_, 't> {
             ArmType::Predicate { parts } => {
                 self.types.scalable(self.known.bool, GRANULE_BITS / 8, parts)
             }
-            ArmType::Count => self.types.opaque(Symbol::new("aarch64.svcount")),
+            ArmType::Count => self.types.opaque(Symbol::new(COUNT_TYPE)),
         };
         let span = Span::default();
         let ty = self.types.aliased(Alias { name, span, target, align: None, may_alias: false });

@@ -131,6 +131,11 @@ impl<'t> Sema<'_, 't> {
                 let (rows, columns) = self.matrix_dimensions(rows, columns)?;
                 Shape::Matrix(rows, columns)
             }
+            (Meaning::ScalableVectorType, Some([lanes, parts @ ..])) if parts.len() < 2 => {
+                Shape::Scalable { lanes: size(lanes)?, parts: parts.first().map_or(Ok(1), size)? }
+            }
+            (Meaning::OpaqueType, Some([name])) => Shape::Opaque(self.text(name)?),
+            (Meaning::ArmSveVectorBits, Some([bits])) => Shape::FixedLength(size(bits)?),
             (Meaning::Mode, Some([mode])) => Shape::Mode(self.word(mode)?),
             _ => return self.wrong_attribute_count(attribute),
         })

@@ -9,6 +9,7 @@ pub enum Meaning {
     Alias,
     Aligned,
     AllocSize,
+    ArmSveVectorBits,
     Cleanup,
     #[strum(serialize = "enable_if", serialize = "diagnose_if")]
     Condition,
@@ -29,10 +30,12 @@ pub enum Meaning {
     NeonPolyvectorType,
     NeonVectorType,
     Nonnull,
+    OpaqueType,
     Overloadable,
     Packed,
     PassDynamicObjectSize,
     PassObjectSize,
+    ScalableVectorType,
     Section,
     Sentinel,
     Target,
@@ -54,7 +57,15 @@ impl Meaning {
         use Meaning::*;
         matches!(
             self,
-            VectorSize | ExtVectorType | NeonVectorType | NeonPolyvectorType | MatrixType | Mode
+            VectorSize
+                | ExtVectorType
+                | NeonVectorType
+                | NeonPolyvectorType
+                | MatrixType
+                | Mode
+                | ScalableVectorType
+                | OpaqueType
+                | ArmSveVectorBits
         )
     }
 }
@@ -90,7 +101,7 @@ const HINTS: &str = "align_value alloc_align annotate artificial assume_aligned 
     nomerge nonstring nothrow reproducible sysv_abi uninitialized unlikely unsequenced";
 
 /// Ignoring one of these would change what a program does, or drop a protection.
-const UNSUPPORTED: &str = "aarch64_sve_pcs aarch64_vector_pcs address_space arm_sve_vector_bits \
+const UNSUPPORTED: &str = "aarch64_sve_pcs aarch64_vector_pcs address_space \
     cf_check cmse_nonsecure_call cmse_nonsecure_entry counted_by_or_null cpu_dispatch cpu_specific \
     force_align_arg_pointer function_return hardbool indirect_branch intel_ocl_bicc \
     internal_linkage interrupt isr loader_uninitialized ms_abi ms_struct musttail no_builtin \
