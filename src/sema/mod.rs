@@ -61,8 +61,8 @@ pub fn analyze<'t>(
     diagnostics: &mut Diagnostics,
 ) -> Unit<'t> {
     let Options { target, dialect, .. } = options;
-    let char_is_signed = dialect.char_is_signed.unwrap_or(target.arch.char_is_signed());
-    let types = Types::new(arena, target.arch, char_is_signed)
+    let char_is_signed = dialect.char_is_signed.unwrap_or(target.abi().char_is_signed);
+    let types = Types::new(arena, target, char_is_signed)
         .emulating(dialect.scalable_length.emulated_bits());
     let mut sema = Sema {
         options,

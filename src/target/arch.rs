@@ -31,10 +31,6 @@ impl Arch {
         self.family().feature(name).is_some()
     }
 
-    pub fn char_is_signed(self) -> bool {
-        Triple::usual(self).record.abi.char_is_signed
-    }
-
     pub fn biggest_alignment(self) -> u64 {
         Triple::usual(self).record.abi.biggest_alignment
     }

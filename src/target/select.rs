@@ -187,10 +187,9 @@ impl Target {
     }
 
     fn native(triple: Triple, host: impl Fn() -> Host) -> Result<Self, String> {
-        let (own, arch) = (Triple::host().record.arch, triple.record.arch);
-        if arch != own {
-            let (own, arch) = (own.name(), arch.name());
-            return Err(format!("'native' means this {own} machine, but the target is {arch}"));
+        let arch = triple.record.arch;
+        if Triple::native().is_none_or(|own| own.record.arch != arch) {
+            return Err(format!("'native' means this machine, but the target is {}", arch.name()));
         }
         let Host { cpu, features } = host();
         Ok(Self::bare(triple).with_cpu(triple.record.cpu)?.with_llvm_attributes(&cpu, &features))

@@ -18,7 +18,7 @@ pub const fn debian(prefix: &'static str, libc_package: &'static str) -> Toolcha
 
 impl Record {
     pub fn is_host(&self) -> bool {
-        self == Triple::host().record
+        Triple::native().is_some_and(|host| host.record == self)
     }
 
     pub fn system_include_folders(&'static self, sysroot: Option<&Path>) -> Vec<PathBuf> {

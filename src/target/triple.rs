@@ -1,6 +1,6 @@
 //! Finds the record that a triple names.
 
-use std::str::FromStr;
+use std::{str::FromStr, sync::LazyLock};
 
 use itertools::Itertools;
 use target_lexicon::{Aarch64Architecture, Architecture, Environment, OperatingSystem};
@@ -26,10 +26,16 @@ pub struct Triple {
 }
 
 impl Triple {
-    /// The machine that mcc itself runs on, as Rust's build saw it.
+    /// The machine that mcc itself runs on, if that has a record.
+    pub(super) fn native() -> Option<Self> {
+        static HOST: LazyLock<Option<&Record>> =
+            LazyLock::new(|| Some(Triple::read(&target_lexicon::HOST.to_string())?.record));
+        HOST.map(Self::of)
+    }
+
+    /// The default. On a host without a record, mcc is a cross compiler.
     pub fn host() -> Self {
-        let triple = Self::read(&target_lexicon::HOST.to_string());
-        Self::of(triple.expect("mcc is built for one of its own targets").record)
+        Self::native().unwrap_or_else(Self::for_inspection)
     }
 
     /// Linux with glibc.

@@ -27,14 +27,8 @@ pub struct Types<'t> {
 }
 
 impl<'t> Types<'t> {
-    pub fn new(arena: &'t Bump, arch: Arch, char_is_signed: bool) -> Self {
-        Self {
-            arena,
-            target: Target::new(arch),
-            char_is_signed,
-            emulated_granules: None,
-            known: RefCell::default(),
-        }
+    pub fn new(arena: &'t Bump, target: Target, char_is_signed: bool) -> Self {
+        Self { arena, target, char_is_signed, emulated_granules: None, known: RefCell::default() }
     }
 
     pub fn arena(&self) -> &'t Bump {
@@ -98,7 +92,7 @@ impl<'t> Types<'t> {
             TypeKind::Opaque(_) => (0, 2),
             _ => (0, 1),
         };
-        let largest_atomic = 2 * self.abi().pointer_bytes;
+        let largest_atomic = self.target.largest_padded_atomic();
         let node = Node { identity, kind, size, natural_align, largest_atomic, alias: None };
         Type { node: self.arena.alloc(node), qualifiers: Qualifiers::empty() }
     }

@@ -3,7 +3,6 @@
 use super::{Address, FunctionEmitter, Operand, arithmetic::by_kind};
 use crate::{
     llvm::{BinaryOp, IntPredicate, Value},
-    target::Arch,
     tree::{
         BinaryOperator, BitOperation, Builtin, Expr, ExprKind, FloatFunction, IntegerFunction,
         Reduction, SizeKind,
@@ -141,7 +140,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
     fn bit_operation(&self, operation: BitOperation, value: Value<'c>, ty: Type<'t>) -> Value<'c> {
         // Arm's instructions count all the bits of a zero, and programs rely on it.
-        let zero_is_poison = self.context.const_bool(self.target.arch == Arch::X86_64);
+        let zero_is_poison = self.context.const_bool(!self.target.counts_bits_of_zero());
         let call = |name, arguments: &[_]| self.builder.uniform_intrinsic(name, arguments);
         match operation {
             BitOperation::LeadingZeros => call("llvm.ctlz", &[value, zero_is_poison]),

@@ -27,6 +27,8 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             (Some(Definition::Tentative), _) => self.define_object(global, symbol, None),
             _ => return,
         };
+        let own_section =
+            own_section.filter(|_| self.input.target.system().format.drops_whole_sections());
         match (global.properties.get().section, own_section) {
             (Some(section), _) => symbol.set_section(&section),
             (None, Some(kind)) => {

@@ -9,7 +9,7 @@ use crate::{
     source::Span,
     support::Symbol,
     syntax::ast::Name,
-    target::Arch,
+    target::Abi,
     tree::{
         Builtin, Constant, ExprKind, FloatFunction, Global, GlobalFlags, IntegerFunction, Linkage,
         Properties, UnaryOperator,
@@ -118,10 +118,10 @@ enum Operation {
     StringLength,
 }
 
-fn operation(name: &str, arch: Arch, sets_errno: bool) -> Option<Operation> {
+fn operation(name: &str, abi: &Abi, sets_errno: bool) -> Option<Operation> {
     use FloatFunction::*;
     let builtin = match name {
-        "alloca" => Builtin::Alloca { align: arch.biggest_alignment() },
+        "alloca" => Builtin::Alloca { align: abi.biggest_alignment },
         "memcpy" => Builtin::MemoryCopy,
         "memmove" => Builtin::MemoryMove,
         "memset" => Builtin::MemorySet,
@@ -239,7 +239,7 @@ impl<'t> Sema<'_, 't> {
         span: Span,
     ) -> Option<Value<'t>> {
         let operation =
-            operation(&function.name, self.types.arch(), self.options.dialect.math_errno)?;
+            operation(&function.name, self.types.abi(), self.options.dialect.math_errno)?;
         let properties = function.properties.get();
         let is_builtin =
             self.globals.library.get(&function.name).is_some_and(|own| own.id == function.id);

@@ -44,7 +44,7 @@ impl<'t> Sema<'_, 't> {
                 return self.alignment_builtin(which, call);
             }
             Memory::Alloca => {
-                let align = self.types.arch().biggest_alignment();
+                let align = self.types.abi().biggest_alignment;
                 (Builtin::Alloca { align }, self.typed_arguments(call, [size])?.to_vec(), pointer)
             }
             Memory::AllocaWithAlign => {
