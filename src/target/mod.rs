@@ -10,6 +10,7 @@ mod abi;
 mod advice;
 mod arch;
 mod arm;
+mod assembly;
 mod extension;
 mod facts;
 mod family;
@@ -27,6 +28,7 @@ mod x86;
 
 pub use abi::{Abi, Convention, FloatFormat, VaField, VaList};
 pub use arch::Arch;
+pub use assembly::{Class, Code};
 use family::Family;
 pub use feature::{Feature, InstructionSet};
 use feature::{FeatureSet, NamedFeature};

@@ -3,11 +3,12 @@
 //! LLVM numbers the operands as GCC does: outputs, inputs, one more input for each `+` output, and
 //! labels. Outputs in registers are the call's results, and all others are its arguments.
 
-use super::{Address, FunctionEmitter, Operand, constraint, convert::is_bitcast, place::Location};
+use super::{Address, FunctionEmitter, Operand, convert::is_bitcast, place::Location};
 use crate::{
     codegen::{attributes::memory, sites::AssemblySites, types::lives_in_memory},
     llvm::{self, CastOp, Slot, Value},
     source::Span,
+    target::Class,
     tree::{Asm, AsmArgument, AsmOperand, AsmPiece, ExprKind, Place, PlaceKind},
     types::Type,
 };
@@ -45,7 +46,7 @@ impl<'c> Operands<'c, '_> {
 
 impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     pub(super) fn assembly(&mut self, statement: &Asm<'t>, span: Span) {
-        let (context, arch) = (self.context, self.target.arch);
+        let context = self.context;
         let mut operands = Operands::default();
         let read_back: Vec<_> =
             statement.outputs.iter().filter_map(|it| self.add_output(it, &mut operands)).collect();
@@ -57,8 +58,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         read_back.into_iter().for_each(|argument| operands.push(argument));
         let Operands { mut constraints, arguments, outputs, writes_memory } = operands;
         constraints.extend(statement.labels.iter().map(|_| "!i".to_owned()));
-        let clobbers = statement.clobbers.iter().chain(constraint::implicit_clobbers(arch));
-        constraints.extend(clobbers.map(|name| format!("~{}", constraint::register(name, arch))));
+        let clobbers = statement.clobbers.iter().chain(self.target.assembly().implicit_clobbers);
+        constraints.extend(clobbers.map(|name| format!("~{{{name}}}")));
 
         let result = match &outputs[..] {
             [] => context.void(),
@@ -144,15 +145,13 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         operands
             .constraints
             .push(format!("={early}{}", self.register_constraint(operand, Some(place))));
+        let ty = self.widened(self.register_type(place.ty), operand);
         let input = is_read.then(|| {
             let old = self.read(&location);
-            Argument {
-                constraint: number.to_string(),
-                value: self.in_register(old, place.ty),
-                pointee: None,
-            }
+            let old = self.in_register(old, place.ty);
+            Argument { constraint: number.to_string(), value: self.fit(old, ty), pointee: None }
         });
-        operands.outputs.push(Output { number, location, ty: self.register_type(place.ty) });
+        operands.outputs.push(Output { number, location, ty });
         input
     }
 
@@ -160,16 +159,14 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         let expression = match operand.argument {
             AsmArgument::Input(expression) => expression,
             AsmArgument::Memory(place) | AsmArgument::Output(place) => {
-                let constraint = format!(
-                    "*{}",
-                    constraint::translate(operand.constraint, self.target.arch, false)
-                );
+                let constraint = format!("*{}", self.translate(operand, false));
                 let pointee = Some(self.unit.memory_type(place.ty));
                 return Argument { constraint, value: self.address(place).pointer, pointee };
             }
         };
         let evaluated = self.evaluate(expression, None);
         let mut value = self.in_register(evaluated, expression.ty);
+        value = self.fit(value, self.widened(value.ty(), operand));
         let tied = outputs
             .iter_mut()
             .find(|output| operand.constraint.trim_start_matches('%').parse() == Ok(output.number));
@@ -195,10 +192,29 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 if let Some(register) = local.register
                     && !is_tied =>
             {
-                constraint::register(&register, self.target.arch)
+                format!("{{{}}}", self.target.assembly().register(&register).unwrap_or(&register))
             }
-            _ => constraint::translate(operand.constraint, self.target.arch, true),
+            _ => self.translate(operand, true),
         }
+    }
+
+    /// LLVM takes memory whenever it may, so `wants_register` drops that choice if there is another.
+    fn translate(&self, operand: &AsmOperand, wants_register: bool) -> String {
+        let assembly = self.target.assembly();
+        let mut codes = assembly.codes(operand.constraint).unwrap_or_default();
+        if wants_register && codes.iter().any(|code| code.class.is_register()) {
+            codes.retain(|code| code.class != Class::Memory);
+        }
+        codes.into_iter().map(|code| assembly.llvm_code(code)).collect()
+    }
+
+    /// LLVM puts no integer narrower than a word in a vector register.
+    fn widened(&self, ty: llvm::Type<'c>, operand: &AsmOperand) -> llvm::Type<'c> {
+        let codes = self.target.assembly().codes(operand.constraint).unwrap_or_default();
+        let is_narrow = [8, 16].into_iter().any(|bits| ty == self.context.int(bits));
+        let is_in_vector = codes.iter().all(|code| code.class != Class::General)
+            && codes.iter().any(|code| code.class == Class::Vector);
+        if is_narrow && is_in_vector { self.context.int(32) } else { ty }
     }
 
     /// A struct, a union or a complex number goes in a register as an integer.
@@ -234,7 +250,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     /// What a register that holds `value` holds as type `to`.
     fn fit(&self, value: Value<'c>, to: llvm::Type<'c>) -> Value<'c> {
         let (builder, from) = (self.builder, value.ty());
-        if from == to || is_bitcast(from, to) {
+        if from == to {
+            return value;
+        }
+        if is_bitcast(from, to) {
             return builder.bitcast(value, to);
         }
         if from.is_float() && to.is_float() && from.lanes() == to.lanes() {

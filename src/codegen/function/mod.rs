@@ -9,7 +9,6 @@ mod atomic;
 mod builtin;
 mod call;
 mod complex;
-mod constraint;
 mod convert;
 mod expression;
 mod flow;

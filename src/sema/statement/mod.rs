@@ -1,8 +1,8 @@
 //! Statements and blocks.
 
 mod asm;
+mod asm_constraint;
 mod asm_template;
-mod clobber;
 mod frame;
 mod jump;
 mod loops;
@@ -17,7 +17,7 @@ use crate::{
     source::Span,
     support::limits::recurse,
     syntax::ast::{self, BlockItem, ForStart, StatementKind},
-    tree::{Block, ExprKind, Local, PlaceKind, Stmt, StmtKind},
+    tree::{Block, ExprKind, Local, PlaceKind, Stmt, StmtKind, UnaryOperator},
 };
 
 impl<'t> Sema<'_, 't> {
@@ -300,5 +300,19 @@ impl<'t> Sema<'_, 't> {
 }
 
 fn known_truth(condition: Option<Value>) -> Option<bool> {
-    condition?.as_integer().map(|truth| truth != 0)
+    let condition = condition?;
+    let of = |operand| recurse(|| known_truth(Some(operand)));
+    match condition.kind {
+        ExprKind::And(left, right) | ExprKind::Or(left, right) => {
+            let deciding = Some(matches!(condition.kind, ExprKind::Or(..)));
+            let sides = [of(left), of(right)];
+            if sides.contains(&deciding) { deciding } else { sides[0].and(sides[1]) }
+        }
+        ExprKind::Unary(UnaryOperator::Complement, operand) if condition.ty.is_bool() => {
+            of(operand).map(|truth| !truth)
+        }
+        ExprKind::Convert(operand) if condition.ty.is_bool() || operand.ty.is_bool() => of(operand),
+        ExprKind::Comma(_, last) => of(last),
+        _ => condition.as_integer().map(|truth| truth != 0),
+    }
 }
