@@ -6,6 +6,7 @@ use strum::{EnumIter, EnumString, IntoStaticStr};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumIter, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Warning {
+    Aarch64SmeAttributes,
     ArrayBounds,
     AttributeWarning,
     BackslashNewlineEscape,

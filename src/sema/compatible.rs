@@ -83,10 +83,13 @@ impl<'t> Sema<'_, 't> {
     }
 }
 
-/// The attribute that made a vector does not matter, except that it sets polynomials apart.
+/// The attribute that made a vector does not matter, except that it sets polynomials and SVE's apart.
 fn is_one_vector_type<'t>(a: VectorType<'t>, b: VectorType<'t>) -> bool {
-    let is_polynomial = |vector: VectorType| vector.flavor == VectorFlavor::NeonPolynomial;
-    a.lanes == b.lanes && a.element == b.element && is_polynomial(a) == is_polynomial(b)
+    let is_apart = |vector: VectorType| {
+        matches!(vector.flavor, VectorFlavor::NeonPolynomial | VectorFlavor::FixedLength { .. })
+    };
+    let are_akin = a.flavor == b.flavor || !(is_apart(a) || is_apart(b));
+    a.lanes == b.lanes && a.element == b.element && are_akin
 }
 
 /// Whether two scalar types have the same values in the same bits, as `long` and `long long` may.

@@ -73,6 +73,7 @@ impl<'t> Sema<'_, 't> {
             if !ty.is_complete() || ty.as_array().is_some() {
                 return sema.fail(name.span, format!("no argument can have type {}", ty.quoted()));
             }
+            sema.check_can_hold(ty, name.span);
             let passed = sema.argument_type(ty);
             if !sema.are_compatible(ty, passed) {
                 let message =

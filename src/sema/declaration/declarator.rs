@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     dialect::Standard,
-    sema::{Checked, Reported, Sema, scope::Entity},
+    sema::{Checked, Reported, Sema, scalable::SizedUse, scope::Entity},
     source::Span,
     support::limits::recurse,
     syntax::ast::{self, ArrayLength, DerivationKind, SpecifierKind},
@@ -141,6 +141,7 @@ impl<'t> Sema<'_, 't> {
             return self
                 .fail(span, format!("array has incomplete element type {}", element.quoted()));
         }
+        self.require_sized(element, SizedUse::Element, span)?;
         if !element.size().is_multiple_of(element.align()) {
             let message =
                 format!("array element {} is more aligned than it is large", element.quoted());

@@ -2,7 +2,7 @@
 
 use super::Declared;
 use crate::{
-    sema::{Checked, Sema, initializer::Given, scope::Entity},
+    sema::{Checked, Sema, initializer::Given, scalable::SizedUse, scope::Entity},
     syntax::ast::StorageClass,
     tree::{Definition, Global, Linkage, Properties},
 };
@@ -69,6 +69,7 @@ impl<'t> Sema<'_, 't> {
 
     fn check_static_variable(&mut self, declared: &Declared<'t>) -> Checked<()> {
         let Declared { name, ty, storage, .. } = *declared;
+        self.require_sized(ty, SizedUse::Static, name.span)?;
         let has_linkage = self.scopes.is_file() || storage == Some(StorageClass::Extern);
         if ty.is_variable_length() || (has_linkage && ty.is_variably_modified()) {
             return self.fail(

@@ -46,6 +46,7 @@ impl<'t> Sema<'_, 't> {
             );
         }
         self.require_new(name)?;
+        self.check_can_hold(ty, name.span);
         if initializer.is_none() || ty.as_array().is_none() {
             self.require_complete(ty, name)?;
         }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     diagnostics::Warning,
-    sema::{Checked, Reported, Sema},
+    sema::{Checked, Reported, Sema, scalable::SizedUse},
     source::Span,
     support::{HashMap, Symbol, limits::recurse},
     syntax::ast::{self, MemberItem, SpecifierKind},
@@ -178,6 +178,7 @@ impl<'t> Sema<'_, 't> {
         } else if !ty.is_complete() && !is_flexible {
             return self.fail(blank.span, format!("member has incomplete type {}", ty.quoted()));
         }
+        self.require_sized(ty, SizedUse::Member, blank.span)?;
         let width =
             item.width.map(|width| self.bit_field_width(width, ty, blank.name)).transpose()?;
         Ok(Member { ty, width, is_packed, aligned, ..blank })

@@ -5,7 +5,10 @@ use itertools::Itertools;
 use super::{Operand, binary::Operation};
 use crate::{
     diagnostics::Warning,
-    sema::{Checked, Reported, Sema, Value, compatible::have_same_representation},
+    sema::{
+        Checked, Reported, Sema, Value, compatible::have_same_representation,
+        scalable::scalable_mismatch_help,
+    },
     source::Span,
     support::limits::recurse,
     syntax::ast,
@@ -155,7 +158,7 @@ impl<'t> Sema<'_, 't> {
             (_, TypeKind::Pointer(pointee)) if pointee.unqualified() == from => {
                 Some("take its address with '&'".into())
             }
-            _ => None,
+            _ => scalable_mismatch_help(from, to),
         };
         self.error(value.span, format!("incompatible types: {}", purpose.describe(from, to)))
             .help

@@ -2,7 +2,7 @@
 
 use crate::{
     diagnostics::Warning,
-    sema::{Checked, Reported, Sema, Value},
+    sema::{Checked, Reported, Sema, Value, scalable::SizedUse},
     source::Span,
     syntax::ast,
     tree::{BinaryOperator, Comparison, ExprKind, UnaryOperator},
@@ -93,6 +93,9 @@ impl<'t> Sema<'_, 't> {
         right: Value<'t>,
     ) -> Checked<Value<'t>> {
         let either = |test: fn(Type) -> bool| test(left.ty) || test(right.ty);
+        if either(|ty| ty.is_sizeless()) {
+            return self.scalable_operation(operation, left, right);
+        }
         if either(|ty| ty.as_matrix().is_some()) {
             return self.matrix_operation(operation, left, right);
         }
@@ -112,7 +115,7 @@ impl<'t> Sema<'_, 't> {
         result.ok_or_else(|| self.invalid_operands(operation, left, right, None))
     }
 
-    pub(super) fn invalid_operands(
+    pub(in crate::sema) fn invalid_operands(
         &mut self,
         operation: Operation,
         left: Value<'t>,
@@ -193,6 +196,7 @@ impl<'t> Sema<'_, 't> {
                 format!("arithmetic on a pointer to incomplete type {}", pointee.quoted()),
             );
         }
+        self.require_sized(pointee, SizedUse::Stride, pointer.span)?;
         let (step, count) = self.variable_count(pointee, pointer.span)?;
         Ok((step, count.map(|count| self.convert(count, self.known.ptrdiff))))
     }

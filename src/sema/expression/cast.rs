@@ -2,7 +2,10 @@
 
 use crate::{
     diagnostics::Warning,
-    sema::{Checked, Reported, Sema, Value},
+    sema::{
+        Checked, Reported, Sema, Value,
+        scalable::{SizedUse, scalable_mismatch_help},
+    },
     source::Span,
     syntax::ast,
     target::FloatFormat,
@@ -22,7 +25,8 @@ impl<'t> Sema<'_, 't> {
             let (ty, value) = (ty?.unqualified(), value?);
             let value = sema.decide_overload(value, ty);
             let Some(converted) = sema.explicit_conversion(value, ty, span) else {
-                let help = super::matrix::conversion_help(value.ty, ty);
+                let help = super::matrix::conversion_help(value.ty, ty)
+                    .or_else(|| scalable_mismatch_help(value.ty, ty));
                 sema.error(span, format!("cannot cast {} to {}", value.ty.quoted(), ty.quoted()))
                     .help
                     .extend(help);
@@ -57,6 +61,9 @@ impl<'t> Sema<'_, 't> {
             }
             _ if from == to || to.is_void() => {}
             _ if !to.is_complete() => return None,
+            _ if from.is_sizeless() || to.is_sizeless() => {
+                return self.change_scalability(value, to);
+            }
             _ if from.is_arithmetic() && to.is_arithmetic() => {}
             (TypeKind::Pointer(_), TypeKind::Pointer(_)) => {}
             (TypeKind::Pointer(_), _) if to.is_integer() => {
@@ -131,6 +138,8 @@ impl<'t> Sema<'_, 't> {
     ) -> Checked<Value<'t>> {
         let (ty, value) = (self.type_name(name), self.value(operand));
         let (ty, value) = (ty?.unqualified(), value?);
+        self.require_sized(ty, SizedUse::BitCast, name.span)?;
+        self.require_sized(value.ty, SizedUse::BitCast, value.span)?;
         if ty.size() != value.ty.size()
             || !ty.is_complete()
             || !value.ty.is_complete()

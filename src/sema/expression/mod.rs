@@ -19,6 +19,7 @@ mod unary;
 mod vector;
 
 pub use assignment::Purpose;
+pub use binary::{Meaning, Operation};
 
 use super::{Checked, Sema, Value};
 use crate::{
@@ -137,6 +138,7 @@ impl<'t> Sema<'_, 't> {
             }
             _ => {
                 self.lint_bounds(place);
+                self.check_can_hold(ty, span);
                 Ok(self.load(place))
             }
         }

@@ -3,7 +3,7 @@
 use super::Operand;
 use crate::{
     diagnostics::Warning,
-    sema::{Checked, Sema, Value},
+    sema::{Checked, Sema, Value, scalable::SizedUse},
     source::Span,
     syntax::ast::{self, Designator, TypeOrExpr},
     tree::{BinaryOperator, PlaceKind},
@@ -73,6 +73,7 @@ impl<'t> Sema<'_, 't> {
         if !ty.is_complete() {
             return self.fail(span, format!("incomplete type {} has no size", ty.quoted()));
         }
+        self.require_sized(ty, SizedUse::Size, span)?;
         let (fixed, count) = self.variable_count(ty, span)?;
         let size = self.integer(fixed.size(), self.known.size, span);
         Ok(count.map_or(size, |count| self.binary(BinaryOperator::Multiply, count, size, span)))
@@ -117,6 +118,7 @@ impl<'t> Sema<'_, 't> {
         if ty.array_base().as_record().is_some_and(|record| record.body().is_none()) {
             return self.fail(span, format!("incomplete type {} has no alignment", ty.quoted()));
         }
+        self.require_sized(ty, SizedUse::Alignment, span)?;
         let align = match operand {
             Some(Operand::Place(place)) => match place.kind {
                 PlaceKind::Local(local) => local.align(),

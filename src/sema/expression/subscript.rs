@@ -7,7 +7,7 @@ use crate::{
     support::limits::recurse,
     syntax::ast,
     tree::{ExprKind, PlaceKind},
-    types::{Length, MatrixType, TypeKind},
+    types::{Length, MatrixType, ScalableType, TypeKind},
 };
 
 /// What stands before a `[`. A matrix with one subscript is not an expression yet.
@@ -57,7 +57,9 @@ impl<'t> Sema<'_, 't> {
                     self.matrix_index(index, matrix.rows, "row")?,
                 ));
             }
-            (TypeKind::Vector(_), _) => {
+            _ if ty.as_vector().is_some()
+                || ty.as_scalable().is_some_and(ScalableType::has_numbers) =>
+            {
                 let lane = self.index_value(index)?;
                 self.element_of(operand, lane, span)
             }

@@ -125,7 +125,10 @@ impl<'t> Sema<'_, 't> {
             Action::Update { how, .. } if how != AtomicUpdate::Exchange => {
                 (ty.is_integer(), "a pointer to an integer")
             }
-            _ => (ty.is_complete() && ty.as_array().is_none(), "a pointer to a complete type"),
+            _ => (
+                ty.is_complete() && !ty.is_sizeless() && ty.as_array().is_none(),
+                "a pointer to a complete type",
+            ),
         };
         self.require(call, pointer, fits, wanted)?;
         Ok((pointer, ty))
