@@ -1,5 +1,9 @@
 //! The flags that change what a program means.
 
+mod float;
+
+pub use float::{Contraction, Direction, Environment, Exceptions, FloatPragmas, Rounding};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standard {
     C89,
@@ -65,6 +69,8 @@ pub struct Dialect {
     pub knows_library: bool,
     /// Off under `-fno-math-errno`: `sqrt` and its like then need not call the library.
     pub math_errno: bool,
+    /// `-frounding-math` and `-ffp-exception-behavior=`.
+    pub environment: Environment,
     /// `-fshort-enums`.
     pub short_enums: bool,
     pub matrix_layout: MatrixLayout,
@@ -81,6 +87,7 @@ impl Default for Dialect {
             lax_vector_conversions: false,
             knows_library: true,
             math_errno: true,
+            environment: Environment::default(),
             short_enums: false,
             matrix_layout: MatrixLayout::default(),
             scalable_length: ScalableLength::default(),

@@ -14,6 +14,7 @@ mod llvm;
 mod matrix;
 mod portable;
 mod preprocess;
+mod repair;
 mod rows;
 mod sema;
 mod source;

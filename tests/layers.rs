@@ -23,6 +23,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("abi", &["syntax", "tree", "sema"]),
     ("llvm", &["preprocess", "syntax", "types", "tree", "sema", "abi"]),
     ("rows", &["syntax", "tree", "sema"]),
+    ("repair", &["preprocess", "syntax", "types", "tree", "sema", "rows"]),
     ("codegen", &["preprocess", "syntax", "sema"]),
     ("matrix", &["preprocess", "syntax", "types", "tree", "sema", "codegen"]),
     ("portable", &["preprocess", "syntax", "types", "tree", "sema", "codegen"]),

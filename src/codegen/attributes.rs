@@ -141,9 +141,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
     fn memory_effects(&self, global: &Global<'t>, plan: &Plan<'t>) -> Option<u64> {
         let effects = match () {
             _ if global.has(GlobalFlags::NORETURN) => return None,
-            _ if global.has(GlobalFlags::CONST) || self.would_only_set_errno(global) => {
-                memory::NONE
-            }
+            _ if global.has(GlobalFlags::CONST) => memory::NONE,
             _ if global.has(GlobalFlags::PURE) => memory::READ,
             _ => return None,
         };
@@ -153,19 +151,15 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         Some(if in_memory { effects | memory::ARGUMENTS } else { effects })
     }
 
-    /// Whether this is a function of `<math.h>`, and the program does not look at `errno`.
-    fn would_only_set_errno(&self, global: &Global<'t>) -> bool {
-        let is_math = |name: &str| name.parse::<FloatFunction>().is_ok();
-        self.options.ignores_errno
-            && self.input.dialect.knows_library
-            && global.definition.get().is_none()
-            && (is_math(&global.name) || global.name.strip_suffix(['f', 'l']).is_some_and(is_math))
-    }
-
     /// How the optimizer and the back end are to treat a function's body.
     pub(super) fn describe_definition(&self, function: Function<'c>, global: &Global<'t>) {
         let (context, options) = (self.context, self.options);
         let add = |attribute| function.add_attribute(Slot::Function, attribute);
+        let is_math = |name: &str| name.parse::<FloatFunction>().is_ok();
+        if is_math(&global.name) || global.name.strip_suffix(['f', 'l']).is_some_and(is_math) {
+            // LLVM would take the program's own `logf` for the library's, and evaluate its calls.
+            add(context.attribute("nobuiltin"));
+        }
         let is_untouched =
             global.has(GlobalFlags::OPTNONE) && !global.has(GlobalFlags::ALWAYS_INLINE);
         let inlining = match () {

@@ -6,7 +6,6 @@
 
 mod alias;
 mod attributes;
-mod bfloat;
 mod constant;
 mod debug;
 mod forbidden;
@@ -17,11 +16,10 @@ mod protection;
 mod sites;
 mod types;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
-pub use options::{
-    Contraction, DebugLevel, DebugOptions, FramePointer, Goal, Options, UnwindTables,
-};
+pub use crate::dialect::Contraction;
+pub use options::{DebugLevel, DebugOptions, FramePointer, Goal, Options, UnwindTables};
 pub use protection::mark_protections;
 pub use sites::Sites;
 
@@ -67,16 +65,12 @@ pub fn generate(module: &Module, input: &Input, options: &Options) -> Sites {
         target_attributes: RefCell::default(),
         label_blocks: RefCell::default(),
         sites: RefCell::default(),
-        rounds_to_bfloat: Cell::new(false),
     };
     for &(text, span) in &input.unit.assembly {
         module.append_assembly(text);
         emitter.sites.borrow_mut().assembly.add(span, String::from_utf8_lossy(text).into_owned());
     }
     emitter.emit_globals();
-    if emitter.rounds_to_bfloat.get() {
-        emitter.add_bfloat_routines();
-    }
     emitter.add_module_flags();
     emitter.sites.take()
 }
@@ -94,5 +88,4 @@ struct UnitEmitter<'a, 'c, 't> {
     /// The blocks whose addresses are taken, which a static initializer may name.
     label_blocks: RefCell<HashMap<*const Label, llvm::Block<'c>>>,
     sites: RefCell<Sites>,
-    rounds_to_bfloat: Cell<bool>,
 }

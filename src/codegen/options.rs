@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::{
+    dialect::Contraction,
     llvm::FastMath,
     target::{ControlFlow, PositionIndependence, StackProtector},
     tree::{TlsModel, Visibility},
@@ -66,16 +67,6 @@ pub enum Goal {
     Size,
     /// `-Oz`
     LeastSize,
-}
-
-/// `-ffp-contract=`
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Contraction {
-    Off,
-    /// Within one expression.
-    #[default]
-    On,
-    Fast,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

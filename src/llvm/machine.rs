@@ -4,7 +4,7 @@ use std::sync::Once;
 
 use inkwell::{
     OptimizationLevel,
-    llvm_sys::{target::*, target_machine::*},
+    llvm_sys::{support::LLVMParseCommandLineOptions, target::*, target_machine::*},
     passes::PassBuilderOptions,
     targets::{CodeModel, FileType, RelocMode, Target, TargetMachine, TargetTriple},
 };
@@ -125,8 +125,16 @@ fn initialize(arch: Arch) {
             LLVMInitializeX86AsmParser,
         ],
     };
-    // SAFETY: these take no arguments, and `Once` keeps two threads from registering one back end.
-    REGISTERED[arch as usize].call_once(|| steps.into_iter().for_each(|step| unsafe { step() }));
+    REGISTERED[arch as usize].call_once(|| {
+        // SAFETY: these take no arguments, and `Once` keeps two threads from registering one back end.
+        steps.into_iter().for_each(|step| unsafe { step() });
+        if arch == Arch::Arm {
+            // This pass, which merges loads, can take a base register that is still in use.
+            let words = [c"mcc".as_ptr(), c"-arm-load-store-opt=false".as_ptr()];
+            // SAFETY: the words end with NUL and are static, and there are as many as is said.
+            unsafe { LLVMParseCommandLineOptions(words.len() as i32, words.as_ptr(), c"".as_ptr()) }
+        }
+    });
 }
 
 pub fn host_cpu() -> String {

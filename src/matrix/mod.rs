@@ -20,6 +20,7 @@ pub use remarks::{PASS_NAME, Remark, RemarkKind, optimization_record};
 
 use crate::{
     llvm::{Function, Machine, Module, PassOptions},
+    repair,
     target::Target,
 };
 
@@ -89,11 +90,12 @@ pub fn lower(
     for function in module.functions().filter(|&function| has_matrices(function)) {
         let target = function.target(target);
         let analysis = analyse::analyse(module, function, options);
-        let plan = plan::plan(&analysis, target, options);
+        let plan = plan::plan(function, &analysis, target, options);
         if options.remarks {
             remarks.extend(remarks::remarks(function, &analysis, &plan));
         }
         rewrite::rewrite(function, &analysis, &plan);
+        repair::constrain_again(module, function);
     }
     let is_matrix_intrinsic = |function: &Function| function.name().starts_with("llvm.matrix.");
     let declarations: Vec<_> = module.functions().filter(is_matrix_intrinsic).collect();

@@ -73,7 +73,16 @@ impl Preprocessor<'_> {
                 self.expand_operands(&mut tokens, 2)?;
                 reaches_parser = true;
             }
-            ["mcc" | "STDC" | "ms_struct" | "options" | "align" | "scalar_storage_order", ..]
+            [
+                "mcc"
+                | "STDC"
+                | "float_control"
+                | "ms_struct"
+                | "options"
+                | "align"
+                | "scalar_storage_order",
+                ..,
+            ]
             | ["clang", "fp" | "optimize" | "section", ..]
             | ["GCC", "visibility", ..] => {
                 reaches_parser = true;

@@ -56,7 +56,9 @@ impl<'t> Sema<'_, 't> {
             return value;
         }
         let folded = match value.kind {
-            ExprKind::Constant(&known) => constant::convert(self.arena, known, value.ty, ty),
+            ExprKind::Constant(&known) => self.fold_in_environment(&[value], ty, |direction| {
+                constant::convert(self.arena, known, value.ty, ty, direction)
+            }),
             // A comparison is an `int` in C, and most are turned straight back into a condition.
             ExprKind::Convert(inner) if ty.is_bool() && inner.ty.is_bool() => return inner,
             ExprKind::Address(_) if ty.is_bool() && self.is_never_null(value) => {
@@ -119,8 +121,11 @@ impl<'t> Sema<'_, 't> {
         span: Span,
     ) -> Value<'t> {
         let ty = if right.ty.is_complex() { right.ty } else { left.ty };
-        let folded = (left.as_constant().zip(right.as_constant()))
-            .and_then(|(&a, &b)| constant::binary(self.arena, operator, a, b, ty));
+        let folded = (left.as_constant().zip(right.as_constant())).and_then(|(&a, &b)| {
+            self.fold_in_environment(&[left, right], ty, |direction| {
+                constant::binary(self.arena, operator, a, b, ty, direction)
+            })
+        });
         self.fold_or(folded, ExprKind::Binary(operator, left, right), ty, span)
     }
 
@@ -135,6 +140,7 @@ impl<'t> Sema<'_, 't> {
         let folded = (a.as_constant().zip(b.as_constant()))
             .and_then(|(&left, &right)| constant::compare(how, left, right, a.ty))
             .map(|holds| Constant::Int(holds.into()));
+        let folded = self.fold_in_environment(&[a, b], self.known.bool, |_| folded);
         self.fold_or(folded, ExprKind::Compare(how, a, b), self.known.bool, span)
     }
 

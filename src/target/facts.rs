@@ -74,14 +74,14 @@ impl Target {
         self.arch != Arm || self.has(FpArmv8d16)
     }
 
-    /// The formats that LLVM rounds to `__bf16` with a call that libgcc may lack.
-    pub fn formats_without_bfloat_rounding(self) -> &'static [FloatFormat] {
-        use FloatFormat::*;
-        match self.arch {
-            Aarch64 => &[],
-            Arm => &[Single, Double],
-            X86_64 => &[Single, Double, X87, Quad],
-        }
+    /// Whether the vector unit takes a subnormal `float` for zero, where the scalar one does not.
+    pub fn flushes_float_vectors(self) -> bool {
+        self.arch == Arm && self.has(Neon)
+    }
+
+    /// Whether LLVM's back end can be trusted with operations on `__bf16`.
+    pub fn computes_in_bfloat(self) -> bool {
+        self.arch == Aarch64 && (self.has(Bf16) || self.has(Sve))
     }
 
     /// Whether the instructions that count leading and trailing zeros count all the bits of a zero.

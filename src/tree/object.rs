@@ -160,7 +160,6 @@ pub struct Body<'t> {
     /// Every local and label has an id below these.
     pub local_count: u32,
     pub label_count: u32,
-    /// `#pragma STDC FP_CONTRACT`, where it overrides `-ffp-contract`.
     pub contracts: Option<bool>,
 }
 

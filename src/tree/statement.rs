@@ -5,7 +5,7 @@ use std::cell::Cell;
 use strum::IntoStaticStr;
 
 use super::{Expr, Initializer, Local, Place};
-use crate::{source::Span, support::Symbol};
+use crate::{dialect::FloatPragmas, source::Span, support::Symbol};
 
 /// A scope. Its span runs from brace to brace.
 #[derive(Clone, Copy)]
@@ -53,6 +53,8 @@ pub enum StmtKind<'t> {
     /// The value has the function's result type, which may be `void`.
     Return(Option<&'t Expr<'t>>),
     Asm(&'t Asm<'t>),
+    /// Holds for the rest of the block.
+    FloatPragmas(FloatPragmas),
 }
 
 #[derive(Clone, Copy)]

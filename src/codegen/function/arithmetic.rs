@@ -2,8 +2,9 @@
 
 use super::FunctionEmitter;
 use crate::{
-    codegen::Contraction,
+    dialect::Contraction,
     llvm::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Opcode, Predicate, Value},
+    repair,
     support::limits::recurse,
     target::FloatFormat,
     tree::{BinaryOperator, Comparison, Expr, ExprKind, UnaryOperator},
@@ -80,14 +81,30 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         ty: Type<'t>,
     ) -> Value<'c> {
         let op = instruction(operator, ty);
+        let [left, right] = [left, right].map(|operand| self.for_vector_unit(operand, ty));
         if let Some(fused) = self.fuse(op, left, right) {
             return fused;
         }
         let result = self.builder.binary(op, left, right);
-        if op == BinaryOp::FMul && self.contraction == Contraction::On && result.is_instruction() {
+        if op == BinaryOp::FMul
+            && self.float.rules.contraction == Contraction::On
+            && result.is_instruction()
+        {
             self.products.insert(result);
         }
         if op == BinaryOp::Shl { result } else { self.without_overflow(result, ty) }
+    }
+
+    /// An operator on one of NEON's types is its instruction, as the intrinsic is.
+    fn for_vector_unit(&self, operand: Value<'c>, ty: Type<'t>) -> Value<'c> {
+        let is_neon = ty.as_vector().is_some_and(|vector| vector.is_neon());
+        let hides = is_neon && ty.element().is_float() && self.target.flushes_float_vectors();
+        // A product stays in sight, for `fuse`.
+        if hides && !self.products.contains(&operand) {
+            repair::hide(self.builder, operand)
+        } else {
+            operand
+        }
     }
 
     /// Turns a sum or difference with a product of the same expression into `llvm.fmuladd`.
@@ -131,6 +148,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     ) -> Value<'c> {
         let (builder, predicate) = (self.builder, predicate(comparison, left.ty.element()));
         let (a, b) = (self.value(left), self.value(right));
+        let [a, b] = [a, b].map(|operand| self.for_vector_unit(operand, left.ty));
         if !left.ty.is_complex() {
             return builder.cast(
                 CastOp::SExt,

@@ -119,7 +119,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     /// How libgcc's routines name this type, unless the plain formulas will do.
     fn library_mode(&self, ty: Type<'t>) -> Option<&'static str> {
         match ty.element().as_float()?.format {
-            _ if self.unit.options.fast_math.contains(FastMath::NO_NANS | FastMath::RECIPROCAL) => {
+            _ if self.float.rules.liberties.contains(FastMath::NO_NANS | FastMath::RECIPROCAL) => {
                 None
             }
             FloatFormat::Half | FloatFormat::BFloat => None,

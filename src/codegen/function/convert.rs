@@ -2,7 +2,6 @@
 
 use super::FunctionEmitter;
 use crate::{
-    codegen::bfloat::round_to_odd,
     llvm::{self, BinaryOp, CastOp, FloatPredicate, IntPredicate, TypeKind, Value},
     target::FloatFormat,
     types::Type,
@@ -39,30 +38,23 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 target,
             ),
             (false, false) => builder.resize(value, target, from_signed),
-            (false, true) => cast(if from_signed { CastOp::SiToFp } else { CastOp::UiToFp }),
+            (false, true) => {
+                let op = if from_signed { CastOp::SiToFp } else { CastOp::UiToFp };
+                builder.cast(op, self.unfoldable(value), target)
+            }
             (true, false) => cast(if to_signed { CastOp::FpToSi } else { CastOp::FpToUi }),
             (true, true) => self.resize_float(value, target),
         }
     }
 
     pub(super) fn resize_float(&self, mut value: Value<'c>, to: llvm::Type<'c>) -> Value<'c> {
-        use FloatFormat::{BFloat, Double, Half, Quad, Single};
+        use FloatFormat::{BFloat, Half, Single};
         use TypeKind::Float;
         let (builder, single) = (self.builder, to.with_scalar(self.context.float(Single)));
         value = match (value.ty().scalar().kind(), to.scalar().kind()) {
             // Neither 16-bit format holds the other.
             (Float(Half), Float(BFloat)) | (Float(BFloat), Float(Half)) => {
                 builder.cast(CastOp::FpExt, value, single)
-            }
-            // LLVM cannot select this, and would merge two extensions back into it.
-            (Float(BFloat), Float(Quad)) => {
-                let [half, word] = [16, 32].map(|bits| to.with_scalar(self.context.int(bits)));
-                let bits = builder.resize(builder.bitcast(value, half), word, false);
-                builder.bitcast(builder.binary(BinaryOp::Shl, bits, word.const_int(16)), single)
-            }
-            // LLVM would call a routine that libgcc lacks.
-            (Float(Double), Float(Half)) if !self.target.narrows_double_to_half() => {
-                builder.bitcast(round_to_odd(builder, value), single)
             }
             _ => value,
         };

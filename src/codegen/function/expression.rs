@@ -5,7 +5,6 @@ use crate::{
     codegen::types::lives_in_memory,
     llvm::{BinaryOp, CastOp, Value},
     support::limits::recurse,
-    target::FloatFormat,
     tree::{AddressBase, Block, Constant, Expr, ExprKind, PlaceKind},
     types::Type,
 };
@@ -19,11 +18,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     ) -> Operand<'c, 't> {
         let outer = self.builder.location();
         self.locate(expression.span);
-        let operand = recurse(|| self.dispatch(expression, destination));
+        let emit = |this: &mut Self| recurse(|| this.dispatch(expression, destination));
+        let is_ordinary = self.float.rules.environment.is_default();
+        let operand = if is_ordinary { emit(self) } else { self.in_environment(expression, emit) };
         self.builder.set_location(outer);
-        if may_round_to_bfloat(expression) {
-            self.unit.rounds_to_bfloat.set(true);
-        }
         if let (Operand::Value(value), true) = (operand, self.unit.options.names_values) {
             self.name(value, suggested_name(expression));
         }
@@ -268,15 +266,6 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         self.evaluate_into(expression, memory);
         Operand::Memory(memory)
     }
-}
-
-fn may_round_to_bfloat(expression: &Expr) -> bool {
-    use ExprKind::{Binary, Builtin, Convert, MatrixProduct, Unary};
-    expression.ty.element().as_float().is_some_and(|float| float.format == FloatFormat::BFloat)
-        && matches!(
-            expression.kind,
-            Convert(_) | Unary(..) | Binary(..) | MatrixProduct(..) | Builtin(..)
-        )
 }
 
 fn suggested_name(expression: &Expr) -> &'static str {

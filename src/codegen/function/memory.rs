@@ -67,11 +67,13 @@ impl<'c> From<Value<'c>> for Operand<'c, '_> {
 pub struct Frame<'c> {
     builder: Builder<'c>,
     last: Option<Value<'c>>,
+    /// Large temporaries that have ended. Only when optimizing does LLVM reuse them itself.
+    pub spare: Vec<Value<'c>>,
 }
 
 impl<'c> Frame<'c> {
     pub fn new(context: &'c Context) -> Self {
-        Self { builder: Builder::new(context), last: None }
+        Self { builder: Builder::new(context), last: None, spare: Vec::new() }
     }
 }
 
@@ -90,7 +92,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
     /// Memory that lasts to the end of the statement.
     pub(super) fn scratch(&mut self, ty: llvm::Type<'c>, align: u64) -> Address<'c, 't> {
-        let slot = self.stack_slot(ty, align, "temporary");
+        let fits =
+            |slot: &mut Value| slot.element_type() == Some(ty) && slot.alignment() == Some(align);
+        let spare = self.frame.spare.extract_if(.., fits).next();
+        let slot = spare.unwrap_or_else(|| self.stack_slot(ty, align, "temporary"));
         self.start_temporary_lifetime(slot);
         Address::raw(slot, align)
     }

@@ -10,6 +10,7 @@ mod builtin;
 mod call;
 mod complex;
 mod convert;
+mod environment;
 mod expression;
 mod flow;
 mod initialize;
@@ -23,10 +24,12 @@ mod variadic;
 
 use memory::{Address, Operand};
 
-use super::{Contraction, UnitEmitter, debug};
+use super::{UnitEmitter, debug};
 use crate::{
     abi::Transfer,
-    llvm::{self, Block, Builder, Context, FastMath, Value},
+    dialect::FloatPragmas,
+    llvm::{self, Block, Builder, Context, Value},
+    repair,
     source::Span,
     support::{HashMap, HashSet},
     target::Target,
@@ -39,16 +42,8 @@ pub(super) fn emit<'c, 't>(
     body: &'t Body<'t>,
     function: llvm::Function<'c>,
 ) {
-    let (context, options) = (unit.context, unit.options);
-    let contraction = match body.contracts {
-        Some(false) => Contraction::Off,
-        Some(true) => Contraction::On,
-        None => options.contraction,
-    };
-    let mut fast_math = options.fast_math;
-    fast_math.set(FastMath::CONTRACT, contraction == Contraction::Fast);
+    let context = unit.context;
     let builder = Builder::new(context);
-    builder.set_fast_math(fast_math);
     builder.position_at_end(function.append_block("entry"));
 
     let plan = unit.plan_of(global);
@@ -59,7 +54,8 @@ pub(super) fn emit<'c, 't>(
         global,
         function,
         target: unit.target_of(global),
-        contraction,
+        contraction: Default::default(),
+        float: environment::FloatState::default(),
         result: plan.result,
         frame: memory::Frame::new(context),
         locals: vec![None; body.local_count as usize],
@@ -70,6 +66,7 @@ pub(super) fn emit<'c, 't>(
         products: HashSet::default(),
         fused: Vec::new(),
     };
+    emitter.apply_pragmas(FloatPragmas::default());
     emitter.receive_parameters(body.parameters, &plan.arguments);
     emitter.statements(&body.block, |_| ());
     emitter.finish();
@@ -82,7 +79,8 @@ struct FunctionEmitter<'a, 'c, 't> {
     global: &'t Global<'t>,
     function: llvm::Function<'c>,
     target: Target,
-    contraction: Contraction,
+    contraction: super::Contraction,
+    float: environment::FloatState<'c>,
     result: Transfer<'t>,
     frame: memory::Frame<'c>,
     /// The address of each local that has been needed so far, by its id.
@@ -129,6 +127,9 @@ impl<'c> FunctionEmitter<'_, 'c, '_> {
         self.finish_labels();
         for redundant in self.fused.into_iter().filter(|value| !value.is_used()) {
             redundant.erase();
+        }
+        if !self.float.strictest.is_default() {
+            repair::constrain(self.unit.module, self.function, self.float.strictest);
         }
     }
 

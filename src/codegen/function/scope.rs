@@ -78,15 +78,16 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         block: &tree::Block<'t>,
         last: impl FnOnce(&mut Self) -> R,
     ) -> R {
-        let depth = self.scopes.depth();
+        let (depth, float_rules) = (self.scopes.depth(), self.float.rules);
         for statement in block.statements {
             let temporaries = self.scopes.temporaries.len();
             self.statement(statement);
             for slot in self.scopes.temporaries.split_off(temporaries) {
-                self.end_lifetime(slot);
+                self.end_temporary(slot);
             }
         }
         let result = last(self);
+        self.set_float_rules(float_rules);
         self.locate(block.end);
         self.run_guards(depth);
         self.scopes.guards.truncate(depth.guards);
@@ -136,8 +137,31 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     pub(super) fn start_temporary_lifetime(&mut self, slot: Value<'c>) {
         if self.unit.options.optimizes() {
             self.mark_lifetime("llvm.lifetime.start", slot);
-            self.scopes.temporaries.push(slot);
         }
+        self.scopes.temporaries.push(slot);
+    }
+
+    /// Ends a large temporary before its statement does, so that the rest can use its memory.
+    pub(super) fn release_temporary(&mut self, slot: Value<'c>) {
+        let temporaries = &self.scopes.temporaries;
+        if let Some(position) = temporaries.iter().rposition(|&it| it == slot && self.is_large(it))
+        {
+            self.scopes.temporaries.remove(position);
+            self.end_temporary(slot);
+        }
+    }
+
+    fn end_temporary(&mut self, slot: Value<'c>) {
+        if self.unit.options.optimizes() {
+            self.end_lifetime(slot);
+        } else if self.is_large(slot) {
+            self.frame.spare.push(slot);
+        }
+    }
+
+    fn is_large(&self, slot: Value<'c>) -> bool {
+        const LARGE_BYTES: u64 = 4096;
+        slot.element_type().is_some_and(|ty| self.unit.module.size_of(ty) >= LARGE_BYTES)
     }
 
     fn end_lifetime(&self, slot: Value<'c>) {

@@ -17,6 +17,9 @@ const LONGEST_LISTED_RANGE: u128 = 64;
 
 impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     pub(super) fn statement(&mut self, statement: &Stmt<'t>) {
+        if let StmtKind::FloatPragmas(pragmas) = statement.kind {
+            return self.apply_pragmas(pragmas);
+        }
         if self.is_reachable() || statement.has_label {
             self.locate(statement.span);
             recurse(|| self.needed_statement(statement));
@@ -64,6 +67,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 self.builder.ret((!ty.is_void()).then(|| result.unwrap_or(ty.undef())));
                 self.close();
             }
+            StmtKind::FloatPragmas(_) => unreachable!("they count also where nothing is needed"),
             StmtKind::Asm(assembly) => self.assembly(assembly, statement.span),
         }
     }

@@ -1,7 +1,7 @@
 //! What the planner knows of a target's vector unit.
 
 use crate::{
-    llvm::{Type, TypeKind},
+    llvm::{FastMath, Function, Slot, Type, TypeKind},
     target::{Feature, FloatFormat, Target},
 };
 
@@ -62,16 +62,21 @@ pub struct Machine {
     pub multiplies_by_lane: bool,
     /// Whether a load can fill a register with copies of what it reads, at no extra cost.
     pub broadcasts_loads: bool,
-    pub has_fma: bool,
     has_vectors: bool,
     has_wide_integers: bool,
+    /// Whether spare lanes must not be computed on, since they could raise an exception.
+    minds_exceptions: bool,
+    /// Whether vectors of `float` would lose subnormal numbers that the function must keep.
+    loses_subnormals: bool,
     /// The narrowest element, in bits, that takes the full width and masks under AVX-512.
     narrowest_masked: u32,
     narrowest_permuted: u32,
 }
 
 impl Machine {
-    pub fn new(target: Target) -> Self {
+    pub fn new(target: Target, function: Function) -> Self {
+        let is_loose =
+            || function.instructions().any(|it| it.fast_math().contains(FastMath::APPROXIMATE));
         let narrowest = |features: &[(Feature, u32)]| {
             features
                 .iter()
@@ -85,8 +90,9 @@ impl Machine {
             registers: target.vector_registers(),
             multiplies_by_lane: target.multiplies_by_lane(),
             broadcasts_loads: target.has(Feature::Avx),
-            has_fma: target.has_fma(),
             has_vectors: target.has_vectors(),
+            minds_exceptions: function.has_attribute(Slot::Function, "strictfp"),
+            loses_subnormals: target.flushes_float_vectors() && !is_loose(),
             has_wide_integers: target.has(Feature::Avx2),
             narrowest_masked: narrowest(&[(Feature::Avx512bw, 8), (Feature::Avx512f, 32)]),
             narrowest_permuted: narrowest(&[
@@ -123,10 +129,23 @@ impl Machine {
             _ if !self.has_vectors => return 1,
             TypeKind::Int(8 | 16 | 32 | 64) if !self.has_wide_integers => 128,
             TypeKind::Int(8 | 16 | 32 | 64) => self.bits,
+            TypeKind::Float(_) if self.minds_exceptions => return 1,
+            TypeKind::Float(FloatFormat::Single) if self.loses_subnormals => return 1,
             TypeKind::Float(format) if self.target.has_vectors_of(format) => self.bits,
             _ => return 1,
         };
         (if self.has_masks(element) { bits } else { bits.min(256) }) / element.bits()
+    }
+
+    /// Whether one instruction multiplies and adds numbers of the type `element`.
+    pub fn fuses(&self, element: Type) -> bool {
+        match element.kind() {
+            TypeKind::Float(FloatFormat::Single | FloatFormat::Double) => self.target.has_fma(),
+            TypeKind::Float(FloatFormat::Half) => {
+                self.target.has(Feature::Fullfp16) || self.target.has(Feature::Avx512fp16)
+            }
+            _ => false,
+        }
     }
 
     /// Whether a load or a store can leave out some lanes at no extra cost.

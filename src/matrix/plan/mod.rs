@@ -38,7 +38,7 @@ use super::{
     simplify::{exposed_transposes, simplify},
 };
 use crate::{
-    llvm::{Module, Value},
+    llvm::{Function, Module, Value},
     support::HashMap,
     target::Target,
 };
@@ -63,12 +63,17 @@ struct Planner<'a, 'c> {
     notes: Vec<(Value<'c>, String)>,
 }
 
-pub fn plan<'c>(analysis: &Analysis<'_, 'c>, target: Target, options: &Options) -> Plan<'c> {
+pub fn plan<'c>(
+    function: Function<'c>,
+    analysis: &Analysis<'_, 'c>,
+    target: Target,
+    options: &Options,
+) -> Plan<'c> {
     let (module, context) = (analysis.graph.module, analysis.graph.module.context());
     let index_type = context.int(8 * target.abi().pointer_bytes as u32);
     let mut planner = Planner {
         module,
-        machine: Machine::new(target),
+        machine: Machine::new(target, function),
         options,
         slots: &analysis.slots,
         code: Code::new(index_type.zero(), index_type, context.pointer()),

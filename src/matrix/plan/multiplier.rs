@@ -134,8 +134,8 @@ pub enum Multiplier {
 
 impl Multiplier {
     pub fn choose(machine: &Machine, product: &Expression, flags: FastMath) -> Self {
-        let may_fuse = product.element.is_float() && flags.contains(FastMath::CONTRACT);
-        let plain = Self::Plain { fused: may_fuse && machine.has_fma };
+        let may_fuse = flags.contains(FastMath::CONTRACT);
+        let plain = Self::Plain { fused: may_fuse && machine.fuses(product.element) };
         let (left, right) = (&product.operands[0], &product.operands[1]);
         // The bfloat16 instructions round in their own way, and flush subnormals.
         let is_allowed = product.element.bits() == 32
@@ -180,8 +180,10 @@ impl Multiplier {
         }
     }
 
-    pub fn name(self) -> &'static str {
+    /// `adds` says whether any product is added to a sum as it is made.
+    pub fn name(self, adds: bool) -> &'static str {
         match self {
+            Self::Plain { .. } if !adds => "multiply",
             Self::Plain { fused: true } => "fused multiply-add",
             Self::Plain { fused: false } => "multiply and add",
             Self::Widening { row, .. } => row.name,

@@ -73,7 +73,7 @@ impl<'c> Planner<'_, 'c> {
             "{} by {} product: vector reduction, {}",
             left.shape,
             right.shape,
-            multiplier.name()
+            multiplier.name(true)
         );
         self.note(result.source, text);
         let (intrinsic, start) = if element.is_int() {

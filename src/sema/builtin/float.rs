@@ -2,6 +2,7 @@
 
 use super::Call;
 use crate::{
+    dialect::Exceptions,
     literal,
     sema::{Checked, Reported, Sema, Value, constant::float},
     source::Span,
@@ -220,16 +221,20 @@ impl<'t> Sema<'_, 't> {
                 let compare = |how| sema.compare(how, a, b, span);
                 let either =
                     |first, second| sema.binary(BinaryOperator::BitOr, first, second, span);
-                Ok(match which {
+                let is_nan = |value| sema.is_class(value, FloatClasses::NAN);
+                let ordered = match which {
                     Float::Compare(how) => compare(how),
                     Float::LessOrGreater => {
                         either(compare(Comparison::Less), compare(Comparison::Greater))
                     }
-                    _ => either(
-                        sema.is_class(a, FloatClasses::NAN),
-                        sema.is_class(b, FloatClasses::NAN),
-                    ),
-                })
+                    _ => return Ok(either(is_nan(a), is_nan(b))),
+                };
+                if sema.float_environment().exceptions == Exceptions::Ignore {
+                    return Ok(ordered);
+                }
+                // Unlike the operators, these raise no exception for a NaN.
+                let no = sema.integer(0, ordered.ty, span);
+                Ok(sema.select(either(is_nan(a), is_nan(b)), no, ordered, span))
             })
         })
     }

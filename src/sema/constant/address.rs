@@ -41,7 +41,13 @@ impl<'t> Sema<'_, 't> {
                     (is_wide && !value.ty.is_float()).then_some(address)
                 }
                 distance @ Constant::LabelDistance(..) => value.ty.is_integer().then_some(distance),
-                other => super::convert(self.arena, other, operand.ty, value.ty),
+                other => super::convert(
+                    self.arena,
+                    other,
+                    operand.ty,
+                    value.ty,
+                    self.constant_direction(),
+                ),
             },
             ExprKind::Bitcast(operand) => {
                 let bytes = super::to_bytes(self.static_value(operand)?, operand.ty)?;
@@ -62,7 +68,14 @@ impl<'t> Sema<'_, 't> {
                     (BinaryOperator::Subtract, end @ Constant::Address(..), start) => {
                         distance(end, start, 1)
                     }
-                    (_, a, b) => super::binary(self.arena, operator, a, b, value.ty),
+                    (_, a, b) => super::binary(
+                        self.arena,
+                        operator,
+                        a,
+                        b,
+                        value.ty,
+                        self.constant_direction(),
+                    ),
                 }
             }
             ExprKind::Compare(how, left, right) if value.ty.is_bool() => {
@@ -83,6 +96,10 @@ impl<'t> Sema<'_, 't> {
             }
             ExprKind::Comma(first, second) if !first.has_side_effects() => {
                 self.static_value(second)
+            }
+            ExprKind::Splat(element) => {
+                let lanes = value.ty.as_vector()?.lanes as usize;
+                super::elements(self.arena, vec![self.static_value(element); lanes])
             }
             ExprKind::Compose(parts) => {
                 super::elements(self.arena, parts.iter().map(|part| self.static_value(part)))
@@ -127,7 +144,7 @@ impl<'t> Sema<'_, 't> {
         let (root, offset) = root_of(place)?;
         let PlaceKind::Deref(pointer) = root.kind else { return None };
         let address = Constant::Int(pointer.as_integer()?.wrapping_add(offset));
-        super::convert(self.arena, address, self.known.size, pointer.ty)
+        super::convert(self.arena, address, self.known.size, pointer.ty, self.constant_direction())
     }
 
     pub(in crate::sema) fn is_never_null(&self, pointer: Value<'t>) -> bool {

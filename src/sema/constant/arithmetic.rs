@@ -6,6 +6,7 @@ use bumpalo::Bump;
 
 use super::{elements, float};
 use crate::{
+    dialect::Direction,
     target::FloatFormat,
     tree::{BinaryOperator, Comparison, Constant, FloatClasses, UnaryOperator},
     types::{IntType, Type},
@@ -44,21 +45,26 @@ pub fn binary<'t>(
     a: Constant<'t>,
     b: Constant<'t>,
     ty: Type<'t>,
+    direction: Direction,
 ) -> Option<Constant<'t>> {
     match (a, b) {
         (Constant::Int(a), Constant::Int(b)) => {
             integer(operator, a, b, ty.as_int()?).map(Constant::Int)
         }
         (Constant::Float(a), Constant::Float(b)) => {
-            float::arithmetic(operator, a, b, ty.as_float()?.format).map(Constant::Float)
+            float::arithmetic(operator, a, b, ty.as_float()?.format, direction).map(Constant::Float)
         }
         _ if ty.is_complex() => {
             let format = ty.element().as_float()?.format;
-            let result = complex(operator, complex_parts(a)?, complex_parts(b)?, format)?;
+            let result =
+                complex(operator, complex_parts(a)?, complex_parts(b)?, format, direction)?;
             elements(arena, result.map(|part| Some(Constant::Float(part))))
         }
         (Constant::Elements(a), Constant::Elements(b)) => {
-            let lanes = a.iter().zip(b).map(|(&a, &b)| binary(arena, operator, a, b, ty.element()));
+            let lanes = a
+                .iter()
+                .zip(b)
+                .map(|(&a, &b)| binary(arena, operator, a, b, ty.element(), direction));
             elements(arena, lanes)
         }
         _ => None,
@@ -106,9 +112,10 @@ fn complex(
     x: Complex,
     y: Complex,
     format: FloatFormat,
+    direction: Direction,
 ) -> Option<[u128; 2]> {
     use BinaryOperator::{Add, Divide, Multiply, Subtract};
-    let apply = |operator, a, b| float::arithmetic(operator, a, b, format);
+    let apply = |operator, a, b| float::arithmetic(operator, a, b, format, direction);
     let products = |a, b, sum, c, d| apply(sum, apply(Multiply, a, b)?, apply(Multiply, c, d)?);
     let textbook = match (operator, x, y) {
         (Add | Subtract, (a, b), (c, d)) => {

@@ -8,6 +8,7 @@ use rustc_apfloat::{
 };
 
 use crate::{
+    dialect::Direction,
     target::FloatFormat,
     tree::{BinaryOperator, FloatClasses},
     types::IntType,
@@ -29,10 +30,19 @@ macro_rules! in_format {
     };
 }
 
+fn round(direction: Direction) -> Round {
+    match direction {
+        Direction::Nearest => Round::NearestTiesToEven,
+        Direction::Upward => Round::TowardPositive,
+        Direction::Downward => Round::TowardNegative,
+        Direction::TowardZero => Round::TowardZero,
+    }
+}
+
 /// Rounds a literal, and says whether it was too large or too small for the format.
-pub fn parse(digits: &str, format: FloatFormat) -> Option<(u128, bool)> {
+pub fn parse(digits: &str, format: FloatFormat, direction: Direction) -> Option<(u128, bool)> {
     in_format!(format, F => {
-        let rounded = F::from_str_r(digits, Round::NearestTiesToEven).ok()?;
+        let rounded = F::from_str_r(digits, round(direction)).ok()?;
         let vanished = rounded.status.contains(Status::UNDERFLOW) && rounded.value.is_zero();
         Some((rounded.value.to_bits(), vanished || rounded.status.contains(Status::OVERFLOW)))
     })
@@ -46,9 +56,9 @@ pub fn nan(format: FloatFormat, payload: Option<u128>, is_signaling: bool) -> u1
     in_format!(format, F => if is_signaling { F::snan(payload) } else { F::qnan(payload) }.to_bits())
 }
 
-pub fn from_int(value: i128, is_signed: bool, format: FloatFormat) -> u128 {
+pub fn from_int(value: i128, is_signed: bool, format: FloatFormat, direction: Direction) -> u128 {
     in_format!(format, F => {
-        if is_signed { F::from_i128(value) } else { F::from_u128(value.cast_unsigned()) }
+        if is_signed { F::from_i128_r(value, round(direction)) } else { F::from_u128_r(value.cast_unsigned(), round(direction)) }
             .value
             .to_bits()
     })
@@ -64,11 +74,11 @@ pub fn to_int(bits: u128, format: FloatFormat, int: IntType) -> i128 {
     }
 }
 
-pub fn convert(bits: u128, from: FloatFormat, to: FloatFormat) -> u128 {
+pub fn convert(bits: u128, from: FloatFormat, to: FloatFormat, direction: Direction) -> u128 {
     if from == to {
         return bits;
     }
-    in_format!(to, F => FloatConvert::<F>::convert(widen(bits, from), &mut false).value.to_bits())
+    in_format!(to, F => FloatConvert::<F>::convert_r(widen(bits, from), round(direction), &mut false).value.to_bits())
 }
 
 /// Every format's values are among those of the widest.
@@ -84,14 +94,20 @@ pub fn is_negative(bits: u128, format: FloatFormat) -> bool {
     in_format!(format, F => F::from_bits(bits).is_negative())
 }
 
-pub fn arithmetic(operator: BinaryOperator, a: u128, b: u128, format: FloatFormat) -> Option<u128> {
+pub fn arithmetic(
+    operator: BinaryOperator,
+    a: u128,
+    b: u128,
+    format: FloatFormat,
+    direction: Direction,
+) -> Option<u128> {
     in_format!(format, F => {
         let (a, b) = (F::from_bits(a), F::from_bits(b));
         let result = match operator {
-            BinaryOperator::Add => a + b,
-            BinaryOperator::Subtract => a - b,
-            BinaryOperator::Multiply => a * b,
-            BinaryOperator::Divide => a / b,
+            BinaryOperator::Add => a.add_r(b, round(direction)),
+            BinaryOperator::Subtract => a.sub_r(b, round(direction)),
+            BinaryOperator::Multiply => a.mul_r(b, round(direction)),
+            BinaryOperator::Divide => a.div_r(b, round(direction)),
             _ => return None,
         };
         Some(result.value.to_bits())
@@ -119,5 +135,8 @@ pub fn is_in(classes: FloatClasses, bits: u128, format: FloatFormat) -> bool {
 
 /// The shortest decimal text that tells the value from its neighbours in a `double`.
 pub fn describe(bits: u128, format: FloatFormat) -> String {
-    format!("{:?}", f64::from_bits(convert(bits, format, FloatFormat::Double) as u64))
+    format!(
+        "{:?}",
+        f64::from_bits(convert(bits, format, FloatFormat::Double, Direction::Nearest) as u64)
+    )
 }

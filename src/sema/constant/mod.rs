@@ -3,6 +3,7 @@
 mod address;
 mod arithmetic;
 mod builtin;
+mod environment;
 pub mod float;
 
 pub use arithmetic::{binary, compare, unary};
@@ -10,6 +11,7 @@ pub use builtin::builtin;
 use bumpalo::Bump;
 
 use crate::{
+    dialect::Direction,
     tree::{Comparison, Constant},
     types::{Type, TypeKind},
 };
@@ -33,12 +35,13 @@ pub fn convert<'t>(
     value: Constant<'t>,
     from: Type<'t>,
     to: Type<'t>,
+    direction: Direction,
 ) -> Option<Constant<'t>> {
     if to.is_bool() {
         let is_nonzero = compare(Comparison::NotEqual, value, zero(from.element()), from)?;
         return Some(Constant::Int(is_nonzero.into()));
     }
-    let part = |part: Constant<'t>| convert(arena, part, from.element(), to.element());
+    let part = |part: Constant<'t>| convert(arena, part, from.element(), to.element(), direction);
     match (value, to.kind()) {
         (Constant::Elements(parts), TypeKind::Vector(_) | TypeKind::Complex(_)) => {
             elements(arena, parts.iter().copied().map(part))
@@ -49,12 +52,15 @@ pub fn convert<'t>(
             Some(Constant::Int(value & ((1 << (8 * to.size())) - 1)))
         }
         (Constant::Int(value), TypeKind::Float(to)) => {
-            Some(Constant::Float(float::from_int(value, from.is_signed(), to.format)))
+            Some(Constant::Float(float::from_int(value, from.is_signed(), to.format, direction)))
         }
         (Constant::Int(value), _) => Some(Constant::Int(to.as_int()?.wrap(value))),
-        (Constant::Float(bits), TypeKind::Float(to)) => {
-            Some(Constant::Float(float::convert(bits, from.as_float()?.format, to.format)))
-        }
+        (Constant::Float(bits), TypeKind::Float(to)) => Some(Constant::Float(float::convert(
+            bits,
+            from.as_float()?.format,
+            to.format,
+            direction,
+        ))),
         (Constant::Float(bits), _) => {
             Some(Constant::Int(float::to_int(bits, from.as_float()?.format, to.as_int()?)))
         }

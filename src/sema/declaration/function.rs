@@ -137,7 +137,6 @@ impl<'t> Sema<'_, 't> {
 
         self.frame.function = global.ok();
         self.frame.result = Some(if is_complete { result.unqualified() } else { self.known.error });
-        self.frame.contracts = self.pragmas.contracts;
         if let Some(&target) = global.ok().and_then(|global| global.properties.get().target) {
             self.frame.target = target;
         }
@@ -157,7 +156,7 @@ impl<'t> Sema<'_, 't> {
             block,
             local_count: self.frame.locals.len() as u32,
             label_count: self.frame.label_count(),
-            contracts: self.frame.contracts,
+            contracts: None,
         };
         global.definition.set(Some(Definition::Function(self.arena.alloc(body))));
         if self.frame.target != self.options.target {

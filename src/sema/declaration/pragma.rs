@@ -3,7 +3,7 @@
 use super::attribute::AttributeRegion;
 use crate::{
     diagnostics::{Diagnostic, Warning},
-    sema::Sema,
+    sema::{Sema, statement::FloatState},
     support::{HashSet, Symbol},
     syntax::ast::{self, Name},
     tree::{GlobalFlags, LoopHints, Properties, Visibility},
@@ -19,7 +19,7 @@ pub struct Pragmas<'t> {
     pub weak_names: HashSet<Symbol>,
     /// Each weak name that stands for another.
     weak_aliases: Vec<(Name, Symbol)>,
-    pub contracts: Option<bool>,
+    pub float: FloatState,
     /// The headers whose table builtins have been revealed.
     pub builtin_headers: Vec<&'static str>,
 }
@@ -89,24 +89,9 @@ impl Sema<'_, '_> {
                 pragmas.visibilities.push(kind.parse().ok()?)
             }
             ["GCC", "visibility", "pop"] => drop(pragmas.visibilities.pop()?),
-            ["STDC", "FP_CONTRACT", switch] | ["clang", "fp", "contract", "(", switch, ")"] => {
-                let contracts = (switch != "DEFAULT").then(|| !switch.eq_ignore_ascii_case("off"));
-                let scope = if self.scopes.is_file() {
-                    &mut pragmas.contracts
-                } else {
-                    &mut self.frame.contracts
-                };
-                // The setting covers a whole function, so one block's "off" is never undone.
-                *scope = if *scope == Some(false) && !self.scopes.is_file() {
-                    *scope
-                } else {
-                    contracts
-                };
-            }
-            ["STDC", "FENV_ACCESS", "ON"] => {
-                let message = "'#pragma STDC FENV_ACCESS ON' is not supported: code assumes the default rounding mode";
-                self.warn(Warning::IgnoredPragmas, pragma.span, message);
-            }
+            ["STDC", "FP_CONTRACT" | "FENV_ACCESS" | "FENV_ROUND", ..]
+            | ["clang", "fp", ..]
+            | ["float_control", ..] => self.float_pragma(words, pragma.span),
             ["clang", "optimize", switch @ ("on" | "off")] => {
                 pragmas.is_unoptimized = switch == "off"
             }

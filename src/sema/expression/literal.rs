@@ -67,7 +67,9 @@ impl<'t> Sema<'_, 't> {
             FloatSuffix::BFloat16 => FloatRank::BFloat16,
             FloatSuffix::Float128 => FloatRank::Float128,
         });
-        let rounded = ty.as_float().and_then(|float| float::parse(literal.digits, float.format));
+        let rounded = ty.as_float().and_then(|float| {
+            float::parse(literal.digits, float.format, self.constant_direction())
+        });
         let Some((bits, is_out_of_range)) = rounded else {
             return self.fail(span, "invalid floating constant");
         };

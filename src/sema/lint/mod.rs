@@ -125,8 +125,14 @@ impl<'t> Sema<'_, 't> {
         self.lint_truncation(scalar, element);
         if let Some(&exact @ Constant::Float(_)) = scalar.as_constant()
             && let Some(whole) = self.convert(scalar, element).as_integer()
-            && constant::convert(self.arena, Constant::Int(whole), element, scalar.ty)
-                .and_then(|back| constant::compare(Comparison::Equal, back, exact, scalar.ty))
+            && constant::convert(
+                self.arena,
+                Constant::Int(whole),
+                element,
+                scalar.ty,
+                self.constant_direction(),
+            )
+            .and_then(|back| constant::compare(Comparison::Equal, back, exact, scalar.ty))
                 == Some(false)
         {
             let message =

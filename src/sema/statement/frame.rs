@@ -17,7 +17,6 @@ pub struct Frame<'t> {
     /// Present inside a function's body.
     pub result: Option<Type<'t>>,
     pub target: Target,
-    pub contracts: Option<bool>,
     /// After an error, control flow and uses are not known well enough to warn about.
     pub has_errors: bool,
     /// False after a jump or a call that never returns, and where a constant rules a branch out.
@@ -66,7 +65,6 @@ impl<'t> Frame<'t> {
             function_name: None,
             result: None,
             target,
-            contracts: None,
             has_errors: false,
             is_reachable: true,
             may_stop_short: false,

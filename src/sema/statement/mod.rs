@@ -3,17 +3,19 @@
 mod asm;
 mod asm_constraint;
 mod asm_template;
+mod float_pragma;
 mod frame;
 mod jump;
 mod loops;
 mod switch;
 
+pub use float_pragma::FloatState;
 pub use frame::Frame;
 
 use super::{Checked, Reported, Sema, Value, declaration::Attributes, expression::Purpose};
 use crate::{
     diagnostics::Warning,
-    dialect::Standard,
+    dialect::{FloatPragmas, Standard},
     source::Span,
     support::limits::recurse,
     syntax::ast::{self, BlockItem, ForStart, StatementKind},
@@ -34,8 +36,13 @@ impl<'t> Sema<'_, 't> {
     ) -> Block<'t> {
         let errors = self.diagnostics.error_count();
         self.frame.jumps.open_block();
+        let float_pragmas = self.pragmas.float.current;
+        if float_pragmas != FloatPragmas::default() {
+            self.emit_float_pragmas(body.span);
+        }
         self.evaluate_lengths();
         self.block_items(body.items);
+        self.pragmas.float.current = float_pragmas;
         self.frame.has_errors |= self.diagnostics.error_count() > errors;
         self.check_jumps();
         self.lint_missing_return(body.closing_brace);
@@ -73,7 +80,9 @@ impl<'t> Sema<'_, 't> {
     ) -> (Block<'t>, T) {
         let first = self.frame.statements.len();
         self.frame.jumps.open_block();
+        let float_pragmas = self.pragmas.float.current;
         let result = recurse(|| fill(self));
+        self.pragmas.float.current = float_pragmas;
         self.frame.jumps.close_block();
         (self.take_block(first, span, end), result)
     }

@@ -155,8 +155,8 @@ impl<'c> Planner<'_, 'c> {
     /// Notes the choice of `tiling`, and puts the operands where its loops can index them.
     fn prepare(&mut self, product: &Product<'c>, tiling: Tiling) -> Product<'c> {
         let Product { left, right, multiplier, .. } = product;
-        let text =
-            format!("{} by {} product: {tiling}, {}", left.shape, right.shape, multiplier.name());
+        let name = multiplier.name(product.steps() > tiling.chains);
+        let text = format!("{} by {} product: {tiling}, {name}", left.shape, right.shape);
         self.note(product.result.source, text);
         if tiling.unrolled {
             return product.clone();

@@ -1,0 +1,52 @@
+//! Conversions of the 16-bit formats go through `float`, where LLVM would round twice, give up, or
+//! call a routine that libgcc lacks.
+
+use super::{
+    bfloat, has_format,
+    rounding::{integer_to_double, round_to_odd},
+    substitute,
+};
+use crate::{
+    llvm::{BinaryOp, Builder, CastOp, Function, Opcode, Value},
+    target::{FloatFormat, Target},
+};
+
+pub fn use_floats<'c>(builder: &Builder<'c>, function: Function<'c>, target: Target) {
+    for instruction in function.instructions().collect::<Vec<_>>() {
+        if matches!(instruction.opcode(), Some(Opcode::Cast(_) | Opcode::Call)) {
+            builder.position_before(instruction);
+            if let Some(result) = through_float(builder, instruction, target) {
+                substitute(instruction, result);
+            }
+        }
+    }
+}
+
+fn through_float<'c>(builder: &Builder<'c>, old: Value<'c>, target: Target) -> Option<Value<'c>> {
+    let (ty, source) = (old.ty(), old.operand(0));
+    let to_bfloat = has_format(ty, FloatFormat::BFloat);
+    let to_half = has_format(ty, FloatFormat::Half);
+    let lacks_rounding = to_bfloat || to_half && !target.narrows_double_to_half();
+    let wide = match old.opcode()? {
+        Opcode::Cast(CastOp::FpTrunc) if lacks_rounding && source.ty().scalar().bits() > 32 => {
+            source
+        }
+        Opcode::Cast(op @ (CastOp::SiToFp | CastOp::UiToFp)) if to_bfloat => {
+            integer_to_double(builder, op, source)
+        }
+        Opcode::Cast(op @ (CastOp::FpExt | CastOp::FpToSi | CastOp::FpToUi))
+            if has_format(source.ty(), FloatFormat::BFloat) =>
+        {
+            let bits = builder.bitcast(source, bfloat::integers(builder, source.ty()));
+            return Some(builder.cast(op, bfloat::to_float(builder, bits), ty));
+        }
+        Opcode::Call if lacks_rounding && old.intrinsic_name() == Some("llvm.fma") => {
+            let double = ty.with_scalar(builder.context().float(FloatFormat::Double));
+            let [a, b, c] =
+                [0, 1, 2].map(|index| builder.cast(CastOp::FpExt, old.operand(index), double));
+            builder.binary(BinaryOp::FAdd, builder.binary(BinaryOp::FMul, a, b), c)
+        }
+        _ => return None,
+    };
+    Some(builder.cast(CastOp::FpTrunc, round_to_odd(builder, wide), ty))
+}
