@@ -31,6 +31,8 @@ pub enum Builtin {
     SignBit,
     /// `(vector)`
     Reduce(Reduction),
+    /// `()`: how many granules a scalable vector has.
+    Granules,
     /// `(mask, then, otherwise)`: for each lane, `then` where the integer mask is negative.
     Select,
     /// `(a, b, result)`: adds, subtracts or multiplies integers of any types exactly, stores the

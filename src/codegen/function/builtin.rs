@@ -101,6 +101,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 is_negative(builder.bitcast(values[0], context.int(values[0].ty().bits())))
             }
             Builtin::Reduce(reduction) => on_operand(reduction_intrinsic(reduction, ty), &[]),
+            Builtin::Granules => on_result("llvm.vscale", &[]),
             Builtin::Select => builder.select(is_negative(values[0]), values[1], values[2]),
             Builtin::Alloca { align } => builder.alloca(context.int(8), Some(values[0]), align),
             Builtin::Prefetch { is_write, locality } => {

@@ -153,12 +153,11 @@ impl<'t> Sema<'_, 't> {
         let (result, list) = text.strip_suffix(')')?.split_once('(')?;
         let words = list.split(", ").filter(|&word| !matches!(word, "" | "..."));
         let parameters: Vec<_> = words.map(|word| self.listed_type(word, rank)).collect();
-        Some(self.types.function(Signature {
-            result: self.listed_type(result, rank),
-            parameters: self.arena.alloc_slice_copy(&parameters),
-            is_variadic: list.ends_with("..."),
-            has_prototype: true,
-        }))
+        let signature = Signature::new(
+            self.listed_type(result, rank),
+            self.arena.alloc_slice_copy(&parameters),
+        );
+        Some(self.types.function(Signature { is_variadic: list.ends_with("..."), ..signature }))
     }
 
     fn listed_type(&self, word: &str, rank: FloatRank) -> Type<'t> {

@@ -5,7 +5,7 @@ use crate::{
     sema::{Checked, Sema, Value},
     syntax::ast,
     tree::{BitOperation, Builtin, ExprKind, FloatFunction, IntegerFunction, Reduction},
-    types::{Type, VectorFlavor},
+    types::{ScalableType, Type, VectorFlavor},
 };
 
 #[derive(Clone, Copy)]
@@ -57,6 +57,9 @@ impl<'t> Sema<'_, 't> {
             Vector::Shuffle => self.shuffle(call),
             Vector::Lanes => {
                 let [value] = self.unevaluated(|sema| sema.arguments(call))?;
+                if let Some(vector) = value.ty.as_scalable().filter(|it| !it.is_tuple()) {
+                    return Ok(self.scalable_lanes(vector, call.span));
+                }
                 let Some(vector) = value.ty.as_vector() else {
                     return self.wrong_argument(call, value, "a vector");
                 };
@@ -66,7 +69,8 @@ impl<'t> Sema<'_, 't> {
                 let [vector] = self.arguments(call)?;
                 let (element, takes_floats) =
                     (vector.ty.element(), matches!(reduction, Reduction::Min | Reduction::Max));
-                let fits = vector.ty.as_vector().is_some()
+                let is_scalable = vector.ty.as_scalable().is_some_and(ScalableType::has_numbers);
+                let fits = (vector.ty.as_vector().is_some() || is_scalable)
                     && (element.is_integer() || (takes_floats && element.is_float()));
                 self.require(
                     call,

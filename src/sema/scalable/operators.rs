@@ -5,8 +5,9 @@ use crate::{
         Checked, Sema, Value,
         expression::{Meaning, Operation},
     },
-    tree::{BinaryOperator, ExprKind},
-    types::{ScalableType, Type},
+    source::Span,
+    tree::{BinaryOperator, Builtin, ExprKind},
+    types::{ScalableType, Type, TypeKind},
 };
 
 impl<'t> Sema<'_, 't> {
@@ -52,6 +53,21 @@ impl<'t> Sema<'_, 't> {
             }
             Meaning::And | Meaning::Or => unreachable!("no scalable type allows these"),
         })
+    }
+
+    /// The number of lanes, which only run time knows unless the type is emulated.
+    pub(in crate::sema) fn scalable_lanes(
+        &mut self,
+        vector: ScalableType<'t>,
+        span: Span,
+    ) -> Value<'t> {
+        let number = |sema: &Self, value: u32| sema.integer(value, sema.known.size, span);
+        self.check_can_hold(self.types.get(TypeKind::Scalable(vector)), span);
+        let granules = match vector.emulated_granules {
+            Some(granules) => number(self, granules),
+            None => self.builtin(Builtin::Granules, &[], self.known.size, span),
+        };
+        self.binary(BinaryOperator::Multiply, granules, number(self, vector.lanes), span)
     }
 }
 

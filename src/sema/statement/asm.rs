@@ -35,6 +35,8 @@ impl<'t> Sema<'_, 't> {
             .map(|(it, constraint)| self.asm_input(it, constraint))
             .collect::<Checked<_>>()?;
 
+        self.check_sizeless_operands(&outputs, &inputs)?;
+
         let text = &*self.arena.alloc_slice_copy(asm.template.text.bytes);
         let template = if asm.is_extended {
             let read_writes =
