@@ -28,7 +28,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
     pub(super) fn value_type(&self, ty: Type<'t>) -> llvm::Type<'c> {
         let context = self.context;
         match ty.kind() {
-            TypeKind::Error | TypeKind::Void => context.void(),
+            TypeKind::Error | TypeKind::Nothing | TypeKind::Void => context.void(),
             TypeKind::Int(int) => context.int(int.bits),
             TypeKind::Enum(enumeration) => context.int(enumeration.underlying().bits),
             TypeKind::Float(float) => context.float(float.format),

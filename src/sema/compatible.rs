@@ -27,13 +27,19 @@ impl<'t> Sema<'_, 't> {
             (TypeKind::Pointer(a), TypeKind::Pointer(b)) => {
                 Some(self.types.pointer(self.composite(a, b)?))
             }
-            (TypeKind::Array(a, m), TypeKind::Array(b, n)) => {
+            (TypeKind::Array(x, m), TypeKind::Array(y, n)) => {
+                let is_variable = |array: Type, element: Type| {
+                    array.has_folded_length() && !element.has_folded_length()
+                };
                 let length = match (m, n) {
-                    (Length::Fixed(m), Length::Fixed(n)) if m != n => return None,
+                    (Length::Fixed(_), Length::Fixed(_)) if is_variable(b, y) => m,
+                    (Length::Fixed(m), Length::Fixed(n)) if m != n && !is_variable(a, x) => {
+                        return None;
+                    }
                     (Length::Unknown, _) | (_, Length::Fixed(_)) => n,
                     _ => m,
                 };
-                Some(self.types.array(self.composite(a, b)?, length))
+                Some(self.types.array(self.composite(x, y)?, length))
             }
             (TypeKind::Function(a), TypeKind::Function(b)) => {
                 Some(self.types.function(self.composite_signature(a, b)?))

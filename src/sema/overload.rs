@@ -145,12 +145,12 @@ impl<'t> Sema<'_, 't> {
             (_, TypeKind::Pointer(_)) if self.is_null_pointer(value) => Fit::Converted(0),
             (TypeKind::Pointer(_), _) if to.is_bool() => Fit::Reinterpreted,
             (TypeKind::Vector(a), TypeKind::Vector(b)) => {
-                self.as_vector_type(value, to)?;
+                self.vector_conversion(value, to)?;
                 let is_alike = have_same_representation(a.element, b.element);
                 if is_alike { Fit::Converted(0) } else { Fit::Reinterpreted }
             }
             (_, TypeKind::Vector(_)) => {
-                self.as_vector_type(value, to).map(|_| Fit::Converted(0))?
+                self.vector_conversion(value, to).map(|_| Fit::Converted(0))?
             }
             (_, TypeKind::Record(union)) if union.is_transparent.get() => {
                 union.fields().iter().filter_map(|it| self.fit(value, it.ty.unqualified())).min()?

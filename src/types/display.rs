@@ -71,6 +71,7 @@ impl Type<'_> {
         let grouped = || if inner.starts_with('*') { format!("({inner})") } else { inner.clone() };
         let unnamed = |tag: Option<_>| tag.map_or("(unnamed)", Symbol::as_str);
         let base = match self.kind() {
+            TypeKind::Pointer(_) if self.is_nullptr() => "nullptr_t".to_owned(),
             TypeKind::Pointer(pointee) => {
                 return pointee.spell(format!("*{}", join([&qualifiers, &inner])), budget);
             }
@@ -82,7 +83,7 @@ impl Type<'_> {
                 return signature.result.spell(format!("{}({parameters})", grouped()), budget);
             }
             TypeKind::Error => "<error>".to_owned(),
-            TypeKind::Void => "void".to_owned(),
+            TypeKind::Void | TypeKind::Nothing => "void".to_owned(),
             TypeKind::Int(int) => int.name().to_owned(),
             TypeKind::Float(float) => float.name().to_owned(),
             TypeKind::Mfp8 => "__mfp8".to_owned(),

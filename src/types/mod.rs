@@ -51,6 +51,9 @@ struct Node<'t> {
     /// On this target, `_Atomic` pads and aligns a type to a power of two, up to this size.
     largest_atomic: u64,
     alias: Option<&'t Alias<'t>>,
+    /// The array's length was read from `const` variables. C calls such an array variable, though
+    /// it can be laid out like any other.
+    has_folded_length: bool,
 }
 
 /// A typedef, with the attributes that it has or inherits from the typedef it renames.
@@ -68,6 +71,8 @@ pub enum TypeKind<'t> {
     /// Stands for whatever an earlier error left unknown. It never reaches a valid tree.
     Error,
     Void,
+    /// `nullptr_t` is a pointer to this, of which there are no objects.
+    Nothing,
     /// Includes `_Bool`.
     Int(IntType),
     Float(FloatType),
@@ -319,6 +324,10 @@ impl<'t> Type<'t> {
         self.pointee().is_some()
     }
 
+    pub fn is_nullptr(self) -> bool {
+        self.pointee().is_some_and(|pointee| pointee.kind() == TypeKind::Nothing)
+    }
+
     pub fn is_real(self) -> bool {
         self.is_integer() || self.is_float()
     }
@@ -334,7 +343,10 @@ impl<'t> Type<'t> {
     /// Whether this is an object type whose size is known, if only at run time.
     pub fn is_complete(self) -> bool {
         match self.kind() {
-            TypeKind::Void | TypeKind::Function(_) | TypeKind::Array(_, Length::Unknown) => false,
+            TypeKind::Void
+            | TypeKind::Nothing
+            | TypeKind::Function(_)
+            | TypeKind::Array(_, Length::Unknown) => false,
             TypeKind::Record(record) => record.body().is_some(),
             TypeKind::Enum(enumeration) => enumeration.is_complete(),
             _ => true,
@@ -350,6 +362,12 @@ impl<'t> Type<'t> {
             self = element;
         }
         false
+    }
+
+    /// Whether C counts this as a variable-length array only because a `const` is no constant.
+    pub fn has_folded_length(self) -> bool {
+        let mut elements = std::iter::successors(Some(self), |ty| Some(ty.as_array()?.0));
+        elements.any(|ty| ty.node.has_folded_length)
     }
 
     /// Whether a variable-length array appears anywhere along pointers, arrays and results.

@@ -93,7 +93,15 @@ impl<'t> Types<'t> {
             _ => (0, 1),
         };
         let largest_atomic = self.target.largest_padded_atomic();
-        let node = Node { identity, kind, size, natural_align, largest_atomic, alias: None };
+        let node = Node {
+            identity,
+            kind,
+            size,
+            natural_align,
+            largest_atomic,
+            alias: None,
+            has_folded_length: false,
+        };
         Type { node: self.arena.alloc(node), qualifiers: Qualifiers::empty() }
     }
 
@@ -185,12 +193,19 @@ impl<'t> Types<'t> {
         Type { node: self.arena.alloc(node), ..target }
     }
 
+    /// The same array, with [`Type::has_folded_length`].
+    pub fn with_folded_length(&self, array: Type<'t>) -> Type<'t> {
+        Type { node: self.arena.alloc(Node { has_folded_length: true, ..*array.node }), ..array }
+    }
+
     /// Adds qualifiers. Those of an array go to its elements.
     pub fn qualify(&self, ty: Type<'t>, qualifiers: Qualifiers) -> Type<'t> {
         match ty.kind() {
             _ if qualifiers.is_empty() => ty,
             TypeKind::Array(element, length) => {
                 let array = self.array(recurse(|| self.qualify(element, qualifiers)), length);
+                let array =
+                    if ty.node.has_folded_length { self.with_folded_length(array) } else { array };
                 match ty.alias() {
                     Some(alias) if alias.align.is_some() => {
                         self.aliased(Alias { target: array, ..*alias })

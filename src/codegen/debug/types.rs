@@ -52,7 +52,7 @@ impl<'c, 't> DebugInfo<'_, 'c, 't> {
             return Some(known);
         }
         Some(match ty.kind() {
-            TypeKind::Error | TypeKind::Void => return None,
+            TypeKind::Error | TypeKind::Nothing | TypeKind::Void => return None,
             TypeKind::Int(int) => self.integer(int),
             TypeKind::Float(float) => builder.basic_type(float.name(), bits, Encoding::Float),
             TypeKind::Mfp8 => builder.basic_type("__mfp8", bits, Encoding::UnsignedChar),

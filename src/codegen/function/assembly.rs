@@ -8,7 +8,7 @@ use crate::{
     codegen::{attributes::memory, sites::AssemblySites, types::lives_in_memory},
     llvm::{self, CastOp, Slot, Value},
     source::Span,
-    target::Class,
+    target::{Class, FloatFormat},
     tree::{Asm, AsmArgument, AsmOperand, AsmPiece, ExprKind, Place, PlaceKind},
     types::Type,
 };
@@ -208,13 +208,13 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         codes.into_iter().map(|code| assembly.llvm_code(code)).collect()
     }
 
-    /// LLVM puts no integer narrower than a word in a vector register.
+    /// On every target, LLVM puts a `float` in a vector register, and not always a small integer.
     fn widened(&self, ty: llvm::Type<'c>, operand: &AsmOperand) -> llvm::Type<'c> {
         let codes = self.target.assembly().codes(operand.constraint).unwrap_or_default();
-        let is_narrow = [8, 16].into_iter().any(|bits| ty == self.context.int(bits));
+        let is_narrow = [8, 16, 32].into_iter().any(|bits| ty == self.context.int(bits));
         let is_in_vector = codes.iter().all(|code| code.class != Class::General)
             && codes.iter().any(|code| code.class == Class::Vector);
-        if is_narrow && is_in_vector { self.context.int(32) } else { ty }
+        if is_narrow && is_in_vector { self.context.float(FloatFormat::Single) } else { ty }
     }
 
     /// A struct, a union or a complex number goes in a register as an integer.

@@ -68,6 +68,8 @@ impl<'t> Sema<'_, 't> {
         if attributes.flags.contains(GlobalFlags::NORETURN) {
             self.remembered.may_not_return.extend(ty.pointee());
         }
+        let constant = declarator.name.filter(|_| attributes.is_constexpr);
+        self.remembered.constexprs.extend(constant.map(|name| name.span));
         (ty, attributes)
     }
 
@@ -101,9 +103,14 @@ impl<'t> Sema<'_, 't> {
                 self.qualified(self.types.pointer(ty), qualifiers, span)
             }
             DerivationKind::Array(array) => {
-                let length = self.array_length(array.length)?;
+                let (length, reads_variable) =
+                    self.with_origin(|sema| sema.array_length(array.length));
+                let length = length?;
                 self.lint_array(ty, length, span);
-                self.array_type(ty, length, span)
+                let array = self.array_type(ty, length, span)?;
+                let is_variable =
+                    reads_variable && !self.scopes.is_file() && matches!(length, Length::Fixed(_));
+                Ok(if is_variable { self.types.with_folded_length(array) } else { array })
             }
         }
     }

@@ -166,6 +166,7 @@ impl<'a, 't> Mangler<'a, 't> {
 fn builtin_code(ty: Type) -> Option<&'static str> {
     Some(match ty.kind() {
         TypeKind::Void | TypeKind::Error => "v",
+        _ if ty.is_nullptr() => "Dn",
         TypeKind::Int(IntType { rank, is_signed, .. }) => {
             let [unsigned, signed] = match rank {
                 IntRank::Bool => ["b"; 2],

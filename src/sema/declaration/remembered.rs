@@ -18,6 +18,10 @@ pub struct Remembered<'t> {
     pub may_not_return: HashSet<Type<'t>>,
     /// The enumerators that a `switch` may leave out.
     pub unused_enumerators: HashSet<Symbol>,
+    /// Where the `constexpr` variables were declared.
+    pub constexprs: HashSet<Span>,
+    /// How often any other `const` variable has been replaced with its value.
+    pub folded_reads: usize,
     /// By where each name was declared. A global's is among its facts.
     pub restrictions: HashMap<Span, Restriction>,
     /// The member that counts the elements of each one with `counted_by`, by where that is declared.

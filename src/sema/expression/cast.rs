@@ -21,7 +21,8 @@ impl<'t> Sema<'_, 't> {
         span: Span,
     ) -> Checked<Value<'t>> {
         self.with_lengths(|sema| {
-            let (ty, value) = (sema.type_name(name), sema.value(operand));
+            let (ty, (value, reads_variable)) =
+                (sema.type_name(name), sema.with_origin(|sema| sema.value(operand)));
             let (ty, value) = (ty?.unqualified(), value?);
             let value = sema.decide_overload(value, ty);
             let Some(converted) = sema.explicit_conversion(value, ty, span) else {
@@ -37,7 +38,11 @@ impl<'t> Sema<'_, 't> {
             let has_effect = ty.is_integer() || ty.element().is_float() && ty.element().size() == 2;
             let is_unchanged =
                 std::ptr::eq(converted, value) && value.as_constant().is_none() && has_effect;
-            let kind = if is_unchanged { ExprKind::Convert(value) } else { converted.kind };
+            // Only a true constant makes a null pointer constant.
+            let is_opaque =
+                reads_variable && ty == sema.known.void_pointer && value.ty.is_integer();
+            let kind =
+                if is_unchanged || is_opaque { ExprKind::Convert(value) } else { converted.kind };
             Ok(sema.node(kind, ty, span))
         })
     }

@@ -68,8 +68,8 @@ impl<'t> Sema<'_, 't> {
     }
 
     pub(in crate::sema) fn is_null_pointer(&self, value: Value<'t>) -> bool {
-        value.as_integer() == Some(0)
-            && (value.ty.is_integer() || value.ty == self.known.void_pointer)
+        let may_be_constant = value.ty.is_integer() || value.ty == self.known.void_pointer;
+        value.ty.is_nullptr() || (may_be_constant && value.as_integer() == Some(0))
     }
 }
 

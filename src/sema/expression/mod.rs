@@ -81,7 +81,9 @@ impl<'t> Sema<'_, 't> {
             ExprKind::Floating(literal) => self.floating_literal(literal, span),
             ExprKind::Character(literal) => Ok(self.character_literal(literal, span)),
             ExprKind::Bool(truth) => Ok(self.integer(truth, self.known.bool, span)),
-            ExprKind::Nullptr => Ok(self.integer(0, self.known.void_pointer, span)),
+            ExprKind::Nullptr => {
+                Ok(self.integer(0, self.types.pointer(self.types.get(TypeKind::Nothing)), span))
+            }
             ExprKind::Binary(binary) => self.binary_expression(binary, span),
             ExprKind::Assign(assignment) => self.assignment(assignment, span),
             ExprKind::Comma(first, second) => {
@@ -139,9 +141,22 @@ impl<'t> Sema<'_, 't> {
             _ => {
                 self.lint_bounds(place);
                 self.check_can_hold(ty, span);
-                Ok(self.load(place))
+                let value = self.load(place);
+                self.count_folded_read(place, value);
+                Ok(value)
             }
         }
+    }
+
+    fn count_folded_read(&mut self, place: &Place<'t>, value: Value<'t>) {
+        let declared = match place.kind {
+            _ if value.as_constant().is_none() => return,
+            PlaceKind::Local(local) => local.span,
+            PlaceKind::Global(global) => global.span.get(),
+            _ => return,
+        };
+        self.remembered.folded_reads +=
+            usize::from(!self.remembered.constexprs.contains(&declared));
     }
 
     /// An expression that is evaluated only for its effects.
@@ -171,9 +186,19 @@ impl<'t> Sema<'_, 't> {
     /// Checks something that never runs, such as the operand of `sizeof`.
     pub(super) fn unevaluated<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let was_reachable = std::mem::replace(&mut self.frame.is_reachable, false);
+        let folded_reads = self.remembered.folded_reads;
         let result = check(self);
+        self.remembered.folded_reads = folded_reads;
         self.frame.is_reachable = was_reachable;
         result
+    }
+
+    /// Also says whether a value was taken from a `const` variable, which C does not count as a
+    /// constant.
+    pub(super) fn with_origin<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let before = self.remembered.folded_reads;
+        let result = check(self);
+        (result, self.remembered.folded_reads != before)
     }
 
     /// `what` names the constant in messages, as in "an alignment".

@@ -33,7 +33,7 @@ impl<'t> Sema<'_, 't> {
             TypeOrExpr::Expr(expr) => expr,
         };
         let operand = self.unevaluated(|sema| sema.operand(expr))?;
-        if operand.ty().is_variably_modified() {
+        if operand.ty().is_variably_modified() || operand.ty().has_folded_length() {
             let evaluated = self.read(operand)?;
             if evaluated.has_side_effects() {
                 self.frame.pending_lengths.push(evaluated);
@@ -58,7 +58,9 @@ impl<'t> Sema<'_, 't> {
                     sema.warn(Warning::SizeofArrayArgument, span, message);
                 }
             }
-            if !ty.is_variable_length() {
+            if ty.has_folded_length() {
+                sema.remembered.folded_reads += 1;
+            } else if !ty.is_variable_length() {
                 sema.frame.pending_lengths.clear();
             }
             sema.size_of(ty, span)

@@ -2,15 +2,39 @@
 
 use super::binary::{Meaning, Operation};
 use crate::{
+    diagnostics::Warning,
     sema::{Checked, Reported, Sema, Value, compatible::have_same_representation},
     source::Span,
     tree::{BinaryOperator, Comparison, ExprKind, UnaryOperator},
-    types::{Type, TypeKind, VectorFlavor},
+    types::{Type, TypeKind, VectorFlavor, VectorType},
 };
 
 impl<'t> Sema<'_, 't> {
     /// Converts to a vector type, if that may happen without a cast.
     pub(in crate::sema) fn as_vector_type(
+        &mut self,
+        value: Value<'t>,
+        ty: Type<'t>,
+    ) -> Option<Value<'t>> {
+        let converted = self.vector_conversion(value, ty)?;
+        if self.is_lax_conversion(value, ty) {
+            let (from, to) = (value.ty.quoted(), ty.quoted());
+            let help = self.vector_mismatch_help(value.ty, ty);
+            let message = format!("the bits of {from} are reused as {to}");
+            self.warn(Warning::VectorConversion, value.span, message).help.extend(help);
+        }
+        Some(converted)
+    }
+
+    /// Whether a value is a vector with other lanes than `ty`, and no flag has excused that.
+    pub(in crate::sema) fn is_lax_conversion(&self, value: Value<'t>, ty: Type<'t>) -> bool {
+        let vectors = value.ty.as_vector().zip(ty.as_vector());
+        vectors.is_some_and(|(from, to)| !are_alike(value, from, to))
+            && !self.options.dialect.lax_vector_conversions
+    }
+
+    /// The same as [`Self::as_vector_type`], without its warning.
+    pub(in crate::sema) fn vector_conversion(
         &self,
         value: Value<'t>,
         ty: Type<'t>,
@@ -23,20 +47,22 @@ impl<'t> Sema<'_, 't> {
             return (to.flavor == VectorFlavor::Extended && value.ty.is_real())
                 .then(|| self.splat(value, ty));
         };
-        let is_alike = from.lanes == to.lanes
-            && (have_same_representation(from.element, to.element)
-                || to.element.is_integer() && is_mask(value));
-        let is_allowed = is_alike || self.options.dialect.lax_vector_conversions;
+        let is_lax_by_default = from.element.is_integer()
+            && to.element.is_integer()
+            && [from.flavor, to.flavor] != [VectorFlavor::Extended; 2];
+        let is_allowed = are_alike(value, from, to)
+            || self.options.dialect.lax_vector_conversions
+            || is_lax_by_default;
         (is_allowed && value.ty.size() == ty.size()).then(|| self.bitcast(value, ty))
     }
 
     /// Gives both operands one vector type, spreading a scalar over the lanes.
     pub(in crate::sema) fn balance_vectors(
-        &self,
+        &mut self,
         a: Value<'t>,
         b: Value<'t>,
     ) -> Option<(Value<'t>, Value<'t>)> {
-        let adapt = |value: Value<'t>, ty: Type<'t>| {
+        let mut adapt = |value: Value<'t>, ty: Type<'t>| {
             let element = ty.as_vector()?.element;
             let fits = value.ty.is_integer() || (value.ty.is_float() && element.is_float());
             if fits && element.is_real() {
@@ -124,6 +150,12 @@ impl<'t> Sema<'_, 't> {
             self.types.vector(self.types.int_of_size(a.ty.element().size(), true), lanes, flavor);
         self.node(ExprKind::Compare(how, a, b), mask, span)
     }
+}
+
+fn are_alike<'t>(value: Value<'t>, from: VectorType<'t>, to: VectorType<'t>) -> bool {
+    from.lanes == to.lanes
+        && (have_same_representation(from.element, to.element)
+            || to.element.is_integer() && is_mask(value))
 }
 
 /// Whether each lane is all ones or all zeros, and so has no sign to disagree on.

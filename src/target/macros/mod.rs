@@ -85,6 +85,9 @@ const FIXED: &str = r#"#define __MCC__ 1
 #define __GNUC_MINOR__ 2
 #define __GNUC_PATCHLEVEL__ 1
 #define __STDC__ 1
+#define __STDC_EMBED_NOT_FOUND__ 0
+#define __STDC_EMBED_FOUND__ 1
+#define __STDC_EMBED_EMPTY__ 2
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1
 #define __ORDER_LITTLE_ENDIAN__ 1234
