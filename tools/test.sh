@@ -8,7 +8,7 @@ source "$(dirname "$0")/setup.sh"
 oracles=(clang-22 lld-22 qemu-user gdb git shellcheck)
 cross_toolchains=(gcc-aarch64-linux-gnu gcc-arm-linux-gnueabihf libc6-dev-armhf-cross)
 libraries=(libxxhash-dev libcglm-dev libstb-dev libsimde-dev)
-build_systems=(make cmake ccache distcc)
+build_systems=(make meson cmake ccache distcc)
 
 require_rust
 install_packages "${oracles[@]}" "${cross_toolchains[@]}" "${libraries[@]}" "${build_systems[@]}"

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::{
     Interrupt, Preprocessor, Spelling, Step, Token, TokenFlags, TokenKind,
-    definition::{Macro, Parameters},
+    definition::{Macro, Parameters, Role},
 };
 use crate::{
     diagnostics::Warning,
@@ -265,7 +265,13 @@ impl Preprocessor<'_> {
         if parameters.is_variadic && given + 1 == wanted {
             arguments.written.push(0..0);
             arguments.omits_variadic = true;
-            if self.options.dialect.standard < Standard::C23
+            // With `, ##` the macro itself is the extension.
+            if self.diagnostics.is_pedantic()
+                && self.diagnostics.lacks(Standard::C23)
+                && !definition
+                    .body
+                    .iter()
+                    .any(|it| it.is_pasted && it.role == Role::Parameter(given as u32))
                 && !self.sources.is_system(definition.span)
             {
                 let text = "leaving out the variable arguments needs C23";

@@ -65,7 +65,7 @@ impl Preprocessor<'_> {
                     if is_pasted && call.variadic == Some(position) && output[start - 1].is(b',') {
                         let text = "', ##' is a GNU extension";
                         let warning = Warning::GnuZeroVariadicMacroArguments;
-                        self.diagnostics.extension(warning, token.span, text);
+                        self.diagnostics.extension(warning, element.token.span, text);
                         is_pasted = false;
                         let first = call.arguments.tokens[range.clone()].first();
                         spacing = first.map_or(TokenFlags::empty(), Token::spacing);

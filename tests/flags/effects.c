@@ -13,7 +13,7 @@ typedef int ints __attribute__((vector_size(16)));
 floats convert(ints lanes) { return lanes; }
 static void unused(void) { int zero[0] = {one}, two = two_more; }
 #else
-typedef float matrix __attribute__((matrix_type(8, 8)));
+typedef float matrix __attribute__((matrix_type(4, 4)));
 typedef float wide __attribute__((matrix_type(4, 2)));
 enum small { ONLY } small;
 int tentative;

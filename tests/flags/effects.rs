@@ -24,10 +24,11 @@ const REFUSED: &str = "Refused";
 const SCENES: &[&str] = &[
     "-O2 -g -S -emit-llvm -o - -fstack-protector -fno-omit-frame-pointer",
     "-E -dM",
-    "-E -DTEXT -MMD",
+    "-E -dM --target=aarch64-linux-gnu -march=armv8-a+sve",
+    "-E -DTEXT -MD -include extra.h",
     "-O0 -S -emit-llvm -o - --target=aarch64-linux-gnu",
     "-O2 -S -o - -fno-asynchronous-unwind-tables",
-    "-E -v -DTEXT -nostdlibinc",
+    "-E -v -DTEXT",
     "-fsyntax-only -DMISTAKES -Wall",
     "-M -DTEXT -DMISSING",
     "-O2 -g -c",
@@ -35,11 +36,13 @@ const SCENES: &[&str] = &[
     "-c -x assembler-with-cpp --target=aarch64-linux-gnu",
     "--list-builtins vabd_s8",
     "-c absent.o",
+    "",
 ];
 
 /// A value to try, by the text that stands for it or by the whole spelling.
 const VALUES: &[(&str, &str)] = &[
     ("<arch>", "armv8.2-a+dotprod"),
+    ("<bits>", "256"),
     ("<bytes>", "16"),
     ("<count>", "1"),
     ("<cpu>", "cortex-a76"),
@@ -53,9 +56,10 @@ const VALUES: &[(&str, &str)] = &[
     ("<model>", "local-exec"),
     ("<name[=body]>", "EXTRA"),
     ("<old=new>", "effects.c=other.c"),
+    ("<option>", "-unroll-count=3"),
     ("<order>", "row-major"),
     ("<regex>", "lower"),
-    ("<rows>x<columns>", "4x1"),
+    ("<rows>x<columns>", "2x1"),
     ("<setting>", "ssp-buffer-size=4"),
     ("<stage>", "before-matrix"),
     ("<triple>", "arm-linux-gnueabihf"),
@@ -64,10 +68,11 @@ const VALUES: &[(&str, &str)] = &[
     ("<when>", "always"),
     ("<which>", "all"),
     ("[<pattern>]", "vadd_s8"),
-    ("--builtins <file>", "empty.tbl"),
+    ("--builtins <file>", "own.tbl"),
+    ("--sysroot <folder>", "folder"),
     ("--explain <name>", "vadd_s8"),
     ("-U <name>", "__linux__"),
-    ("-W<name>", "no-unused"),
+    ("-W<name>", "zero-length-array"),
     ("-fcf-protection=<kind>", "branch"),
     ("-flax-vector-conversions=<kind>", "all"),
     ("-fno-builtin-<name>", "memcpy"),
@@ -121,7 +126,8 @@ fn observe(flags: &str) -> Outcome<Observed> {
     let scratch = Scratch::new()?;
     scratch.write("effects.c", fs::read(root().join("tests/flags/effects.c"))?)?;
     scratch.write("extra.h", "#define EXTRA 1\n")?;
-    for empty in ["folder/empty.h", "empty.tbl", "absent.o"] {
+    scratch.write("own.tbl", fs::read(root().join("examples/own_builtin.tbl"))?)?;
+    for empty in ["folder/empty.h", "absent.o"] {
         scratch.write(empty, "")?;
     }
     let finished =
@@ -179,18 +185,15 @@ fn each_linker_flag_arrives() -> Outcome {
 }
 
 fn the_defaults_are_also_those_of_clang() -> Outcome {
-    let ir = |flag: &str| {
+    let code = |flags: &str| {
         let mut command = clang();
-        command
-            .current_dir(root())
-            .words("tests/flags/effects.c -fenable-matrix -O1 -S -emit-llvm -o -");
-        let ir = command.words("-w -fno-semantic-interposition").words(flag).succeed()?;
-        Outcome::Ok(ir.lines().filter(|line| !line.starts_with('!')).join("\n"))
+        command.current_dir(root()).words("tests/flags/effects.c -fenable-matrix -O1 -S -o - -w");
+        command.words(flags).succeed()
     };
     let known_to_clang = |flag: &String| !flag.starts_with("-mfp16-format");
     check_same(
-        &ir("")?,
-        &ir(&spellings_under(DEFAULTS)?.into_iter().filter(known_to_clang).join(" "))?,
+        &code("")?,
+        &code(&spellings_under(DEFAULTS)?.into_iter().filter(known_to_clang).join(" "))?,
     )
 }
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #define NAMED(rest...) rest
 #define LOG(format, ...) printf(format, ##__VA_ARGS__)
+#define FIRST_OF(x, ...) x
 #define TWICE(x) ({ (x) + (x); })
 #ident "version"
 long long wide;
@@ -56,6 +57,7 @@ int statements(int n, void *bytes) {
   n = ((union number)n).whole;
   n ? nothing() : n++;
   LOG("text");
+  FIRST_OF(n) = 1;
   for (int i = 0; i < n; i++) {}
   switch (n) { case 1 ... 3: break; }
   int late = function == bytes;

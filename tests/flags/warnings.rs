@@ -61,7 +61,8 @@ fn format_security_finds_what_clang_finds() -> Outcome {
 fn compare(file: &str, flags: &str) -> Outcome {
     let findings = |mut compiler: Command| -> Outcome<String> {
         compiler.current_dir(root().join("tests/flags")).arg(file).words(flags);
-        let messages = compiler.words("-fsyntax-only -ferror-limit=0").finish()?.stderr;
+        let messages =
+            compiler.words("-fsyntax-only -ferror-limit=0 -Wno-gcc-compat").finish()?.stderr;
         let finding = |message: &str| {
             let (line, _, severity) =
                 message.strip_prefix(file)?.split(':').skip(1).next_tuple()?;

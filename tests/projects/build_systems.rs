@@ -1,4 +1,4 @@
-//! CMake, ccache and distcc drive mcc on the project in `cmake/`.
+//! CMake, Meson, ccache and distcc drive mcc on the project in `cmake/`.
 
 use std::{
     fs,
@@ -9,11 +9,17 @@ use std::{
 };
 
 use crate::harness::{
-    MCC, Outcome, Run, Scratch, Trial, check_same, ensure, project_files, tool, trials,
+    MCC, Outcome, Run, Scratch, Trial, check_same, ensure, project_files, project_name, tool,
+    trials,
 };
 
 pub fn tests() -> Vec<Trial> {
-    trials![cmake_builds_through_ccache, distcc_compiles_on_loopback]
+    trials![
+        cargo_finds_one_package_to_install,
+        meson_builds_in_c17,
+        cmake_builds_through_ccache,
+        distcc_compiles_on_loopback
+    ]
 }
 
 fn copy_of_project() -> Outcome<Scratch> {
@@ -48,6 +54,32 @@ fn cmake_builds_through_ccache() -> Outcome {
     scratch.write("scale.h", "#define SCALE 2\n")?;
     run("cmake", "--build build")?;
     check_same("140\n", &run("build/main", "")?)
+}
+
+fn meson_builds_in_c17() -> Outcome {
+    let scratch = copy_of_project()?;
+    let run = |program: &str, arguments: &str| {
+        tool(program).current_dir(scratch.path()).env("CC", MCC).words(arguments).succeed()
+    };
+    let configured = run("meson", "setup build")?;
+    ensure!(configured.contains("(clang 22."), "{configured}");
+    run("meson", "compile -C build")?;
+    check_same("70\n", &run("build/main", "")?)
+}
+
+/// `cargo install --git` looks in every folder that is not hidden, and gives up at a second one.
+fn cargo_finds_one_package_to_install() -> Outcome {
+    let mut programs = Vec::new();
+    for manifest in
+        ["Cargo.toml", "[!.]*/Cargo.toml", "[!.]*/[!.]*/Cargo.toml"].map(project_files).concat()
+    {
+        let has_main = manifest.with_file_name("src/main.rs").exists();
+        if has_main || fs::read_to_string(&manifest)?.contains("[[bin]]") {
+            programs.push(project_name(&manifest));
+        }
+    }
+    programs.retain(|name| !name.starts_with("target/"));
+    check_same("Cargo.toml", &programs.join(" "))
 }
 
 /// A distccd that serves only this machine, and ends with the test.

@@ -54,10 +54,11 @@ impl<'t> Sema<'_, 't> {
                     member.span,
                     "an anonymous struct or union",
                 );
-            } else if is_flexible(member.ty) && is_union {
-                let what = "a flexible array in a union";
-                self.extension(Warning::GnuFlexibleArrayUnionMember, member.span, what);
             } else if is_flexible(member.ty) {
+                if is_union {
+                    let what = "a flexible array in a union";
+                    self.extension(Warning::GnuFlexibleArrayUnionMember, member.span, what);
+                }
                 self.diagnostics.later_feature(
                     Standard::C99,
                     member.span,
