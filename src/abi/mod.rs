@@ -17,7 +17,7 @@ pub use variadic::{Bank, Fetch, SaveArea, SavedRegister, fetch};
 
 use crate::{
     target::{Convention, FloatFormat, Target},
-    types::{MatrixType, Signature, Type, TypeKind},
+    types::{MatrixType, Protocol, Signature, Type, TypeKind},
 };
 
 pub struct Plan<'t> {
@@ -25,6 +25,7 @@ pub struct Plan<'t> {
     pub arguments: Vec<Transfer<'t>>,
     /// How many of the arguments precede the `...`, if the call is variadic.
     pub named: Option<usize>,
+    pub protocol: Protocol,
 }
 
 #[derive(Clone)]
@@ -99,7 +100,7 @@ pub fn plan<'t>(target: Target, signature: &Signature<'t>, arguments: &[Type<'t>
         let ty = passed_type(ty);
         Transfer { ty, passing: convention.argument(ty, named.is_none_or(|named| index < named)) }
     });
-    Plan { result, arguments: arguments.collect(), named }
+    Plan { result, arguments: arguments.collect(), named, protocol: signature.protocol }
 }
 
 /// A convention, with what it must remember on its way through the arguments.

@@ -55,6 +55,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         let extension = |it: &Transfer| {
             context.attribute(if it.ty.is_signed() { "signext" } else { "zeroext" })
         };
+        self.protocol_attributes(plan.protocol).for_each(|it| add(Slot::Function, it));
         let mut slots = (0..).map(Slot::Parameter);
         let mut next = || slots.next().unwrap_or(Slot::Function);
         match plan.result.passing {
@@ -166,6 +167,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             _ if is_untouched || global.has(GlobalFlags::NAKED | GlobalFlags::NOINLINE) => {
                 Some("noinline")
             }
+            _ if global.has(GlobalFlags::CALLED_ACROSS_MODES) => Some("inlinehint"),
             _ if global.has(GlobalFlags::ALWAYS_INLINE) => Some("alwaysinline"),
             _ if options.no_inline => Some("noinline"),
             _ => global.has(GlobalFlags::INLINE).then_some("inlinehint"),
@@ -190,6 +192,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         if let Some(kind) = self.unwind_tables() {
             add(context.int_attribute("uwtable", kind.into()));
         }
+        self.describe_modes(function, global);
         let target = self.target_of(global);
         let mut known = self.target_attributes.borrow_mut();
         known

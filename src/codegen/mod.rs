@@ -13,7 +13,9 @@ mod function;
 mod globals;
 mod options;
 mod protection;
+mod protocol;
 mod sites;
+mod sme_routines;
 mod types;
 
 use std::cell::RefCell;
@@ -22,6 +24,7 @@ pub use crate::dialect::Contraction;
 pub use options::{DebugLevel, DebugOptions, FramePointer, Goal, Options, UnwindTables};
 pub use protection::mark_protections;
 pub use sites::Sites;
+pub use sme_routines::supply_sme_routines;
 
 use crate::{
     builtins::Catalog,

@@ -2,10 +2,11 @@
 
 use super::{Outcome, session::Session, unit::Unit};
 use crate::{
+    codegen,
     diagnostics::{Diagnostic, Kind, Warning},
     instrument,
     llvm::{self, FileKind, Function, Module, Slot},
-    target::{ObjectFormat, StackProbe},
+    target::{InstructionSet, ObjectFormat, StackProbe},
 };
 
 type Emitted = Result<Vec<u8>, String>;
@@ -15,6 +16,9 @@ impl Session<'_> {
         let Unit { module, machine, .. } = unit;
         if self.target.system().format == ObjectFormat::Elf {
             module.place_hooks();
+            if self.target.is_home_of(InstructionSet::Sme) {
+                codegen::supply_sme_routines(module);
+            }
         }
         if self.options.code.probes_stack && !self.target.can_probe_stack() {
             let unprobed = self.probe_stack(unit, kind)?;

@@ -103,9 +103,16 @@ impl<'c> Module<'c> {
         self.owner.get_triple().as_str().to_string_lossy().into_owned()
     }
 
-    /// The distance in bytes between the elements of an array of `ty`.
+    /// The distance in bytes between the elements of an array of `ty`: the least, if it is scalable.
     pub fn size_of(&self, ty: Type<'c>) -> u64 {
-        call!(LLVMABISizeOfType(self.data_layout(), ty))
+        let is_scalable = |ty: Type| ty.is_scalable() || ty.kind() == TypeKind::Target;
+        if is_scalable(ty) {
+            ty.bits().div_ceil(8).into()
+        } else if ty.fields().next().is_some_and(is_scalable) {
+            ty.fields().map(|part| self.size_of(part)).sum()
+        } else {
+            call!(LLVMABISizeOfType(self.data_layout(), ty))
+        }
     }
 
     pub fn alignment_of(&self, ty: Type<'c>) -> u64 {

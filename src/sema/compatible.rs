@@ -51,7 +51,7 @@ impl<'t> Sema<'_, 't> {
     }
 
     fn composite_signature(&self, a: &Signature<'t>, b: &Signature<'t>) -> Option<Signature<'t>> {
-        let result = self.composite(a.result, b.result)?;
+        let result = self.composite(a.result, b.result).filter(|_| a.protocol == b.protocol)?;
         if a.has_prototype && b.has_prototype {
             if a.parameters.len() != b.parameters.len() || a.is_variadic != b.is_variadic {
                 return None;

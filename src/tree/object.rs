@@ -5,7 +5,12 @@ use std::cell::Cell;
 use strum::EnumString;
 
 use super::{Block, Initializer};
-use crate::{source::Span, support::Symbol, target::Target, types::Type};
+use crate::{
+    source::Span,
+    support::Symbol,
+    target::Target,
+    types::{Mode, Protocol, State, Type},
+};
 
 /// A function, or an object of static or thread storage. String literals and file-scope compound
 /// literals are such objects too. Later declarations refine it, hence the cells.
@@ -123,12 +128,50 @@ bitflags::bitflags! {
         const COMMON = 1 << 20;
         const NOCOMMON = 1 << 21;
         const RETAIN = 1 << 22;
+        const LOCALLY_STREAMING = 1 << 23;
+        const NEW_ZA = 1 << 24;
+        const NEW_ZT0 = 1 << 25;
+        /// Some caller runs in another SME mode, so inlining it cannot be forced.
+        const CALLED_ACROSS_MODES = 1 << 26;
+    }
+}
+
+impl GlobalFlags {
+    /// The flag of `__arm_new`.
+    pub fn creating(state: State) -> Self {
+        match state {
+            State::Za => Self::NEW_ZA,
+            State::Zt0 => Self::NEW_ZT0,
+        }
     }
 }
 
 impl Global<'_> {
     pub fn is_function(&self) -> bool {
         self.ty.get().as_function().is_some()
+    }
+
+    pub fn protocol(&self) -> Protocol {
+        self.ty.get().as_function().map(|signature| signature.protocol).unwrap_or_default()
+    }
+
+    /// The mode that this function's body runs in.
+    pub fn body_mode(&self) -> Mode {
+        if self.has(GlobalFlags::LOCALLY_STREAMING) {
+            Mode::Streaming
+        } else {
+            self.protocol().mode
+        }
+    }
+
+    pub fn has_state(&self, state: State) -> bool {
+        self.has(GlobalFlags::creating(state)) || self.protocol().shares(state)
+    }
+
+    /// Whether SME's modes and state let this function's body become part of `caller`'s.
+    pub fn can_run_within(&self, caller: &Global) -> bool {
+        !self.has(GlobalFlags::NEW_ZA | GlobalFlags::NEW_ZT0)
+            && [Mode::Compatible, caller.body_mode()].contains(&self.body_mode())
     }
 
     /// Whether an attribute keeps it in the program even if nothing refers to it.

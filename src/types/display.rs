@@ -4,7 +4,10 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Length, MatrixType, Qualifiers, ScalableType, Signature, Type, TypeKind, VectorType};
+use super::{
+    Length, MatrixType, Qualifiers, ScalableType, Signature, Type, TypeKind, VectorFlavor,
+    VectorType,
+};
 use crate::support::Symbol;
 
 /// Past this many pointers, arrays and functions, a spelling helps no reader.
@@ -42,7 +45,9 @@ impl Type<'_> {
             bare = Type { qualifiers: bare.qualifiers, ..alias.target };
         }
         let explains_itself = match bare.kind() {
-            TypeKind::Vector(vector) => vector.is_neon(),
+            TypeKind::Vector(vector) => {
+                vector.is_neon() || matches!(vector.flavor, VectorFlavor::FixedLength { .. })
+            }
             TypeKind::Record(record) => record.tag.is_none() || record.tag == self.alias_name(),
             TypeKind::Enum(enumeration) => enumeration.tag.is_none(),
             TypeKind::Scalable(_) | TypeKind::Opaque(_) => true,
@@ -80,7 +85,9 @@ impl Type<'_> {
             }
             TypeKind::Function(signature) => {
                 let parameters = signature.spell_parameters(budget);
-                return signature.result.spell(format!("{}({parameters})", grouped()), budget);
+                return signature
+                    .result
+                    .spell(format!("{}({parameters}){}", grouped(), signature.protocol), budget);
             }
             TypeKind::Error => "<error>".to_owned(),
             TypeKind::Void | TypeKind::Nothing => "void".to_owned(),

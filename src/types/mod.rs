@@ -5,6 +5,7 @@
 
 mod display;
 mod layout;
+mod protocol;
 mod record;
 mod scalar;
 mod sizeless;
@@ -13,6 +14,7 @@ mod store;
 use std::hash::{Hash, Hasher};
 
 pub use layout::{Member, Packing, lay_out};
+pub use protocol::{Convention, Mode, Protocol, State};
 pub use record::{BitField, Enum, EnumBody, Field, Record, RecordBody};
 pub use scalar::{FloatRank, FloatType, IntRank, IntType};
 pub use sizeless::{GRANULE_BITS, OpaqueType, ScalableType};
@@ -107,12 +109,19 @@ pub struct Signature<'t> {
     pub is_variadic: bool,
     /// False for `int f()` before C23, which lists no parameters.
     pub has_prototype: bool,
+    pub protocol: Protocol,
 }
 
 impl<'t> Signature<'t> {
     /// An ordinary prototype.
     pub fn new(result: Type<'t>, parameters: &'t [Type<'t>]) -> Self {
-        Self { result, parameters, is_variadic: false, has_prototype: true }
+        Self {
+            result,
+            parameters,
+            is_variadic: false,
+            has_prototype: true,
+            protocol: Protocol::default(),
+        }
     }
 }
 

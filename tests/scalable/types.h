@@ -15,4 +15,9 @@ typedef __clang_svfloat64x3_t svfloat64x3_t;
 typedef __clang_svuint8x4_t svuint8x4_t;
 typedef __clang_svboolx2_t svboolx2_t;
 
+#ifdef __MCC__
 #define LANES(vector) ((int)__builtin_vectorelements(vector))
+#else
+// clang crashes on that builtin in a comparison.
+#define LANES(vector) ((int)(__builtin_sve_svcntb() / sizeof(vector[0])))
+#endif

@@ -3,7 +3,7 @@
 use super::linker_name;
 use crate::{
     abi::Plan,
-    codegen::UnitEmitter,
+    codegen::{UnitEmitter, protocol::calling_convention},
     llvm::{self, Value},
     support::limits::recurse,
     tree::{Definition, Global, GlobalFlags, Linkage},
@@ -74,6 +74,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
     pub(super) fn declare_function(&self, global: &Global<'t>, name: &str) -> llvm::Function<'c> {
         let plan = self.plan_of(global);
         let function = self.module.add_function(name, self.function_type(&plan));
+        function.set_calling_convention(calling_convention(plan.protocol));
         self.describe_declaration(function, global, &plan);
         function
     }

@@ -14,7 +14,7 @@ use crate::{
     support::limits::recurse,
     syntax::ast::{self, ArrayLength, DerivationKind, SpecifierKind},
     tree::{GlobalFlags, Local, PlaceKind},
-    types::{Length, Qualifiers, Signature, Type, TypeKind},
+    types::{Length, Protocol, Qualifiers, Signature, Type, TypeKind},
 };
 
 /// A parameter list whose scope is still open.
@@ -37,7 +37,8 @@ impl<'t> Sema<'_, 't> {
         specifiers: &Specifiers<'t>,
         declarator: &ast::Declarator,
     ) -> (Type<'t>, Attributes<'t>) {
-        self.derived_type(specifiers, declarator, declarator.derivations)
+        let (ty, attributes) = self.derived_type(specifiers, declarator, declarator.derivations);
+        (self.with_convention(ty, None), attributes)
     }
 
     /// The same for only some of the declarator's derivations.
@@ -95,7 +96,8 @@ impl<'t> Sema<'_, 't> {
                 }
                 drop(self.scopes.close());
                 self.frame.pending_lengths.truncate(lengths);
-                self.function_type(ty, &parameters, span)
+                let protocol = self.protocol(derivation.keywords);
+                self.function_type(ty, &parameters, protocol, span)
             }
             _ if ty.is_error() => Err(Reported),
             DerivationKind::Pointer(words) => {
@@ -200,6 +202,7 @@ impl<'t> Sema<'_, 't> {
         &mut self,
         result: Type<'t>,
         parameters: &Parameters<'t>,
+        protocol: Protocol,
         span: Span,
     ) -> Checked<Type<'t>> {
         if matches!(result.kind(), TypeKind::Array(..) | TypeKind::Function(_)) {
@@ -209,7 +212,13 @@ impl<'t> Sema<'_, 't> {
         let types = locals.iter().map(|local| local.ty.get().unqualified());
         let parameters = self.arena.alloc_slice_fill_iter(types);
         let result = result.unqualified();
-        Ok(self.types.function(Signature { result, parameters, is_variadic, has_prototype }))
+        Ok(self.types.function(Signature {
+            result,
+            parameters,
+            is_variadic,
+            has_prototype,
+            protocol,
+        }))
     }
 
     /// Opens a scope and declares a prototype's parameters in it.

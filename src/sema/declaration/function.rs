@@ -36,7 +36,8 @@ impl<'t> Sema<'_, 't> {
         if let Some(signature) = declared.ty.as_function() {
             self.check_allocation(&attributes.contract, signature, name.span)?;
         }
-        let global = self.link(declared)?;
+        let ty = self.with_earlier_convention(declared.ty, self.globals.linked(name.symbol));
+        let global = self.link(&Declared { ty, ..*declared })?;
         if is_definition {
             self.require_undefined(global, name.span)?;
             match self.scopes.ordinary.in_file(name.symbol).map(|binding| binding.entity) {
@@ -78,12 +79,8 @@ impl<'t> Sema<'_, 't> {
         let global = match self.globals.linked(name.symbol) {
             Some(global) if global.is_function() => global,
             _ => {
-                let unknown = Signature {
-                    result: self.known.int,
-                    parameters: &[],
-                    is_variadic: false,
-                    has_prototype: false,
-                };
+                let unknown =
+                    Signature { has_prototype: false, ..Signature::new(self.known.int, &[]) };
                 let ty =
                     self.library_type(&name.symbol).unwrap_or_else(|| self.types.function(unknown));
                 self.link(&Declared {
@@ -117,7 +114,9 @@ impl<'t> Sema<'_, 't> {
             attributes.flags |= GlobalFlags::OPTNONE;
         }
         self.read_contract(&mut attributes, declarator, &parameters);
-        let declared_type = self.function_type(result, &parameters, own.span);
+        let protocol = self.protocol(own.keywords);
+        let declared_type = self.function_type(result, &parameters, protocol, own.span);
+        let declared_type = declared_type.map(|ty| self.with_convention(ty, None));
         if let ast::Parameters::Names(names) = list {
             parameters.locals = self.old_style_parameters(names, definition.parameter_declarations);
         } else if let [first, ..] = definition.parameter_declarations {
@@ -140,6 +139,9 @@ impl<'t> Sema<'_, 't> {
         if let Some(&target) = global.ok().and_then(|global| global.properties.get().target) {
             self.frame.target = target;
         }
+        if let Ok(global) = global {
+            self.check_modes_of_definition(global, &parameters.locals, name);
+        }
         if !parameters.has_prototype {
             self.receive_promoted(&mut parameters, global.ok(), name.span);
         }
@@ -149,7 +151,9 @@ impl<'t> Sema<'_, 't> {
         let with_size = |local| once(local).chain(self.passed_size(local).map(|(_, size)| size));
         let locals = parameters.locals.iter().copied().flat_map(with_size).collect();
         let prototyped = Parameters { has_prototype: true, locals, ..parameters };
-        let Ok(ty) = self.function_type(result, &prototyped, own.span) else { return };
+        let Ok(ty) = self.function_type(result, &prototyped, global.protocol(), own.span) else {
+            return;
+        };
         let body = Body {
             ty,
             parameters: self.arena.alloc_slice_copy(&prototyped.locals),

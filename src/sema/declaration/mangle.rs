@@ -7,8 +7,8 @@ use crate::{
     sema::known::Known,
     support::{HashMap, Symbol, limits::recurse},
     types::{
-        FloatRank, IntRank, IntType, Length, Qualifiers, Signature, Type, TypeKind, Types,
-        VectorFlavor, VectorType,
+        FloatRank, IntRank, IntType, Length, Qualifiers, ScalableType, Signature, Type, TypeKind,
+        Types, VectorFlavor, VectorType,
     },
 };
 
@@ -106,6 +106,19 @@ impl<'a, 't> Mangler<'a, 't> {
             TypeKind::Complex(element) => ("C".to_owned(), element),
             TypeKind::Array(element, Length::Fixed(length)) => (format!("A{length}_"), element),
             TypeKind::Array(element, _) => ("A_".to_owned(), element),
+            TypeKind::Scalable(scalable) => return self.scalable(scalable),
+            TypeKind::Opaque(_) => return self.text += "u11__SVCount_t",
+            TypeKind::Vector(vector)
+                if matches!(vector.flavor, VectorFlavor::FixedLength { .. }) =>
+            {
+                let (lane, bits) = match vector.is_predicate() {
+                    true => ("Bool".to_owned(), 64 * ty.size()),
+                    false => (lane_name(vector.element), 8 * ty.size()),
+                };
+                self.text += "9__SVE_VLSIu";
+                self.name(&format!("__SV{lane}_t"));
+                return self.text += &format!("Lj{bits}EE");
+            }
             TypeKind::Vector(vector) if vector.is_neon() => return self.neon(vector, ty.size()),
             TypeKind::Vector(vector) => (format!("Dv{}_", vector.lanes), vector.element),
             TypeKind::Matrix(matrix) => {
@@ -143,24 +156,40 @@ impl<'a, 't> Mangler<'a, 't> {
         }
     }
 
+    fn scalable(&mut self, scalable: ScalableType<'t>) {
+        let lane = lane_name(scalable.element);
+        if scalable.is_tuple() {
+            return self.name(&format!("sv{}x{}_t", lane.to_lowercase(), scalable.parts));
+        }
+        self.text += "u";
+        self.name(&format!("__SV{lane}_t"));
+    }
+
     fn neon(&mut self, vector: VectorType<'t>, bytes: u64) {
-        let element = vector.element;
-        let class = match element.as_float().map(|float| float.rank) {
-            _ if vector.flavor == VectorFlavor::NeonPolynomial => "Poly",
-            Some(FloatRank::BFloat16) => "Bfloat",
-            Some(_) => "Float",
-            None if !element.is_integer() => "Mfloat",
-            None if element.is_signed() => "Int",
-            None => "Uint",
+        let lane = match vector.flavor {
+            VectorFlavor::NeonPolynomial => format!("Poly{}", 8 * vector.element.size()),
+            _ => lane_name(vector.element),
         };
-        let bits = 8 * element.size();
         // AArch64 names them by their shape, and AArch32 by their size and element.
         self.name(&if self.size.size() == 8 {
-            format!("__{class}{bits}x{}_t", vector.lanes)
+            format!("__{lane}x{}_t", vector.lanes)
         } else {
-            format!("__simd{}_{}{bits}_t", 8 * bytes, class.to_lowercase())
+            format!("__simd{}_{}_t", 8 * bytes, lane.to_lowercase())
         });
     }
+}
+
+/// What Arm's ABIs call a lane of this type, such as `Uint8`.
+fn lane_name(element: Type) -> String {
+    let class = match element.as_float().map(|float| float.rank) {
+        Some(FloatRank::BFloat16) => "Bfloat",
+        Some(_) => "Float",
+        None if element.is_bool() => return "Bool".to_owned(),
+        None if !element.is_integer() => "Mfloat",
+        None if element.is_signed() => "Int",
+        None => "Uint",
+    };
+    format!("{class}{}", 8 * element.size())
 }
 
 fn builtin_code(ty: Type) -> Option<&'static str> {

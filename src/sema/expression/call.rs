@@ -86,6 +86,7 @@ impl<'t> Sema<'_, 't> {
             return self
                 .fail(span, format!("the function returns incomplete type {}", result.quoted()));
         }
+        self.check_modes_of_call(signature, function, &converted, span);
         if let Some(function) = function {
             self.check_callee_target(function, &converted, result, span)?;
             if let Some(format) = self.globals.facts(function).format {

@@ -5,7 +5,7 @@ use crate::{
     diagnostics::Warning,
     dialect::Standard,
     literal::{Character, Encoding, FloatSuffix, Floating, Integer, IntegerSuffix, StringLiteral},
-    sema::{Checked, Sema, Value, constant::float},
+    sema::{Checked, Sema, Value, constant::float, scalable::SizedUse},
     source::Span,
     support::Symbol,
     syntax::ast::{self, Name},
@@ -181,12 +181,14 @@ impl<'t> Sema<'_, 't> {
             return self.fail(name.span, "a compound literal cannot have a variable length");
         }
         let place = if self.scopes.is_file() && self.frame.is_reachable {
+            self.require_sized(ty, SizedUse::Static, name.span)?;
             let (ty, contents) = self.static_initializer(ty, given)?;
             let flags = if ty.is_const() { GlobalFlags::READ_ONLY } else { GlobalFlags::empty() };
             let global = self.literal_object(".literal", ty, contents, flags, span);
             self.place(PlaceKind::Global(global), ty, span)
         } else {
             let (ty, contents) = self.automatic_initializer(ty, given)?;
+            self.check_can_hold(ty, span);
             let local = self.temporary(ty, span);
             self.place(PlaceKind::Temporary(local, contents), ty, span)
         };

@@ -2,10 +2,13 @@
 
 mod attributes;
 mod fixed_length;
+mod keywords;
+mod modes;
 mod names;
 mod operators;
 mod sizeless;
 
+pub use modes::Need;
 pub use operators::scalable_mismatch_help;
 pub use sizeless::SizedUse;
 

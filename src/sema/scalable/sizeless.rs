@@ -5,7 +5,7 @@ use crate::{
     sema::{Checked, Reported, Sema},
     source::Span,
     tree::{AsmArgument, AsmOperand},
-    types::Type,
+    types::{Mode, Type},
 };
 
 /// The uses of a type that need its size.
@@ -114,7 +114,7 @@ impl<'t> Sema<'_, 't> {
             ("has no portable form", "it needs an AArch64 target, without '-msve-portable'")
         } else if !self.may_have_sve() {
             ("needs scalable vectors, which this target lacks", "'-msve-portable' provides them")
-        } else if self.frame.target.has("sve") {
+        } else if self.frame.target.has("sve") || self.body_mode() == Mode::Streaming {
             return;
         } else if self.frame.target.has("sme") && !self.options.infers_features {
             (

@@ -1,0 +1,31 @@
+/* The part of <arm_sme.h> that is ordinary functions. mcc supplies the routines behind them. */
+
+#ifndef __MCC_SME_SUPPORT_H
+#define __MCC_SME_SUPPORT_H
+
+#include <stddef.h>
+
+void __arm_za_disable(void) __arm_streaming_compatible;
+
+void *__arm_sc_memcpy(void *__to, const void *__from, size_t __size) __arm_streaming_compatible;
+void *__arm_sc_memmove(void *__to, const void *__from, size_t __size) __arm_streaming_compatible;
+void *__arm_sc_memset(void *__to, int __byte, size_t __size) __arm_streaming_compatible;
+void *__arm_sc_memchr(void *__in, int __byte, size_t __size) __arm_streaming_compatible;
+
+struct __mcc_sme_state {
+  __UINT64_TYPE__ __flags, __tpidr2;
+};
+
+struct __mcc_sme_state __mcc_sme_state(void) __arm_streaming_compatible __asm__("__arm_sme_state");
+
+static __inline__ __attribute__((__always_inline__)) _Bool __arm_has_sme(void)
+    __arm_streaming_compatible {
+  return __mcc_sme_state().__flags >> 63;
+}
+
+static __inline__ __attribute__((__always_inline__)) _Bool __arm_in_streaming_mode(void)
+    __arm_streaming_compatible {
+  return __mcc_sme_state().__flags & 1;
+}
+
+#endif
