@@ -13,6 +13,7 @@ mod portable;
 mod preprocessor;
 mod projects;
 mod robustness;
+mod targets;
 mod user_tables;
 
 use std::process::ExitCode;
@@ -25,6 +26,7 @@ fn main() -> ExitCode {
         portable::tests,
         matrix::tests,
         abi::tests,
+        targets::tests,
         robustness::tests,
         debug_info::tests,
         preprocessor::tests,

@@ -8,37 +8,77 @@ use fastrand::Rng;
 use itertools::Itertools;
 use types::{CType, Generator};
 
-use crate::harness::{Outcome, Platform, Run, Scratch, Trial, check_same, clang, mcc};
+use crate::{
+    harness::{Outcome, Platform, Run, Scratch, Trial, check_same, clang, mcc},
+    targets::{clang_for, link_for_board, run_on_board, triples},
+};
 
 const SIGNATURES: usize = 40;
 
+/// Machines that are no record's default.
+const VARIANTS: [&str; 5] = [
+    "arm-none-eabi -mcpu=cortex-m0",
+    "arm-none-eabi -mcpu=cortex-m4 -mfloat-abi=softfp",
+    "arm-none-eabi -mcpu=cortex-m4 -mfloat-abi=hard",
+    "arm-none-eabi -mcpu=cortex-m55 -mfloat-abi=hard",
+    "arm-linux-gnueabihf -mfpu=neon",
+];
+
 pub fn tests() -> Vec<Trial> {
-    let plain = Platform::ALL.into_iter().cartesian_product([(1, "-O0"), (2, "-O0"), (3, "-O1")]);
-    let trial = |(platform, (seed, level)): (Platform, (u64, &'static str))| {
-        let name = format!("abi::random_signatures {} seed {seed}", platform.name());
-        Trial::test(name, move || calls_agree(platform, seed, level))
+    let targets =
+        triples().expect("mcc lists its targets").into_iter().chain(VARIANTS.map(String::from));
+    // Targets that share a convention get different seeds, so that together they cover more.
+    let trial = |(seed, (target, level)): (u64, (String, &'static str))| {
+        let name = format!("abi::random_signatures {target} {level} seed {seed}");
+        Trial::test(name, move || calls_agree(&target, seed, level))
     };
-    plain.map(trial).collect()
+    (1..).zip(targets.cartesian_product(["-O0", "-O1"])).map(trial).collect()
 }
 
 /// mcc calls clang's functions, and clang calls mcc's. `level` is mcc's.
-fn calls_agree(platform: Platform, seed: u64, level: &str) -> Outcome {
-    let scratch = Scratch::new()?;
-    scratch.write("calls.c", program(platform, seed))?;
+fn calls_agree(target: &str, seed: u64, level: &str) -> Outcome {
+    let (scratch, is_apple) = (Scratch::new()?, target.contains("apple"));
+    scratch.write("calls.c", program(target.contains("64"), seed))?;
     let run = |mut compiler: Command, arguments: &str| {
-        compiler.current_dir(scratch.path()).args(platform.flags()).words(arguments).succeed()
+        compiler.current_dir(scratch.path()).words(arguments).succeed()
     };
-    let common = "-w -fenable-matrix -c calls.c";
-    run(mcc(), &format!("{common} {level} -DOWN=mcc -DPEER=clang -o mcc.o"))?;
-    run(clang(), &format!("{common} -DOWN=clang -DPEER=mcc -DWITH_MAIN -o clang.o"))?;
-    run(mcc(), "mcc.o clang.o -o calls")?;
-    let output = platform.execute(scratch.join("calls")).succeed()?;
-    check_same(&format!("{} calls\n", 2 * SIGNATURES), &output)
+    let (flags, product) =
+        (format!("--target={target}"), if is_apple { "-S -emit-llvm" } else { "-c" });
+    let common = format!(
+        "-w -fenable-matrix -fno-stack-protector -DCALLS={} {product} calls.c",
+        2 * SIGNATURES
+    );
+    run(mcc(), &format!("{flags} {common} {level} -DOWN=mcc -DPEER=clang -o mcc.o"))?;
+    run(clang_for(&flags), &format!("{common} -DOWN=clang -DPEER=mcc -DWITH_MAIN -o clang.o"))?;
+    if is_apple {
+        // LLVM can follow Apple's convention in an ELF object, which qemu can run.
+        for object in ["mcc.o", "clang.o"] {
+            run(clang(), &format!("-w {flags}-elf -c -x ir {object} -o {object}"))?;
+        }
+    }
+    check_same("all called\n", &link_and_run(&scratch, target)?)
+}
+
+/// The objects ask almost nothing of a C library, so any of the same convention serves.
+fn link_and_run(scratch: &Scratch, target: &str) -> Outcome<String> {
+    let platform = match () {
+        _ if target.starts_with("x86_64") => Platform::X86_64,
+        _ if target.contains("64") => Platform::Aarch64,
+        _ if target.contains("linux") && target.contains("hf") => Platform::Armhf,
+        _ => {
+            let board = if target.contains("none") { target } else { "armv7a-none-eabi" };
+            link_for_board(scratch).words(&format!("--target={board} mcc.o clang.o")).succeed()?;
+            let cpu = target.split(' ').find_map(|flag| flag.strip_prefix("-mcpu="));
+            return run_on_board(scratch, cpu.unwrap_or("max"));
+        }
+    };
+    scratch.mcc("mcc.o clang.o -no-pie -o calls").args(platform.flags()).succeed()?;
+    platform.execute(scratch.join("calls")).succeed()
 }
 
 /// One file with callees and callers. Each compiler's copy calls the other's.
-fn program(platform: Platform, seed: u64) -> String {
-    let mut generator = Generator::new(platform, Rng::with_seed(seed));
+fn program(has_int128: bool, seed: u64) -> String {
+    let mut generator = Generator::new(has_int128, Rng::with_seed(seed));
     let functions = (0..SIGNATURES).map(|number| function(&mut generator, number)).join("\n");
     let calls = (0..SIGNATURES).map(|number| format!("call{number}();")).join("\n    ");
     let (prelude, types) = (include_str!("prelude.h"), generator.definitions);

@@ -1,6 +1,6 @@
 // The start of each generated program. OWN and PEER name the two compilers.
 #include <stdarg.h>
-int printf(const char *, ...);
+int puts(const char *);
 
 #define JOIN_NOW(a, b) a##_##b
 #define JOIN(a, b) JOIN_NOW(a, b)
@@ -16,7 +16,7 @@ int printf(const char *, ...);
     do {                                                            \
         DEFINE(type, expected, seed);                               \
         if (!same_##type(&name, &expected))                         \
-            printf("%s: %s %s is wrong\n", __func__, #type, #name); \
+            puts(__func__), puts(#type " " #name " is wrong");      \
     } while (0)
 
 // Each copy publishes a type's layout, and compares it with the other's.
@@ -37,6 +37,6 @@ void OWNS(run)(void), PEERS(run)(void);
 int main(void) {
     OWNS(run)();
     PEERS(run)();
-    printf("%d calls\n", calls);
+    puts(calls == CALLS ? "all called" : "calls were lost");
 }
 #endif

@@ -3,8 +3,6 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::harness::Platform;
-
 const INTEGERS: [(&str, u32); 8] = [
     ("signed char", 8),
     ("unsigned char", 8),
@@ -31,7 +29,7 @@ pub struct CType {
 }
 
 pub struct Generator {
-    platform: Platform,
+    has_int128: bool,
     pub random: Rng,
     pub definitions: String,
     count: usize,
@@ -48,8 +46,8 @@ fn value_macro(scalar: &str) -> &'static str {
 }
 
 impl Generator {
-    pub fn new(platform: Platform, random: Rng) -> Self {
-        Self { platform, random, definitions: String::new(), count: 0 }
+    pub fn new(has_int128: bool, random: Rng) -> Self {
+        Self { has_int128, random, definitions: String::new(), count: 0 }
     }
 
     pub fn any(&mut self, depth: u32) -> CType {
@@ -92,7 +90,7 @@ impl Generator {
     }
 
     fn rare_scalar(&mut self) -> CType {
-        let widest = if self.platform == Platform::Armhf { "long" } else { "__int128" };
+        let widest = if self.has_int128 { "__int128" } else { "long" };
         let name = self.pick(&[
             "_Bool",
             "void *",

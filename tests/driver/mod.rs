@@ -4,14 +4,13 @@ mod inputs;
 mod library;
 mod options;
 mod outputs;
-mod targets;
 
 use crate::harness::{Outcome, Trial, ensure};
 
 const HELLO: &str = "#include <stdio.h>\nint main(void) { puts(\"hello\"); }\n";
 
 pub fn tests() -> Vec<Trial> {
-    let suites = [inputs::tests, library::tests, options::tests, outputs::tests, targets::tests];
+    let suites = [inputs::tests, library::tests, options::tests, outputs::tests];
     suites.into_iter().flat_map(|suite| suite()).collect()
 }
 

@@ -85,9 +85,14 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             }
         }
         // The first list keeps a symbol from the optimizer, and the second from the linker too.
-        for (name, flag) in
-            [("llvm.compiler.used", GlobalFlags::USED), ("llvm.used", GlobalFlags::RETAIN)]
-        {
+        // Where the linker drops single symbols, `used` has to reach it.
+        let is_by_section = self.input.target.system().format.drops_whole_sections();
+        let retained = if is_by_section {
+            GlobalFlags::RETAIN
+        } else {
+            GlobalFlags::RETAIN | GlobalFlags::USED
+        };
+        for (name, flag) in [("llvm.compiler.used", GlobalFlags::USED), ("llvm.used", retained)] {
             let marked = self.input.unit.globals.iter().filter(|global| global.has(flag));
             let kept =
                 marked.filter(|global| global.definition.get().is_some()).filter_map(|global| {

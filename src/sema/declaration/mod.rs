@@ -28,6 +28,7 @@ use self::specifiers::{Context, Specifiers};
 use super::{Checked, Reported, Sema, expression::Operand, initializer::Given, scope::Entity};
 use crate::{
     diagnostics::Warning,
+    support::Symbol,
     syntax::ast::{self, Name, StorageClass},
     types::{Alias, Type},
 };
@@ -85,7 +86,9 @@ impl<'t> Sema<'_, 't> {
             }
         };
         if let Some(label) = item.asm_label {
-            attributes.symbol = Some(self.symbol_in(label.text, label.span)?);
+            let label = self.symbol_in(label.text, label.span)?;
+            let name = self.options.target.system().format.name_for_label(&label);
+            attributes.symbol = Some(Symbol::new(&name));
         }
         self.evaluate_lengths();
         if ty.is_error() {

@@ -156,7 +156,7 @@ impl<'t> Sema<'_, 't> {
             (Meaning::GnuInline, Some([])) => found.is_gnu_inline = true,
             (Meaning::WarnUnusedResult, _) => found.warns_of_unused_result = true,
             (Meaning::Aligned, Some([])) => {
-                found.aligned = found.aligned.max(Some(self.types.arch().biggest_alignment()));
+                found.aligned = found.aligned.max(Some(self.types.abi().attribute_alignment));
             }
             (Meaning::Aligned, Some([bytes])) => {
                 let bytes = self.integer_constant(bytes, "an alignment")?;
@@ -199,7 +199,12 @@ impl<'t> Sema<'_, 't> {
             (Meaning::Malloc, Some([])) => found.flags |= GlobalFlags::MALLOC,
             // This form only names the function that releases the result, which may alias.
             (Meaning::Malloc, Some([_] | [_, _])) => {}
-            (Meaning::Section, Some([name])) => found.section = Some(self.text(name)?),
+            (Meaning::Section, Some([name])) => {
+                let section = self.text(name)?;
+                let verdict = self.options.target.system().format.check_section(&section);
+                verdict.or_else(|reason| self.fail(name.span, reason))?;
+                found.section = Some(section);
+            }
             (Meaning::Alias, Some([name])) => found.alias = Some(self.text(name)?),
             (Meaning::Ifunc, Some([name])) => found.resolver = Some(self.text(name)?),
             (Meaning::Weakref, Some([name])) => found.weak_reference = Some(self.text(name)?),
