@@ -1,101 +1,197 @@
-//! Checks the built-in tables, and writes their items and a perfect hash of their names as Rust.
+//! Checks the built-in tables, and writes each folder's items and their index for the binary.
 
 #[expect(dead_code, reason = "only the compiler reads the checked bodies")]
 #[path = "../src/builtins/table/mod.rs"]
 mod table;
 
 use std::{
-    env,
-    fmt::{self, Write as _},
-    fs,
+    cell::OnceCell,
+    env, fs,
     hash::{DefaultHasher, Hash as _, Hasher as _},
     io,
     path::Path,
+    sync::Arc,
 };
 
 use table::{
     Error, Place,
     library::Library,
-    syntax::{Row, Tag},
+    load::Surroundings,
+    syntax::{Item, Mark, Table, Tag},
 };
 
 use crate::Outcome;
 
-const FOLDER: &str = "builtins-tables";
+const ROOT: &str = "builtins-tables";
 
 /// One table, and its first offset in a space that all the tables share.
 #[derive(Hash)]
 struct File {
+    folder: String,
     path: String,
     text: String,
     start: u32,
 }
 
-struct Tables(Vec<File>);
+/// An instruction set. The tables that are in no folder make one with an empty name.
+struct Folder {
+    name: String,
+    uses: Vec<String>,
+    library: OnceCell<Arc<Library>>,
+}
+
+#[derive(Default)]
+struct Tables {
+    files: Vec<File>,
+    /// Each stands after those that it uses.
+    folders: Vec<Folder>,
+}
+
+type Checked<T> = Result<T, Vec<Error>>;
 
 pub fn generate(out_dir: &Path) -> Outcome {
-    println!("cargo::rerun-if-changed={FOLDER}");
-    let mut tables = Tables(Vec::new());
-    tables.read(Path::new(FOLDER))?;
-
-    // Cargo also reruns the script for the sake of its other outputs.
-    let output = out_dir.join("tables.rs");
-    let stamp = format!("// {:x}\n", tables.fingerprint()?);
-    if fs::read_to_string(&output).is_ok_and(|earlier| earlier.starts_with(&stamp)) {
-        return Ok(());
+    println!("cargo::rerun-if-changed={ROOT}");
+    let mut tables = Tables::default();
+    tables.read(Path::new(ROOT), "")?;
+    tables.order_folders()?;
+    let mut list = String::new();
+    for folder in &tables.folders {
+        // Checking takes seconds, so a folder is checked only when it or what it uses has changed.
+        let output = out_dir.join(format!("tables-{}.rs", folder.name));
+        let stamp = format!("// {:x}\n", tables.fingerprint(folder)?);
+        if !fs::read_to_string(&output).is_ok_and(|earlier| earlier.starts_with(&stamp)) {
+            let code = tables.code(folder).map_err(|errors| tables.describe(&errors))?;
+            fs::write(&output, stamp + &code)?;
+        }
+        list += &format!("include!({output:?}),\n");
     }
-    let library = tables.check().map_err(|errors| tables.describe(&errors))?;
-    Ok(fs::write(output, stamp + &tables.index(&library)?)?)
+    let count = format!("const FOLDER_COUNT: usize = {};", tables.folders.len());
+    let code = format!("{count}\nstatic FOLDERS: [Folder; FOLDER_COUNT] = [\n{list}];\n");
+    Ok(fs::write(out_dir.join("tables.rs"), code)?)
 }
 
 impl Tables {
-    fn read(&mut self, folder: &Path) -> io::Result<()> {
-        let entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    fn read(&mut self, directory: &Path, folder: &str) -> io::Result<()> {
+        let entries = fs::read_dir(directory)?.map(|entry| Ok(entry?.path()));
         let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
         paths.sort();
         for path in paths {
             if path.is_dir() {
-                self.read(&path)?;
+                let own = path.file_name().unwrap_or_default().to_string_lossy();
+                self.read(&path, if folder.is_empty() { &own } else { folder })?;
             } else if path.extension().is_some_and(|extension| extension == "tbl") {
                 let text = fs::read_to_string(&path)?.trim_start_matches('\u{feff}').to_owned();
-                let start = self.0.last().map_or(0, |last| last.start + last.text.len() as u32 + 1);
-                self.0.push(File { path: path.display().to_string(), text, start });
+                let start = self.files.last().map_or(0, |it| it.start + it.text.len() as u32 + 1);
+                let (folder, path) = (folder.to_owned(), path.display().to_string());
+                self.files.push(File { folder, path, text, start });
             }
         }
         Ok(())
     }
 
-    /// Changes with the tables, and with the code that checks them.
-    fn fingerprint(&self) -> io::Result<u64> {
+    fn order_folders(&mut self) -> Outcome {
+        let mut names: Vec<_> = self.files.iter().map(|file| file.folder.clone()).collect();
+        names.sort();
+        names.dedup();
+        let mut waiting = Vec::new();
+        for name in names {
+            let lines = self.files_of(&name).flat_map(|file| file.text.lines());
+            let lists = lines.filter_map(|line| line.strip_prefix("uses ")?.split('#').next());
+            let uses = lists.flat_map(str::split_whitespace).map(str::to_owned).collect();
+            waiting.push(Folder { name, uses, library: OnceCell::new() });
+        }
+        while let Some(first) = waiting.first() {
+            let is_ready = |it: &Folder| it.uses.iter().all(|name| self.folder(name).is_some());
+            let ready = waiting.iter().position(is_ready);
+            let ready = ready.ok_or(format!("{ROOT}/{} uses itself or no folder", first.name))?;
+            self.folders.push(waiting.remove(ready));
+        }
+        Ok(())
+    }
+
+    fn folder(&self, name: &str) -> Option<&Folder> {
+        self.folders.iter().find(|folder| folder.name == name)
+    }
+
+    fn files_of(&self, folder: &str) -> impl Iterator<Item = &File> {
+        self.files.iter().filter(move |file| file.folder == folder)
+    }
+
+    /// Changes with the folder, with those that it sees, and with the code that checks them.
+    fn fingerprint(&self, folder: &Folder) -> io::Result<u64> {
         let mut hasher = DefaultHasher::new();
-        (&self.0, fs::metadata(env::current_exe()?)?.modified()?).hash(&mut hasher);
+        fs::metadata(env::current_exe()?)?.modified()?.hash(&mut hasher);
+        for file in self.files_of("").chain(self.files_of(&folder.name)) {
+            (&file.path, &file.text).hash(&mut hasher);
+        }
+        for used in folder.uses.iter().filter_map(|name| self.folder(name)) {
+            self.fingerprint(used)?.hash(&mut hasher);
+        }
         Ok(hasher.finish())
     }
 
-    fn check(&self) -> Result<Library, Vec<Error>> {
-        let (mut items, mut errors) = (Vec::new(), Vec::new());
-        for file in &self.0 {
+    fn parse(&self, folder: &Folder) -> Checked<Table> {
+        let (mut whole, mut errors) = (Table::default(), Vec::new());
+        for file in self.files_of(&folder.name) {
             match table::parse::table(&file.text, file.start) {
-                Ok(found) => items.extend(found),
+                Ok(Table { instruction_sets, uses, items }) => {
+                    whole.instruction_sets.extend(instruction_sets);
+                    whole.uses.extend(uses);
+                    whole.items.extend(items);
+                }
                 Err(error) => errors.push(error),
             }
+        }
+        if errors.is_empty() { Ok(whole) } else { Err(errors) }
+    }
+
+    fn library<'f>(&self, folder: &'f Folder, table: Option<Table>) -> Checked<&'f Arc<Library>> {
+        if let Some(library) = folder.library.get() {
+            return Ok(library);
+        }
+        let table = table.map_or_else(|| self.parse(folder), Ok)?;
+        let common = self.folder("").filter(|_| !folder.name.is_empty());
+        for seen in folder.uses.iter().filter_map(|name| self.folder(name)).chain(common) {
+            self.library(seen, None)?;
+        }
+        let find = |name: &str| self.folder(name)?.library.get().cloned();
+        let surroundings = Surroundings::of(&table, &[], find, find(""));
+        let library = Library::new(table.items, surroundings.map_err(|error| vec![error])?)?;
+        Ok(folder.library.get_or_init(|| library.into()))
+    }
+
+    /// The expression for one `Folder` of `src/builtins/embedded.rs`.
+    fn code(&self, folder: &Folder) -> Checked<String> {
+        let table = self.parse(folder)?;
+        let mut preamble: Vec<_> =
+            table.instruction_sets.iter().map(|&(_, place)| self.text(place)).collect();
+        preamble.extend(table.uses.iter().map(|(name, _)| format!("uses {name}")));
+        let library = self.library(folder, Some(table))?;
+        let mut errors = library.check();
+        if *library.instruction_set.name != folder.name {
+            let start = self.files_of(&folder.name).next().map_or(0, |file| file.start);
+            let problem = format!("this folder needs the line 'instructions {}'", folder.name);
+            errors.push(Error::new(Place { start, end: start }, problem));
         }
         if !errors.is_empty() {
             return Err(errors);
         }
-        let (library, errors) = Library::new(items, None);
-        if errors.is_empty() { Ok(library) } else { Err(errors) }
+        let (name, preamble, index) = (&folder.name, preamble.join("\n"), &library.index.0);
+        let items: String = library.items().map(|item| self.excerpt(item)).collect();
+        Ok(format!(
+            "Folder {{ name: {name:?}, preamble: {preamble:?}, index: {index:?}, items: &[\n{items}] }}"
+        ))
     }
 
     /// The file that holds `place`, and its text up to there.
     fn locate(&self, place: Place) -> (&File, &str) {
-        let file = &self.0[self.0.partition_point(|file| file.start <= place.start) - 1];
+        let file = &self.files[self.files.partition_point(|file| file.start <= place.start) - 1];
         (file, &file.text[..(place.start - file.start) as usize])
     }
 
-    fn text(&self, place: Place) -> &str {
+    fn text(&self, place: Place) -> String {
         let (file, before) = self.locate(place);
-        &file.text[before.len()..][..(place.end - place.start) as usize]
+        file.text[before.len()..][..(place.end - place.start) as usize].replace("\r\n", "\n")
     }
 
     fn describe(&self, errors: &[Error]) -> String {
@@ -108,60 +204,24 @@ impl Tables {
         errors.iter().map(line).collect()
     }
 
-    /// The Rust source that `src/builtins/embedded.rs` includes.
-    fn index(&self, library: &Library) -> Result<String, fmt::Error> {
-        let (mut sets, mut definitions) = (phf_codegen::Map::new(), phf_codegen::Map::new());
-        let set_items = library.sets.values().map(|set| (set.place, &*set.name, true));
-        let other_items = library.definitions.values().map(|d| (d.place, &*d.name, false));
-        let mut helpers: Vec<_> = set_items.chain(other_items).collect();
-        helpers.sort_by_key(|(place, ..)| place.start);
-        for (position, &(_, name, is_set)) in helpers.iter().enumerate() {
-            if is_set { &mut sets } else { &mut definitions }.entry(name, position.to_string());
-        }
-        let mut builtins = phf_codegen::Map::new();
-        for (name, position) in &library.names {
-            builtins.entry(name.as_str(), format!("{position:?}"));
-        }
-        let helpers = helpers.iter().map(|&(place, ..)| self.excerpt(place, String::new()));
-        let rows = library.families.iter().map(|family| &family.row);
-        let rows = rows.map(|row| self.excerpt(row.place, self.governing_lines(row)));
-
-        let mut code = String::new();
-        for (name, list) in [("HELPER", helpers.collect::<Vec<_>>()), ("ROW", rows.collect())] {
-            writeln!(code, "const {name}_COUNT: usize = {};", list.len())?;
-            writeln!(code, "static {name}S: [Excerpt; {name}_COUNT] = [{}];", list.concat())?;
-        }
-        for (name, value, map) in [
-            ("SETS", "usize", sets),
-            ("DEFINITIONS", "usize", definitions),
-            ("BUILTINS", "(u16, u16)", builtins),
-        ] {
-            writeln!(code, "static {name}: phf::Map<&str, {value}> = {};", map.build())?;
-        }
-        Ok(code)
-    }
-
     /// The `header` and `needs` lines that give a row its meaning when it is parsed alone.
-    fn governing_lines(&self, row: &Row) -> String {
+    fn governing_lines(&self, item: &Item) -> String {
+        let Some(domain) = item.domain() else { return String::new() };
         let tag = |tag: &Tag| match tag {
-            Tag::Only(isa) => format!("+{isa:?}").to_lowercase(),
-            Tag::Feature(.., place) => self.text(*place).to_owned(),
+            Tag::Only(Mark::Isa(isa)) => format!("+{}", isa.tag()),
+            Tag::Only(Mark::Native) => "+native".to_owned(),
+            Tag::Only(Mark::Portable) => "+portable".to_owned(),
+            Tag::Feature(.., place) => self.text(*place),
         };
-        let header = row.header.as_ref().map(|name| format!("header {name}\n"));
-        format!(
-            "{}needs {}\n",
-            header.unwrap_or_default(),
-            row.needs.iter().map(tag).collect::<String>()
-        )
+        let header = domain.header.as_ref().map(|name| format!("header {name}\n"));
+        let needs: String = domain.needs.iter().map(tag).collect();
+        format!("{}needs {needs}\n", header.unwrap_or_default())
     }
 
-    fn excerpt(&self, place: Place, lines_before: String) -> String {
-        let (file, before) = self.locate(place);
-        let (line, start) = (before.split('\n').count(), lines_before.len());
-        let text = lines_before + &self.text(place).replace("\r\n", "\n");
-        format!(
-            "Excerpt {{ file: {:?}, line: {line}, text: {text:?}, start: {start} }},\n",
-            file.path
-        )
+    fn excerpt(&self, item: &Item) -> String {
+        let (File { path, .. }, before) = self.locate(item.place());
+        let (line, lines_before) = (before.split('\n').count(), self.governing_lines(item));
+        let (start, text) = (lines_before.len(), lines_before + &self.text(item.place()));
+        format!("Excerpt {{ file: {path:?}, line: {line}, text: {text:?}, start: {start} }},\n")
     }
 }

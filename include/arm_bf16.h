@@ -1,9 +1,7 @@
-/* Scalar bfloat16 intrinsics. They are builtins, which the pragma reveals. */
+/* Scalar bfloat16. Its type and intrinsics come from the tables. */
 #ifndef __ARM_BF16_H
 #define __ARM_BF16_H
 
-#pragma mcc builtins "arm_bf16.h"
-
-typedef __bf16 bfloat16_t;
+#include <mcc/tables/arm_bf16.h>
 
 #endif

@@ -1,11 +1,8 @@
-/* Scalar half-precision intrinsics. They are builtins, which the pragma reveals. */
+/* Scalar half precision. Its type and intrinsics come from the tables. */
 #ifndef __ARM_FP16_H
 #define __ARM_FP16_H
 
 #include <stdint.h>
-
-#pragma mcc builtins "arm_fp16.h"
-
-typedef __fp16 float16_t;
+#include <mcc/tables/arm_fp16.h>
 
 #endif

@@ -5,26 +5,30 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{
-    Builtin,
-    embedded::{self, Embedded},
+    Builtin, Entry, Isa, Machine, arch, embedded,
     table::{
-        Error, Isa, Place,
-        library::{Library, Scope, is_identifier},
+        Error, Place,
+        builtin::is_identifier,
+        index::Key,
+        library::Library,
+        load::Surroundings,
         parse,
-        syntax::Tag,
+        syntax::{Item, Tag},
     },
 };
 use crate::{
     diagnostics::Diagnostics,
     source::{FileId, SourceMap, Span},
     support::nearest,
-    target::Arch,
 };
+
+/// The instruction set that a table extends unless it names another. Format 1 knew no other.
+const USUAL_SET: &str = "neon";
 
 /// All the builtins of one compilation. The default has the built-in ones, and costs nothing.
 #[derive(Default)]
 pub struct Catalog {
-    /// Users' tables, each of which sees and overrides those before it.
+    /// Users' tables, the last first. Each sees and overrides those that were loaded before it.
     tables: Vec<Arc<Library>>,
 }
 
@@ -44,77 +48,136 @@ impl Catalog {
         // Each stray byte becomes one question mark, so that offsets stay right.
         let chunks = file.text().utf8_chunks();
         let text = chunks.map(|c| c.valid().to_owned() + &"?".repeat(c.invalid().len())).join("");
-        let earlier: Arc<dyn Scope> = match self.tables.last() {
-            Some(table) => table.clone(),
-            None => Arc::new(Embedded),
+        let (library, errors) = match self.read(&text, file.span().start) {
+            Ok(library) => {
+                let unknown = unknown_features(&library, file.span());
+                let errors = library.check().into_iter().chain(unknown).collect();
+                (Some(library), errors)
+            }
+            Err(errors) => (None, errors),
         };
-        let (library, mut errors) = match parse::table(&text, file.span().start) {
-            Ok(items) => Library::new(items, Some(earlier)),
-            Err(error) => (Library::default(), vec![error]),
-        };
-        errors.extend(unknown_features(&library, file.span()));
         for error in &errors {
             let diagnostic = diagnostics.error(span(error.place), error.to_string());
-            let known = self.names().chain(library.names.keys().map(String::as_str));
+            let known = library.iter().flat_map(Library::scope).flat_map(c_names);
             if let Some(name) = error.unknown_name.as_ref().and_then(|name| nearest(name, known)) {
                 diagnostic.help(format!("did you mean '{name}'?"));
             }
         }
-        if errors.is_empty() {
-            self.tables.push(Arc::new(library));
+        if let Some(library) = library.filter(|_| errors.is_empty()) {
+            self.tables.insert(0, library.into());
         }
     }
 
-    fn scope(&self) -> &dyn Scope {
-        self.tables.last().map_or(&Embedded, |table| &**table as &dyn Scope)
+    fn read(&self, text: &str, offset: u32) -> Result<Library, Vec<Error>> {
+        let table = parse::table(text, offset).map_err(|error| vec![error])?;
+        let find = |name: &str| {
+            let own = || self.tables.iter().rfind(|it| *it.instruction_set.name == *name).cloned();
+            embedded::named(name).or_else(own)
+        };
+        let surroundings = Surroundings::of(&table, &self.tables, find, embedded::named(USUAL_SET));
+        Library::new(table.items, surroundings.map_err(|error| vec![error])?)
     }
 
-    /// The builtin of this name, which may be one that `arch` lacks: see [`Builtin::is_available`].
-    ///
-    /// The mangled name of an LLVM intrinsic finds the row that replaces it on x86-64.
-    pub fn get(&self, name: &str, arch: Arch) -> Option<&Builtin> {
-        let builtin = self.scope().entry(name)?.builtin(isa(arch), &[]);
-        Some(builtin.expect("a table is checked before it joins the catalog"))
+    pub(super) fn libraries(&self) -> impl Iterator<Item = &Library> {
+        self.tables.iter().chain(embedded::all()).map(|library| &**library)
     }
 
-    /// The architectures on which `name` can be called.
-    pub fn architectures(&self, name: &str) -> impl Iterator<Item = Arch> {
-        let is_available =
-            move |&arch: &Arch| self.get(name, arch).is_some_and(Builtin::is_available);
-        Arch::ALL.into_iter().filter(is_available)
+    pub(super) fn user_libraries(&self) -> impl DoubleEndedIterator<Item = &Library> {
+        self.tables.iter().map(|library| &**library)
     }
 
-    /// The name of every builtin that C can call on any architecture, in no particular order.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        let built_in = embedded::names().map(|name| name as &str);
-        self.user_names().chain(built_in.filter(|name| is_identifier(name))).unique()
-    }
-
-    /// The names that users' tables give to C.
-    pub fn user_names(&self) -> impl Iterator<Item = &str> {
-        let names = self.tables.iter().flat_map(|table| table.names.keys()).map(String::as_str);
-        names.filter(|name| is_identifier(name))
-    }
-
-    /// Every builtin in users' tables, also those that a later table overrides.
-    pub fn user_builtins(&self, arch: Arch) -> impl Iterator<Item = &Builtin> {
-        self.tables.iter().flat_map(move |table| {
-            let entries = table.names.keys().filter_map(|name| table.entry(name));
-            entries.filter_map(move |entry| Some(&**entry.builtin(isa(arch), &[]).ok()?))
+    /// The libraries that have rows for one of `headers`, or rows that need none.
+    fn revealed(&self, headers: &[&str]) -> impl Iterator<Item = &Library> {
+        self.libraries().filter(move |library| {
+            let mut headers = headers.iter().chain(&[""]);
+            headers.any(|header| library.index.find(Key::Reveals, header).next().is_some())
         })
     }
 
-    pub fn row(&self, name: &str, sources: &SourceMap) -> Option<RowSource> {
-        if !self.tables.iter().any(|table| table.names.contains_key(name)) {
-            let row = embedded::row(name)?;
-            let text = row.item_text().to_owned();
-            return Some(RowSource { file: row.file.to_owned(), line: row.line, text });
+    /// What a name means in a program that has included `headers`: one builtin, or its overloads.
+    pub fn find(&self, name: &str, headers: &[&str]) -> Vec<Entry<'_>> {
+        let is_revealed =
+            |entry: &Entry| entry.domain().header.as_deref().is_none_or(|it| headers.contains(&it));
+        let found =
+            self.revealed(headers).map(|it| named(it, name).filter(is_revealed).collect_vec());
+        found.into_iter().find(|entries| !entries.is_empty()).unwrap_or_default()
+    }
+
+    /// All that has a name in C, under any header.
+    pub fn find_anywhere(&self, name: &str) -> impl Iterator<Item = Entry<'_>> {
+        self.libraries().filter(|_| is_identifier(name)).flat_map(move |it| named(it, name))
+    }
+
+    /// The row that says what a mangled intrinsic means on a machine that lacks it.
+    pub fn replacement(&self, name: &str, machine: Machine) -> Option<&Builtin> {
+        let mut libraries = self.libraries().filter(|it| it.instruction_set.is_portable(machine));
+        let entry = libraries.find_map(|library| library.entries(Key::Builtin, name).next())?;
+        entry.builtin(machine, &[]).ok().map(|builtin| &**builtin)
+    }
+
+    /// The names in the libraries that have rows for one of `headers`, or rows that need none.
+    pub fn names(&self, headers: &[&str]) -> impl Iterator<Item = &str> {
+        self.revealed(headers).flat_map(c_names)
+    }
+
+    pub fn all_names(&self) -> impl Iterator<Item = &str> {
+        self.libraries().flat_map(c_names)
+    }
+
+    /// Every builtin that has a name in C for which `is_wanted` holds, under that name.
+    pub fn search(&self, is_wanted: impl Fn(&str) -> bool + Copy) -> Vec<(&str, Entry<'_>)> {
+        let mut found = Vec::new();
+        for library in self.libraries() {
+            for key in [Key::Builtin, Key::Overload] {
+                let names =
+                    library.index.all(key).filter(|it| is_identifier(it.0) && is_wanted(it.0));
+                found.extend(names.map(|(name, position)| (name, library.entry_at(position))));
+            }
         }
-        let span = span(self.scope().entry(name)?.family.row.place);
+        found
+    }
+
+    /// Every builtin in users' tables on each machine, also those that a later table overrides.
+    pub fn user_builtins(&self) -> impl Iterator<Item = &Builtin> {
+        self.user_libraries().rev().flat_map(|library| {
+            let entries = library.rows().flat_map(|item| library.members(item));
+            let machines = library.instruction_set.machines().collect_vec();
+            let pairs = entries.cartesian_product(machines);
+            pairs.filter_map(|(entry, machine)| Some(&**entry.builtin(machine, &[]).ok()?))
+        })
+    }
+}
+
+impl Entry<'_> {
+    pub fn source(self, sources: &SourceMap) -> RowSource {
+        if let Some(row) = self.library.excerpt(self.item) {
+            let text = row.text[row.start..].to_owned();
+            return RowSource { file: row.file.to_owned(), line: row.line, text };
+        }
+        let span = span(self.domain().place);
         let location = sources.location(span);
         let text = String::from_utf8_lossy(sources.text(span)).lines().join("\n");
-        Some(RowSource { file: location.path.display().to_string(), line: location.line, text })
+        RowSource { file: location.path.display().to_string(), line: location.line, text }
     }
+
+    /// The architectures on which it can be called, its own first.
+    pub fn architectures(self) -> impl Iterator<Item = Isa> {
+        let is_available =
+            move |it: &Machine| self.builtin(*it, &[]).is_ok_and(|it| it.is_available());
+        self.library.instruction_set.machines().filter(is_available).map(|it| it.isa).unique()
+    }
+}
+
+/// What a library itself has under a full or a short name, with or without its set's prefix.
+fn named<'c>(library: &'c Library, name: &str) -> impl Iterator<Item = Entry<'c>> {
+    let bare = library.instruction_set.prefix.as_deref().and_then(|it| name.strip_prefix(it));
+    let keys = [name].into_iter().chain(bare).cartesian_product([Key::Builtin, Key::Overload]);
+    keys.flat_map(|(name, key)| library.entries(key, name))
+}
+
+fn c_names(library: &Library) -> impl Iterator<Item = &str> {
+    let names = library.index.all(Key::Builtin).chain(library.index.all(Key::Overload));
+    names.map(|(name, _)| name).filter(|name| is_identifier(name)).dedup()
 }
 
 /// The source text at a place in a user's table.
@@ -122,31 +185,32 @@ pub fn span(place: Place) -> Span {
     Span::new(place.start, place.end)
 }
 
-fn isa(arch: Arch) -> Isa {
-    match arch {
-        Arch::Aarch64 => Isa::A64,
-        Arch::Arm => Isa::A32,
-        Arch::X86_64 => Isa::X86,
-    }
-}
-
 /// Finds the feature tags, written within `file`, that no architecture in question has.
-fn unknown_features(library: &Library, file: Span) -> impl Iterator<Item = Error> {
-    let tags = library.families.iter().flat_map(|family| {
-        let on_members = family.members.iter().flat_map(|member| &member.tags);
-        let on_bodies = family.row.bodies.iter().flat_map(|body| &body.tags);
-        family.row.needs.iter().chain(on_members).chain(on_bodies)
+fn unknown_features(library: &Library, file: Span) -> Vec<Error> {
+    let on_members = library.rows().flat_map(|item| library.members(item)).flat_map(Entry::tags);
+    let bodies = library.items().flat_map(|item| match item {
+        Item::Row(row) => &row.bodies[..],
+        Item::Form(form) => &form.bodies,
+        _ => &[],
     });
-    let errors = tags.filter_map(move |tag| {
-        let Tag::Feature(owner, name, place) = tag else { return None };
-        let applies = |&arch: &Arch| isa(arch).heeds_features_of(*owner);
-        let is_known = Arch::ALL.into_iter().filter(applies).any(|arch| arch.knows_feature(name));
-        let message = match owner.is_none() && Arch::X86_64.knows_feature(name) {
-            true => format!("'{name}' is a feature of x86-64: write '+x86.{name}'"),
-            false => format!("unknown feature '{name}'; tables use LLVM's names, such as fullfp16"),
+    let errors = on_members.chain(bodies.flat_map(|body| &body.tags)).filter_map(|tag| {
+        let Tag::Feature(owner, names, place) = tag else { return None };
+        let owners = owner.map_or(library.instruction_set.native.clone(), |owner| vec![owner]);
+        let name =
+            names.split('/').find(|it| !owners.iter().any(|&isa| arch(isa).knows_feature(*it)))?;
+        let home =
+            Isa::ALL.into_iter().find(|&isa| owner.is_none() && arch(isa).knows_feature(name));
+        let message = match home {
+            Some(isa) => {
+                format!(
+                    "'{name}' is a feature of {}: write '+{}.{name}'",
+                    arch(isa).name(),
+                    isa.tag()
+                )
+            }
+            None => format!("unknown feature '{name}'; tables use LLVM's names, such as fullfp16"),
         };
-        let error = Error::new(*place, message);
-        (!is_known && (file.start..file.end).contains(&place.start)).then_some(error)
+        (file.start..file.end).contains(&place.start).then(|| Error::new(*place, message))
     });
-    errors.unique_by(|error| error.place.start)
+    errors.unique_by(|error| error.place.start).collect()
 }

@@ -1,18 +1,26 @@
-//! Builtins that tables define: every NEON intrinsic, and whatever `--builtins` adds.
+//! Builtins that tables define: each instruction set's intrinsics, and whatever `--builtins` adds.
 //!
 //! A [`Catalog`] maps a name to a [`Builtin`]: a signature for sema, and typed steps that `rows`
 //! turns into IR. Built-in and users' tables go through the same code in `table`. No Rust code
-//! knows the name of a NEON intrinsic.
+//! knows the name of an intrinsic.
 
 mod catalog;
 mod embedded;
+mod machines;
+mod sets;
 mod table;
 
 pub use catalog::{Catalog, span};
+pub use machines::{arch, float_format, machine};
+pub use sets::Wishes;
 pub use table::{
-    body::{Argument, Body, Intrinsic, Operation, Step, StepId},
-    builtin::{Builtin, Parameter},
+    body::{Access, Argument, Body, Intrinsic, Manner, Operation, Step, StepId},
+    builtin::{Builtin, Immediate, Parameter},
     constant::Constant,
+    declared::CType,
+    entry::Entry,
+    machine::{InstructionSet, Isa, Machine},
+    names::mangle,
     syntax::{Comparison, Operator},
     types::{Element, Kind, Shape, Type},
 };

@@ -1,7 +1,7 @@
 //! Answers `__has_builtin` and its relatives, from the stages that know.
 
 use crate::{
-    builtins::Catalog,
+    builtins::{self, Catalog, Entry, Machine, Wishes},
     dialect::{Dialect, Standard},
     preprocess::Capabilities,
     sema, syntax,
@@ -41,13 +41,26 @@ pub struct Abilities<'a> {
     pub target: Target,
     pub dialect: Dialect,
     pub catalog: &'a Catalog,
+    pub wishes: &'a Wishes,
+}
+
+impl Abilities<'_> {
+    fn machine(&self) -> Machine {
+        builtins::machine(self.target, &self.dialect)
+    }
+
+    fn can_call(&self, entry: Entry) -> bool {
+        let (set, machine) = (&entry.library.instruction_set, self.machine());
+        (entry.domain().header.is_none() || self.catalog.offers(set, machine, self.wishes))
+            && entry.builtin(machine, &[]).is_ok_and(|builtin| builtin.is_available())
+    }
 }
 
 impl Capabilities for Abilities<'_> {
     fn has_builtin(&self, name: &str) -> bool {
         sema::has_builtin(name)
             || name.starts_with("__builtin_") && self.is_keyword(name)
-            || self.catalog.get(name, self.target.arch).is_some_and(|it| it.is_available())
+            || self.catalog.find_anywhere(name).any(|entry| self.can_call(entry))
     }
 
     fn has_attribute(&self, name: &str) -> bool {
@@ -68,6 +81,27 @@ impl Capabilities for Abilities<'_> {
 
     fn has_extension(&self, name: &str) -> bool {
         C11_FEATURES.contains(&name) || EXTENSIONS.contains(&name)
+    }
+
+    fn withholds(&self, header: &str) -> Option<(String, String)> {
+        let (set, machine) = (self.catalog.set_of_header(header)?, self.machine());
+        if self.catalog.offers(set, machine, self.wishes) {
+            return None;
+        }
+        let home = builtins::arch(*set.native.iter().chain(&set.portable).next()?);
+        let (name, here) = (&set.name, self.target.arch.name());
+        let reason = format!("it is for {}", home.name());
+        Some(match set.portable.contains(&machine.isa) {
+            true => (
+                format!("{reason}, and needs -m{name}-portable on {here}"),
+                "that flag runs its intrinsics here, with the same results".to_owned(),
+            ),
+            false => (reason, format!("guard its use with '#ifdef {}'", home.guard())),
+        })
+    }
+
+    fn table_text(&self, header: &str) -> Option<String> {
+        self.catalog.header_text(header, self.machine())
     }
 
     fn is_keyword(&self, name: &str) -> bool {

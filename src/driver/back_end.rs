@@ -17,7 +17,6 @@ use crate::{
     llvm::{self, FileKind, Machine, MachineOptions, Module, PassOptions},
     matrix::{self, RemarkKind},
     portable,
-    target::Arch,
 };
 
 impl Session<'_> {
@@ -48,8 +47,8 @@ impl Session<'_> {
         if !stops_before_matrix && !self.options.keeps_matrices {
             self.lower_matrices(unit)?;
         }
-        if !stops_before_matrix && !stops_after_matrix && self.target.arch == Arch::X86_64 {
-            self.lower_neon(unit, catalog)?;
+        if !stops_before_matrix && !stops_after_matrix {
+            self.lower_foreign_intrinsics(unit, catalog)?;
         }
         let verdict = module.verify().map_err(|fault| console::internal_error(&fault));
         self.require(verdict)?;
@@ -100,8 +99,8 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn lower_neon(&mut self, unit: &Unit, catalog: &Catalog) -> Outcome {
-        let lowered = portable::lower(&unit.module, self.target, catalog);
+    fn lower_foreign_intrinsics(&mut self, unit: &Unit, catalog: &Catalog) -> Outcome {
+        let lowered = portable::lower(&unit.module, self.target, self.machine(), catalog);
         self.stopwatch.lap("portable");
         self.require(lowered.map_err(|reason| unit.error(&reason)))
     }

@@ -5,86 +5,118 @@ use serde_json::{Value, json};
 
 use super::session::{Product, Session};
 use crate::{
-    builtins::{Builtin, Catalog, Intrinsic, Operation, Parameter, Shape, Type},
+    builtins::{
+        self, Builtin, Catalog, Entry, Intrinsic, Machine, Operation, Parameter, Type, Wishes,
+    },
     diagnostics::Message,
     support::nearest,
-    target::{Arch, Target},
+    target::Target,
 };
 
 /// The function that shows what a builtin becomes.
 const SAMPLE: &str = "sample";
 
+/// A builtin, with the row that it comes from.
+type Found<'c> = (Entry<'c>, &'c Builtin);
+
 pub fn list(session: &Session, catalog: &Catalog, pattern: &str) -> Result<String, Message> {
-    let arch = session.target.arch;
     let glob = glob::Pattern::new(pattern)
         .map_err(|error| Message::error(format!("invalid pattern '{pattern}': {}", error.msg)))?;
-    let names = catalog.names().filter(|name| glob.matches(name)).sorted();
-    let found = names.filter_map(|name| catalog.get(name, arch));
-    let found = found.filter(|builtin| builtin.is_available()).collect_vec();
+    let entries = catalog.search(|name| glob.matches(name)).into_iter().map(|(_, entry)| entry);
+    let mut found = nearest_to_target(session, catalog, entries);
+    found.retain(|(_, builtin)| builtin.is_available());
     if session.options.prints_json {
-        return Ok(pretty(
-            &found.iter().map(|builtin| summary(session, catalog, builtin)).collect(),
-        ));
+        return Ok(pretty(&found.iter().map(|&found| summary(session, found)).collect()));
     }
     if found.is_empty() {
-        let message = Message::error(format!("no builtin for {} matches '{pattern}'", arch.name()));
+        let arch = session.target.arch.name();
+        let message = Message::error(format!("no builtin for {arch} matches '{pattern}'"));
         return Err(message.with_help("a pattern covers the whole name, as in 'vqrdmlsh*'"));
     }
-    Ok(found.iter().map(|builtin| format!("{builtin}\n")).collect())
+    Ok(found.iter().map(|(_, builtin)| format!("{}\n", builtin.prototype)).collect())
 }
 
 pub fn explain(session: &Session, catalog: &Catalog, name: &str) -> Result<String, Message> {
-    let explanation = Explanation::new(session, catalog, find(catalog, name, session.target.arch)?);
+    let found = nearest_to_target(session, catalog, catalog.find_anywhere(name));
+    let Some(&(first, _)) = found.first() else { return Err(unknown(catalog, name)) };
+    if found.len() > 1 && !first.is_open() {
+        let message = Message::error(format!("'{name}' is overloaded: choose a full name"));
+        let names = found.iter().map(|(_, builtin)| &builtin.name).join("', '");
+        return Err(message.with_help(format!("it stands for '{names}'")));
+    }
+    let explanation = Explanation::new(session, catalog, found[found.len() - 1]);
     Ok(if session.options.prints_json { pretty(&explanation.json()) } else { explanation.text() })
+}
+
+/// Those of `entries` whose instruction sets the target has, or else those of any other, by name.
+fn nearest_to_target<'c>(
+    session: &Session,
+    catalog: &Catalog,
+    entries: impl Iterator<Item = Entry<'c>>,
+) -> Vec<Found<'c>> {
+    let (machine, wishes) =
+        (session.machine(), Wishes { has_all: false, ..session.options.wishes() });
+    let remoteness = |entry: &Entry| {
+        let set = &entry.library.instruction_set;
+        (!catalog.offers(set, machine, &wishes), !set.runs_on(machine))
+    };
+    let checked = |entry: Entry<'c>| Some((entry, &**entry.builtin(machine, &[]).ok()?));
+    let found = entries.min_set_by_key(remoteness).into_iter().filter_map(checked);
+    // Of two sets that share a name, the one whose features are there is meant.
+    let lacks = |builtin: &Builtin| {
+        !features(builtin, session.target).iter().all(|it| session.target.has(*it))
+    };
+    let found = found.sorted_by_cached_key(|(_, it)| (&it.name, !it.is_available(), lacks(it)));
+    found.dedup_by(|a, b| a.1.name == b.1.name && !(a.0.is_open() && b.0.is_open())).collect()
 }
 
 fn pretty(value: &Value) -> String {
     format!("{value:#}\n")
 }
 
-fn find<'c>(catalog: &'c Catalog, name: &str, arch: Arch) -> Result<&'c Builtin, Message> {
+fn unknown(catalog: &Catalog, name: &str) -> Message {
     const SHOWN: usize = 6;
-    catalog.get(name, arch).filter(|_| !name.contains('.')).ok_or_else(|| {
-        let message = Message::error(format!("no table defines a builtin named '{name}'"));
-        let longer = catalog.names().filter(|known| known.starts_with(name));
-        let longer = longer.sorted_by_key(|known| (known.len(), *known)).take(SHOWN).join("', '");
-        match nearest(name, catalog.names()) {
-            _ if !longer.is_empty() => message
-                .with_help(format!("did you mean one of '{longer}'?"))
-                .with_help(format!("--list-builtins '{name}*' lists them all")),
-            Some(known) => message.with_help(format!("did you mean '{known}'?")),
-            None => message.with_help("--list-builtins lists them all"),
-        }
-    })
+    let message = Message::error(format!("no table defines a builtin named '{name}'"));
+    let longer = catalog.all_names().filter(|known| known.starts_with(name)).unique();
+    let longer = longer.sorted_by_key(|known| (known.len(), *known)).take(SHOWN).join("', '");
+    match nearest(name, catalog.all_names()) {
+        _ if !longer.is_empty() => message
+            .with_help(format!("did you mean one of '{longer}'?"))
+            .with_help(format!("--list-builtins '{name}*' lists them all")),
+        Some(known) => message.with_help(format!("did you mean '{known}'?")),
+        None => message.with_help("--list-builtins lists them all"),
+    }
 }
 
 fn features(builtin: &Builtin, target: Target) -> Vec<&str> {
     let body = builtin.body(|feature| target.has(feature));
-    body.iter().flat_map(|body| &body.features).map(|feature| &**feature).collect()
+    let choose = |either: &'_ str| either.split('/').position(|it| target.has(it)).unwrap_or(0);
+    let features = body.iter().flat_map(|body| &body.features);
+    features.filter_map(|either| either.split('/').nth(choose(either))).collect()
 }
 
 /// What both commands say of a builtin in JSON.
-fn summary(session: &Session, catalog: &Catalog, builtin: &Builtin) -> Value {
+fn summary(session: &Session, (entry, builtin): Found) -> Value {
     let parameter = |parameter: &Parameter| {
-        let ty = if parameter.immediate.is_some() { "int".into() } else { parameter.ty.c_name() };
-        let range = parameter.immediate.as_ref().map(|range| [range.start(), range.end()]);
-        json!({ "name": *parameter.name, "type": ty, "range": range })
+        let range = parameter.immediate.as_ref().map(|it| [it.range.start(), it.range.end()]);
+        json!({ "name": *parameter.name, "type": parameter.c.to_string(), "range": range })
     };
-    let row = catalog.row(&builtin.name, &session.sources);
+    let row = entry.source(&session.sources);
     json!({
         "name": builtin.name,
-        "signature": builtin.to_string(),
-        "result": builtin.result.c_name(),
+        "short_name": builtin.short_name,
+        "signature": builtin.prototype.to_string(),
+        "result": builtin.c_result.to_string(),
         "parameters": builtin.parameters.iter().map(parameter).collect_vec(),
         "header": builtin.header.as_deref(),
         "features": features(builtin, session.target),
-        "row": row.map(|row| json!({ "file": row.file, "line": row.line, "text": row.text })),
+        "row": { "file": row.file, "line": row.line, "text": row.text },
     })
 }
 
 struct Explanation<'a, 's> {
     session: &'a Session<'s>,
-    catalog: &'a Catalog,
+    entry: Entry<'a>,
     builtin: &'a Builtin,
     intrinsics: Vec<&'a Intrinsic>,
     /// The lines of IR and of assembly, or why there are none.
@@ -92,19 +124,19 @@ struct Explanation<'a, 's> {
 }
 
 impl<'a, 's> Explanation<'a, 's> {
-    fn new(session: &'a Session<'s>, catalog: &'a Catalog, builtin: &'a Builtin) -> Self {
+    fn new(session: &'a Session<'s>, catalog: &Catalog, (entry, builtin): Found<'a>) -> Self {
         let intrinsics = intrinsics(builtin, session.target);
         let intrinsics = intrinsics.into_iter().unique_by(|intrinsic| intrinsic.name()).collect();
-        let source = sample(builtin, session.target.arch);
+        let source = sample(entry, builtin, session.machine());
         let compile =
             |product| session.compile_sample(catalog, &source, product).map_err(|e| e.text);
         let code = compile(Product::Ir)
             .and_then(|ir| Ok([function_ir(&ir), instructions(&compile(Product::Assembly)?)]));
-        Self { session, catalog, builtin, intrinsics, code }
+        Self { session, entry, builtin, intrinsics, code }
     }
 
     fn architectures(&self) -> Vec<&'static str> {
-        self.catalog.architectures(&self.builtin.name).map(Arch::name).collect()
+        self.entry.architectures().map(|isa| builtins::arch(isa).name()).collect()
     }
 
     fn json(&self) -> Value {
@@ -112,7 +144,7 @@ impl<'a, 's> Explanation<'a, 's> {
             let types = intrinsic.overloads.iter().map(|ty| ty.mangled()).collect_vec();
             json!({ "name": intrinsic.base, "tys": types, "mangled": intrinsic.name() })
         };
-        let mut object = summary(self.session, self.catalog, self.builtin);
+        let mut object = summary(self.session, (self.entry, self.builtin));
         object["architectures"] = json!(self.architectures());
         object["target"] = json!(self.session.target.record().name);
         object["intrinsics"] = self.intrinsics.iter().map(intrinsic).collect();
@@ -126,13 +158,11 @@ impl<'a, 's> Explanation<'a, 's> {
     fn text(&self) -> String {
         let (builtin, target) = (self.builtin, self.session.target);
         let mut facts = Vec::new();
-        for parameter in &builtin.parameters {
-            facts.extend(parameter.immediate.as_ref().map(|range| {
-                (
-                    "Immediate",
-                    format!("{} from {} to {}", parameter.name, range.start(), range.end()),
-                )
-            }));
+        let short_name = builtin.short_name.as_ref().filter(|it| **it != builtin.name);
+        facts.extend(short_name.map(|name| ("Short name", name.clone())));
+        for Parameter { name, immediate, .. } in &builtin.parameters {
+            facts
+                .extend(immediate.as_ref().map(|wanted| ("Immediate", format!("{name} {wanted}"))));
         }
         facts.extend(builtin.header.as_ref().map(|header| ("Header", format!("<{header}>"))));
         facts.push(("Targets", self.architectures().join(", ")));
@@ -150,10 +180,9 @@ impl<'a, 's> Explanation<'a, 's> {
         let section = |title: String, body: &str| {
             format!("{title}\n{}", body.lines().map(|line| format!("    {line}")).join("\n"))
         };
-        let mut parts = vec![builtin.to_string(), facts];
-        if let Some(row) = self.catalog.row(&builtin.name, &self.session.sources) {
-            parts.push(section(format!("Row at {}:{}", row.file, row.line), &row.text));
-        }
+        let mut parts = vec![builtin.prototype.to_string(), facts];
+        let row = self.entry.source(&self.session.sources);
+        parts.push(section(format!("Row at {}:{}", row.file, row.line), &row.text));
         match &self.code {
             Ok([ir, assembly]) => parts.extend([
                 section(
@@ -181,40 +210,27 @@ fn intrinsics(builtin: &Builtin, target: Target) -> Vec<&Intrinsic> {
         .collect()
 }
 
-/// A call with each immediate in the middle of its range, where the fewest cases are special.
 fn call(builtin: &Builtin) -> String {
-    let argument = |parameter: &Parameter| match &parameter.immediate {
-        Some(range) => (range.start() + range.end() + 1).div_euclid(2).to_string(),
+    let argument = |(parameter, number): (&Parameter, i128)| match &parameter.immediate {
+        Some(_) => number.to_string(),
         None => parameter.name.to_string(),
     };
-    format!("{}({})", builtin.name, builtin.parameters.iter().map(argument).join(", "))
+    let arguments = builtin.parameters.iter().zip(builtin.sample_immediates()).map(argument);
+    format!("{}({})", builtin.name, arguments.format(", "))
 }
 
 /// A C file with one function, which calls the builtin.
-fn sample(builtin: &Builtin, arch: Arch) -> String {
-    let mut text =
-        "#include <arm_neon.h>\n#include <arm_acle.h>\n#include <stdbool.h>\n".to_owned();
-    if let Some(header) = &builtin.header {
-        text += &format!("#pragma mcc builtins \"{header}\"\n");
-    }
+fn sample(entry: Entry, builtin: &Builtin, machine: Machine) -> String {
     let values = builtin.parameters.iter().filter(|parameter| parameter.immediate.is_none());
-    let types = values.clone().map(|parameter| parameter.ty).chain([builtin.result]);
-    for ty in types {
-        if let Type::Value(shape) | Type::Pointer { to: Some(shape), .. } = ty
-            && shape.lanes.is_some()
-            && !shape.is_neon(arch == Arch::Arm)
-        {
-            let element = Shape::scalar(shape.element).c_name();
-            let (bytes, name) = (shape.bits() / 8, shape.c_name());
-            text += &format!("typedef {element} __attribute__((vector_size({bytes}))) {name};\n");
-        }
-    }
-    let parameters =
-        values.map(|parameter| format!("{} {}", parameter.ty.c_name(), parameter.name));
+    let types = values.clone().map(|parameter| &parameter.c).chain([&builtin.c_result]);
+    let mut text = "#include <stddef.h>\n#include <stdint.h>\n".to_owned();
+    text.extend(types.unique_by(|ty| &ty.name).map(|ty| entry.library.c_text_for(ty, machine)));
+    text.extend(builtin.header.as_ref().map(|header| format!("#include <mcc/tables/{header}>\n")));
+    let parameters = values.map(|parameter| parameter.c.declare(&parameter.name));
     let parameters = parameters.pad_using(1, |_| "void".to_owned()).join(", ");
     let keyword = if builtin.result == Type::Void { "" } else { "return " };
-    let result = builtin.result.c_name();
-    text + &format!("{result} {SAMPLE}({parameters}) {{ {keyword}{}; }}\n", call(builtin))
+    let head = builtin.c_result.declare(SAMPLE);
+    text + &format!("{head}({parameters}) {{ {keyword}{}; }}\n", call(builtin))
 }
 
 /// The instructions of the sample function.

@@ -3,6 +3,7 @@
 use std::{env, path::PathBuf, time::SystemTime};
 
 use bumpalo::Bump;
+use itertools::Itertools;
 
 use super::{
     Outcome, Reported,
@@ -21,7 +22,7 @@ use crate::{
     rows, sema,
     source::Text,
     syntax,
-    target::{ControlFlow, InstructionSet, MacroOptions, predefined_macros},
+    target::{ControlFlow, MacroOptions, predefined_macros},
     tree,
 };
 
@@ -51,7 +52,7 @@ impl Session<'_> {
         let unit = self.analyze(source, catalog, &arena)?;
         let machine = self.machine_for(&module)?;
         context.discard_value_names(!names_values);
-        let (target, dialect) = (self.target, self.options.dialect);
+        let (target, dialect) = (self.target, self.dialect());
         let input =
             codegen::Input { unit: &unit, sources: &self.sources, catalog, target, dialect };
         if self.options.frame_limit.is_some() {
@@ -84,20 +85,38 @@ impl Session<'_> {
             self.stopwatch.lap("tables");
             self.checkpoint()?;
         }
+        self.require(self.check_portable_sets(&catalog))?;
         Ok(catalog)
+    }
+
+    fn check_portable_sets(&self, catalog: &Catalog) -> Result<(), Message> {
+        for name in &self.options.portable_sets {
+            let Some(set) = catalog.instruction_sets().find(|set| *set.name == **name) else {
+                let known = catalog.instruction_sets().filter(|set| !set.portable.is_empty());
+                let known = known.map(|set| format!("-m{}-portable", set.name)).join(", ");
+                let message =
+                    Message::error(format!("unknown instruction set in '-m{name}-portable'"));
+                return Err(message.with_help(format!("the choices are {known}")));
+            };
+            if !set.runs_on(self.machine()) {
+                let here = self.target.arch.name();
+                return Err(Message::error(format!("'-m{name}-portable' does not work on {here}")));
+            }
+        }
+        Ok(())
     }
 
     pub fn analyze<'t>(
         &mut self,
         source: Source,
-        catalog: &Catalog,
+        catalog: &'t Catalog,
         arena: &'t Bump,
     ) -> Outcome<tree::Unit<'t>> {
         let tokens = self.preprocess(&source, catalog, |input, session| {
             preprocess::preprocess(input, &mut session.sources, &mut session.diagnostics)
         })?;
         drop(source);
-        let (dialect, syntax_arena) = (self.options.dialect, Bump::new());
+        let (dialect, syntax_arena) = (self.dialect(), Bump::new());
         let ast =
             syntax::parse(&tokens, &dialect, &self.sources, &syntax_arena, &mut self.diagnostics);
         drop(tokens);
@@ -115,12 +134,13 @@ impl Session<'_> {
         catalog: &Catalog,
         stage: impl FnOnce(preprocess::Input, &mut Self) -> Option<Preprocessed<T>>,
     ) -> Outcome<T> {
-        let options =
-            self.preprocessor_options(source.language.for_preprocessor().unwrap_or_default());
+        let language = source.language.for_preprocessor().unwrap_or_default();
+        let options = self.preprocessor_options(language, catalog);
         if self.options.is_verbose {
             console::log(describe(&options.search_path));
         }
-        let capabilities = &Abilities { target: self.target, dialect: options.dialect, catalog };
+        let (target, dialect, wishes) = (self.target, options.dialect, &self.options.wishes());
+        let capabilities = &Abilities { target, dialect, catalog, wishes };
         let Source { path, bytes, .. } = source;
         let result =
             stage(preprocess::Input { path, bytes, options: &options, capabilities }, self);
@@ -132,16 +152,32 @@ impl Session<'_> {
         Ok(output)
     }
 
-    fn preprocessor_options(&self, language: preprocess::Language) -> preprocess::Options {
-        let options = self.options;
-        let macros = self.macro_options(language);
+    fn preprocessor_options(
+        &self,
+        language: preprocess::Language,
+        catalog: &Catalog,
+    ) -> preprocess::Options {
+        let (options, dialect) = (self.options, self.dialect());
+        // A set's macros announce its intrinsics, so they are defined only where tables have it.
+        let sets = catalog.instruction_sets().filter_map(|set| set.name.parse().ok()).collect_vec();
+        let portable_sets =
+            options.portable_sets.iter().filter_map(|it| it.parse().ok()).collect_vec();
+        let macros = MacroOptions {
+            sets: &sets,
+            portable_sets: &portable_sets,
+            ..self.macro_options(language)
+        };
+        let mut predefined = predefined_macros(self.target, &dialect, &macros);
+        if language == preprocess::Language::C {
+            predefined += &catalog.predeclared_types(self.machine());
+        }
         let now = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         preprocess::Options {
-            dialect: options.dialect,
+            dialect,
             wchar_is_signed: self.target.abi().char_is_signed,
             language,
             search_path: self.search_path(),
-            predefined: predefined_macros(self.target, &options.dialect, &macros),
+            predefined,
             macro_flags: options.macro_flags.clone(),
             macro_includes: options.macro_includes.clone(),
             forced_includes: options.forced_includes.clone(),
@@ -183,8 +219,8 @@ impl Session<'_> {
             no_math_errno: code.ignores_errno || options.freestanding,
             freestanding: options.freestanding,
             pthread: options.pthread,
-            sets: &[InstructionSet::Neon],
-            portable_sets: if options.neon_portable { &[InstructionSet::Neon] } else { &[] },
+            sets: &[],
+            portable_sets: &[],
             assembler: language == preprocess::Language::Assembly,
             position_independence: code.position_independence,
             stack_protector: code.stack_protector,

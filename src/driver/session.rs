@@ -11,9 +11,10 @@ use super::{
     timing::Stopwatch,
 };
 use crate::{
-    builtins::Catalog,
+    builtins::{self, Catalog},
     codegen::Sites,
     diagnostics::{Diagnostics, Message},
+    dialect::Dialect,
     llvm, matrix,
     preprocess::Dependency,
     sema,
@@ -68,6 +69,15 @@ impl<'a> Session<'a> {
             is_last: false,
             listener,
         }
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.options.dialect_for(self.target)
+    }
+
+    /// The target, as the tables of builtins see it.
+    pub fn machine(&self) -> builtins::Machine {
+        builtins::machine(self.target, &self.dialect())
     }
 
     pub fn compile(&mut self, source: Source, product: Product) -> Outcome<Vec<u8>> {

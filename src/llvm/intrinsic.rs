@@ -3,47 +3,12 @@
 //! LLVM's own way to declare one crashes when `Tys` is too short. A declaration by name gets the
 //! same attributes, and leaves any mistake for the verifier to describe.
 
-use std::fmt::Write;
-
 use inkwell::llvm_sys::core::*;
 
 use super::{
-    Builder, Context, Function, Module, Type, TypeKind, UNNAMED, Value, borrow_text,
-    builder::Bundle, call, module::ModuleRef,
+    Builder, Context, Function, Module, Type, UNNAMED, Value, borrow_text, builder::Bundle, call,
+    module::ModuleRef, take_text,
 };
-use crate::target::FloatFormat;
-
-/// `llvm.fma` and `[<4 x float>]` give `llvm.fma.v4f32`.
-pub fn mangle(base: &str, overloads: &[Type]) -> String {
-    let mut name = base.to_owned();
-    for &overload in overloads {
-        name.push('.');
-        push_type(&mut name, overload);
-    }
-    name
-}
-
-fn push_type(name: &mut String, ty: Type) {
-    // Writing to a `String` cannot fail.
-    match ty.kind() {
-        TypeKind::Int(bits) => _ = write!(name, "i{bits}"),
-        TypeKind::Float(FloatFormat::BFloat) => name.push_str("bf16"),
-        TypeKind::Float(_) => _ = write!(name, "f{}", ty.bits()),
-        // SAFETY: this is a pointer.
-        TypeKind::Pointer => _ = write!(name, "p{}", unsafe { LLVMGetPointerAddressSpace(ty.0) }),
-        TypeKind::Vector => {
-            _ = write!(name, "{}v{}", if ty.is_scalable() { "nx" } else { "" }, ty.lanes());
-            push_type(name, ty.scalar());
-        }
-        TypeKind::Struct => {
-            name.push_str("sl_");
-            ty.fields().for_each(|field| push_type(name, field));
-            name.push('s');
-        }
-        TypeKind::Target => _ = write!(name, "t{}t", ty.target_name().unwrap_or_default()),
-        _ => _ = write!(name, "{ty}"),
-    }
-}
 
 fn base_name(id: u32) -> Option<&'static str> {
     let mut length = 0;
@@ -79,7 +44,7 @@ impl<'c> Builder<'c> {
         result: Type<'c>,
         arguments: &[Value<'c>],
     ) -> Value<'c> {
-        let name = mangle(base, overloads);
+        let name = self.mangle(base, overloads);
         let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
         let ty = result.function(&parameters, false);
         let callee = self.declare_intrinsic(&name, ty);
@@ -98,8 +63,26 @@ impl<'c> Builder<'c> {
         unsafe { LLVMDisposeOperandBundle(bundle.0) }
     }
 
+    fn module(&self) -> ModuleRef<'c> {
+        ModuleRef::wrap(call!(LLVMGetGlobalParent(self.function())))
+    }
+
+    /// `llvm.fma` and `[<4 x float>]` give `llvm.fma.v4f32`.
+    fn mangle(&self, base: &str, overloads: &[Type<'c>]) -> String {
+        let id = call!(LLVMLookupIntrinsicID([base]));
+        if id == 0 || overloads.is_empty() {
+            return base.to_owned();
+        }
+        let mut types: Vec<_> = overloads.iter().map(|ty| ty.0).collect();
+        let (module, start) = (self.module().0, types.as_mut_ptr());
+        // SAFETY: LLVM gave the number and only spells the types. The name is a copy from `strdup`.
+        unsafe {
+            take_text(LLVMIntrinsicCopyOverloadedName2(module, id, start, types.len(), &mut 0))
+        }
+    }
+
     fn declare_intrinsic(&self, name: &str, ty: Type<'c>) -> Function<'c> {
-        let module = ModuleRef::wrap(call!(LLVMGetGlobalParent(self.function())));
+        let module = self.module();
         module.function(name).unwrap_or_else(|| module.add_function(name, ty))
     }
 

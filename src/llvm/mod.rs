@@ -52,7 +52,7 @@ pub use debug::{DebugBuilder, DebugType, Declared, Emission, Encoding, Tag};
 pub use function::{Function, STREAMING_ATTRIBUTES};
 pub use global::{Global, Linkage, ThreadLocal, Visibility};
 pub use instruction::Opcode;
-pub use intrinsic::{is_intrinsic, mangle};
+pub use intrinsic::is_intrinsic;
 pub use jit::Program;
 pub use machine::{FileKind, Machine, MachineOptions, PassOptions, host_cpu, host_features};
 pub use memory::{AtomicOp, Ordering};

@@ -1,13 +1,13 @@
-//! The portable stage: Arm's intrinsics become IR that x86-64 runs, with AArch64's results.
+//! The portable stage: the intrinsics of another architecture become IR that this one runs.
 //!
-//! What each intrinsic means is a row in `builtins-tables/portable/`, found by its mangled name.
-//! Rows also replace some of LLVM's own intrinsics, where its code for x86 would go lane by lane.
-//! `small_floats` then does the same for the instructions on half precision and bfloat16.
+//! What each means is a row in its instruction set's folder, found by its mangled name. Rows also
+//! replace some of LLVM's own intrinsics, where its code would go lane by lane. `small_floats` then
+//! does the same for the instructions on half precision and bfloat16.
 
 mod small_floats;
 
 use crate::{
-    builtins::{Builtin, Catalog},
+    builtins::{Builtin, Catalog, Isa, Machine},
     llvm::{Builder, Function, Module, Type, Value},
     rows,
     target::Target,
@@ -16,16 +16,22 @@ use crate::{
 /// A row may call builtins, whose intrinsics are replaced in turn. Past this they form a cycle.
 const MOST_ROUNDS: usize = 16;
 
-/// Rewrites `module`, which is for x86-64. The error names an intrinsic that cannot run there.
-pub fn lower(module: &Module, target: Target, catalog: &Catalog) -> Result<(), String> {
+/// Rewrites `module`. The error names an intrinsic that cannot run on the machine.
+pub fn lower(
+    module: &Module,
+    target: Target,
+    machine: Machine,
+    catalog: &Catalog,
+) -> Result<(), String> {
     let builder = Builder::new(module.context());
-    let stage = Stage { module, builder, target, catalog };
+    let stage = Stage { module, builder, target, machine, catalog };
     let has_row =
         |function: &Function| function.is_intrinsic() && stage.row(function.name()).is_some();
-    let mut pending: Vec<_> = module.functions().filter(|it| is_arm(it) || has_row(it)).collect();
+    let mut pending: Vec<_> =
+        module.functions().filter(|it| stage.is_foreign(it) || has_row(it)).collect();
     for _ in 0..MOST_ROUNDS {
         pending.into_iter().try_for_each(|intrinsic| stage.replace_calls(intrinsic))?;
-        pending = module.functions().filter(is_arm).collect();
+        pending = module.functions().filter(|it| stage.is_foreign(it)).collect();
         if pending.is_empty() {
             module.functions().for_each(|function| small_floats::rewrite(&stage, function));
             return Ok(());
@@ -34,20 +40,21 @@ pub fn lower(module: &Module, target: Target, catalog: &Catalog) -> Result<(), S
     Err(format!("the row for '{}' leads back to itself", pending[0].name()))
 }
 
-fn is_arm(function: &Function) -> bool {
-    ["llvm.aarch64.", "llvm.arm."].iter().any(|prefix| function.name().starts_with(prefix))
-}
-
 struct Stage<'a, 'c> {
     module: &'a Module<'c>,
     builder: Builder<'c>,
     target: Target,
+    machine: Machine,
     catalog: &'a Catalog,
 }
 
 impl<'a, 'c> Stage<'a, 'c> {
     fn row(&self, name: &str) -> Option<&'a Builtin> {
-        self.catalog.get(name, self.target.arch)
+        self.catalog.replacement(name, self.machine)
+    }
+
+    fn is_foreign(&self, function: &Function) -> bool {
+        Isa::of_intrinsic(&function.name()).is_some_and(|owner| owner != self.machine.isa)
     }
 
     fn replace_calls(&self, intrinsic: Function<'c>) -> Result<(), String> {
@@ -57,7 +64,8 @@ impl<'a, 'c> Stage<'a, 'c> {
             let Some(row) = row.filter(|row| row.is_available()) else {
                 let reason = row.and_then(|row| row.unsupported.as_deref());
                 let reason = reason.unwrap_or("no row says what it does there");
-                return Err(format!("'{name}' cannot run on x86-64: {reason}"));
+                let here = self.target.arch.name();
+                return Err(format!("'{name}' cannot run on {here}: {reason}"));
             };
             let arguments: Vec<_> = call.arguments().collect();
             if !self.fits(row, &arguments, call.ty()) {
@@ -66,7 +74,9 @@ impl<'a, 'c> Stage<'a, 'c> {
             let target = self.enter(call);
             match self.evaluate(row, &arguments, target) {
                 // The row leaves this one to LLVM, and the original has its flags.
-                Some(same) if !is_arm(&intrinsic) && same.operands().eq(call.operands()) => {
+                Some(same)
+                    if !self.is_foreign(&intrinsic) && same.operands().eq(call.operands()) =>
+                {
                     same.erase()
                 }
                 Some(result) => substitute(call, result),

@@ -6,7 +6,9 @@
 
 use super::{Stage, substitute};
 use crate::{
-    llvm::{CastOp, Function, Opcode, Type, TypeKind, Value, mangle},
+    builtins::{Builtin, mangle},
+    llvm::{CastOp, Function, Opcode, Type, TypeKind, Value},
+    rows,
     target::{FloatFormat, Target},
 };
 
@@ -66,7 +68,11 @@ impl<'c> Rewriter<'_, '_, 'c> {
     }
 
     fn has_row(&self, base: &str) -> bool {
-        self.stage.row(&mangle(base, &[self.small, self.wide])).is_some()
+        self.row(base, self.small, self.wide).is_some()
+    }
+
+    fn row(&self, base: &str, to: Type, from: Type) -> Option<&Builtin> {
+        self.stage.row(&mangle(base, &[rows::row_type(to)?, rows::row_type(from)?]))
     }
 
     fn widen(&self, value: Value<'c>) -> Option<Value<'c>> {
@@ -78,7 +84,7 @@ impl<'c> Rewriter<'_, '_, 'c> {
     }
 
     fn convert(&self, base: &str, value: Value<'c>, to: Type<'c>) -> Option<Value<'c>> {
-        let row = self.stage.row(&mangle(base, &[to, value.ty()]))?;
+        let row = self.row(base, to, value.ty())?;
         let usable = row.is_available() && self.stage.fits(row, &[value], to);
         usable.then(|| self.stage.evaluate(row, &[value], self.target))?
     }

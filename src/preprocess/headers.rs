@@ -9,7 +9,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Dependency, SearchPath, Spelling};
+use super::{Capabilities, Dependency, SearchPath, Spelling};
 use crate::{
     source::Text,
     support::{HashMap, HashSet},
@@ -17,6 +17,9 @@ use crate::{
 
 /// The name and text of each file in `include/`.
 const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/headers.rs"));
+
+/// The folder whose headers have what tables declare, each for the header of the same name.
+const TABLES: &str = "mcc/tables/";
 
 /// One file, by whatever paths it is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +39,12 @@ pub struct Header {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Contents {
     Embedded(usize),
-    Disk { device: u64, inode: u64 },
+    /// A position in [`Headers::generated`].
+    Generated(usize),
+    Disk {
+        device: u64,
+        inode: u64,
+    },
 }
 
 impl From<&Metadata> for Contents {
@@ -69,6 +77,8 @@ pub struct Headers {
     headers: Vec<Header>,
     by_contents: HashMap<Contents, HeaderId>,
     by_path: HashMap<PathBuf, Option<HeaderId>>,
+    /// The name and text of each header that tables have given.
+    generated: Vec<(String, String)>,
     listed: HashSet<Arc<Path>>,
     pub dependencies: Vec<Dependency>,
 }
@@ -97,16 +107,36 @@ impl Headers {
     }
 
     /// Searches the directories from the one numbered `first` on.
-    pub fn search(&mut self, name: &Path, first: usize) -> Option<Found> {
-        (first..self.directories.len()).find_map(|index| {
+    pub fn search(&mut self, name: &Path, first: usize, later: &dyn Capabilities) -> Option<Found> {
+        let text = name.to_str().unwrap_or_default();
+        if let Some(header) = text.strip_prefix(TABLES) {
+            return self.generate(header, later);
+        }
+        let found = (first..self.directories.len()).find_map(|index| {
             let Directory { path, is_system } = &self.directories[index];
             let (is_system, path) = (*is_system, path.as_ref().map(|path| path.join(name)));
             let found = match path {
                 Some(path) => self.at(path, is_system),
-                None => self.embedded(name),
+                None => self.embedded(name).filter(|_| later.withholds(text).is_none()),
             };
             Some(Found { directory: Some(index), ..found? })
+        });
+        // A user's table needs no file for its header.
+        let is_own = || Self::embedded_names().any(|own| own == text);
+        found.or_else(|| {
+            (!is_own() && later.withholds(text).is_none()).then(|| self.generate(text, later))?
         })
+    }
+
+    fn generate(&mut self, header: &str, later: &dyn Capabilities) -> Option<Found> {
+        let known = self.generated.iter().position(|(name, _)| name == header);
+        if known.is_none() {
+            self.generated.push((header.to_owned(), later.table_text(header)?));
+        }
+        let id = self.identify(Contents::Generated(known.unwrap_or(self.generated.len() - 1)));
+        self[id].is_once = true;
+        let path = PathBuf::from(format!("<{TABLES}{header}>")).into();
+        Some(Found { id, path, directory: None, is_system: true })
     }
 
     pub fn at(&mut self, path: PathBuf, is_system: bool) -> Option<Found> {
@@ -149,8 +179,12 @@ impl Headers {
 
     /// The bytes of a file. Without a `limit` a device is empty, for it may have no end.
     pub fn read(&self, found: &Found, limit: Option<u64>) -> io::Result<Vec<u8>> {
-        if let Contents::Embedded(index) = self[found.id].contents {
-            let bytes = EMBEDDED[index].1;
+        let held = match self[found.id].contents {
+            Contents::Embedded(index) => Some(EMBEDDED[index].1),
+            Contents::Generated(index) => Some(self.generated[index].1.as_bytes()),
+            Contents::Disk { .. } => None,
+        };
+        if let Some(bytes) = held {
             return Ok(bytes[..bytes.len().min(limit.unwrap_or(u64::MAX) as usize)].to_vec());
         }
         let file = fs::File::open(&found.path)?;

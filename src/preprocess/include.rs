@@ -74,11 +74,11 @@ impl Preprocessor<'_> {
 
     pub(super) fn find_header(&mut self, name: &HeaderName, is_next: bool) -> Option<Found> {
         let HeaderName { path, is_angled, span } = name;
-        let is_system = self.sources.is_used_in_system_header(*span);
+        let (is_system, later) = (self.sources.is_used_in_system_header(*span), self.capabilities);
         let found = match self.file.directory {
             _ if path.is_absolute() => self.headers.at(path.clone(), false),
-            Some(current) if is_next => self.headers.search(path, current + 1),
-            _ if *is_angled => self.headers.search(path, self.headers.first_angled),
+            Some(current) if is_next => self.headers.search(path, current + 1, later),
+            _ if *is_angled => self.headers.search(path, self.headers.first_angled, later),
             directory => {
                 let includer = self.sources.file(self.file.id).path();
                 let folder = includer.parent().filter(|folder| !folder.as_os_str().is_empty());
@@ -86,7 +86,7 @@ impl Preprocessor<'_> {
                 let beside = beside.filter(|found| !is_next || Some(found.id) != self.file.header);
                 beside
                     .map(|found| Found { directory, ..found })
-                    .or_else(|| self.headers.search(path, 0))
+                    .or_else(|| self.headers.search(path, 0, later))
             }
         }?;
         Some(Found { is_system: found.is_system || is_system, ..found })
@@ -100,9 +100,12 @@ impl Preprocessor<'_> {
         let text = name.path.to_string_lossy();
         let package = self.options.search_path.libc_package;
         let (message, help) = match package.filter(|_| name.is_angled && self.lacks_libc()) {
+            _ if let Some((reason, help)) = self.capabilities.withholds(&text) => {
+                (format!("'{text}' file not found: {reason}"), Some(help))
+            }
             _ if let Some(subject) = unsupported_subject(&text) => (
                 format!("'{text}' file not found: mcc does not have {subject}"),
-                Some("use <arm_neon.h>, which works on every target, or turn this code off".into()),
+                Some("turn this code off".into()),
             ),
             Some(package) => (
                 format!("'{text}' file not found: the target's C library is not installed"),
@@ -116,7 +119,7 @@ impl Preprocessor<'_> {
 
     /// The host's `/usr/include` may serve every target, but its `bits/` never does.
     fn lacks_libc(&mut self) -> bool {
-        self.headers.search(Path::new("bits/wordsize.h"), 0).is_none()
+        self.headers.search(Path::new("bits/wordsize.h"), 0, self.capabilities).is_none()
     }
 
     fn header_advice(&mut self, name: &HeaderName, text: &str) -> Option<String> {

@@ -96,4 +96,8 @@ pub trait Capabilities {
     fn has_extension(&self, name: &str) -> bool;
     /// Whether `name` is a keyword, for `__is_identifier`.
     fn is_keyword(&self, name: &str) -> bool;
+    /// Why one of mcc's own headers is not there for this compilation, and what would help.
+    fn withholds(&self, header: &str) -> Option<(String, String)>;
+    /// What the tables of builtins declare for a header.
+    fn table_text(&self, header: &str) -> Option<String>;
 }

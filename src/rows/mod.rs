@@ -3,15 +3,19 @@
 //! `builtins` has already expanded and typed each body, so a step here is one instruction or one
 //! call, and nothing can fail. What only LLVM can judge in a user's table, [`verify`] asks it first.
 
+mod memory;
 mod operators;
+mod types;
 mod verify;
 
+use types::{hold_as, shape_type};
+pub use types::{llvm_type, row_type};
 pub use verify::verify;
 
 use crate::{
-    builtins::{self, Argument, Body, Builtin, Constant, Kind, Operation, Shape, Step, StepId},
-    llvm::{BinaryOp, Builder, CastOp, Context, Module, Ordering, Type, Value},
-    target::{FloatFormat, Target},
+    builtins::{self, Argument, Body, Builtin, Constant, Operation, Step, StepId},
+    llvm::{BinaryOp, Builder, CastOp, Module, Type, Value},
+    target::Target,
 };
 
 #[derive(Clone, Copy)]
@@ -26,7 +30,7 @@ pub struct Options {
 ///
 /// The builtin must be available, and each immediate must be a constant. A tuple is an aggregate
 /// of its vectors. A scalar or vector may have any type of the right size; the result has the type
-/// that [`llvm_type`] gives.
+/// that C holds it as.
 pub fn evaluate<'c>(
     builder: &Builder<'c>,
     module: &Module<'c>,
@@ -40,32 +44,20 @@ pub fn evaluate<'c>(
     };
     let immediates = builtin.parameters.iter().zip(arguments).map(immediate).collect();
     let emitter = Emitter { builder, module, options, name: &builtin.name };
-    let result = emitter.call(builtin, arguments.iter().copied().map(Some).collect(), immediates);
-    (builtin.result != builtins::Type::Void).then_some(result)
-}
-
-/// How values of a row's type are held. A tuple is a literal structure.
-pub fn llvm_type(context: &Context, ty: builtins::Type) -> Type<'_> {
-    match ty {
-        builtins::Type::Void => context.void(),
-        builtins::Type::Pointer { .. } => context.pointer(),
-        builtins::Type::Value(shape) => shape_type(context, shape),
-        builtins::Type::Tuple(..) | builtins::Type::Pair(..) => {
-            let fields = ty.fields().into_iter().flatten().map(|part| shape_type(context, part));
-            context.structure(&fields.collect::<Vec<_>>())
+    let context = builder.context();
+    let received = |(parameter, &value): (&builtins::Parameter, &Value<'c>)| match parameter.ty {
+        builtins::Type::Value(shape) if parameter.immediate.is_none() => {
+            Some(hold_as(builder, value, shape_type(context, shape)))
         }
-    }
-}
-
-fn shape_type(context: &Context, shape: Shape) -> Type<'_> {
-    let element = match (shape.element.kind, shape.element.bits) {
-        (Kind::BFloat, _) => context.float(FloatFormat::BFloat),
-        (Kind::Float, 16) => context.float(FloatFormat::Half),
-        (Kind::Float, 32) => context.float(FloatFormat::Single),
-        (Kind::Float, _) => context.float(FloatFormat::Double),
-        (_, bits) => context.int(bits),
+        _ => Some(value),
     };
-    shape.lanes.map_or(element, |lanes| element.vector(lanes))
+    let arguments = builtin.parameters.iter().zip(arguments).map(received).collect();
+    let result = emitter.call(builtin, arguments, immediates);
+    match builtin.c_result.held {
+        builtins::Type::Void => None,
+        builtins::Type::Value(shape) => Some(hold_as(builder, result, shape_type(context, shape))),
+        _ => Some(result),
+    }
 }
 
 /// `constant` as a scalar or vector of type `ty`. A lane in which it has no value is zero.
@@ -78,11 +70,6 @@ fn constant_value<'c>(constant: &Constant, immediates: &[i128], ty: Type<'c>) ->
         return number(ty, 0);
     }
     Value::const_vector(&(0..ty.lanes()).map(|lane| number(ty.scalar(), lane)).collect::<Vec<_>>())
-}
-
-/// Memory is accessed with the alignment of one element, as NEON's loads and stores allow.
-fn alignment(ty: Type) -> u64 {
-    u64::from(ty.scalar().bits().div_ceil(8)).next_power_of_two().min(8)
 }
 
 struct Emitter<'a, 'c> {
@@ -116,12 +103,15 @@ impl<'c> Emitter<'_, 'c> {
     ) -> Value<'c> {
         let body = builtin.body(|feature| self.options.target.has(feature));
         let body = body.expect("the builtin is available");
+        let running = body.running_steps(&immediates);
         let mut frame = Frame { body, arguments, immediates, values: Vec::new() };
-        for step in &body.steps {
-            let value = self.step(step, &frame);
+        let skipped = self.builder.context().int(1).poison();
+        for (step, runs) in body.steps.iter().zip(running) {
+            let value = if runs { self.step(step, &frame) } else { skipped };
             if value.is_instruction() && value.name().is_empty() {
-                let last_word = || self.name.rsplit("neon.").next().unwrap_or(self.name);
-                value.named(step.name.as_deref().unwrap_or_else(last_word));
+                // Of `llvm.aarch64.neon.tbl1.v8i8`, the end says what it does.
+                let own_words = || self.name.splitn(4, '.').last().unwrap_or(self.name);
+                value.named(step.name.as_deref().unwrap_or_else(own_words));
             }
             frame.values.push(value);
         }
@@ -134,12 +124,12 @@ impl<'c> Emitter<'_, 'c> {
         let value = |step: &StepId| frame.values[*step];
         match &step.operation {
             Operation::Parameter(position) => {
-                let argument = frame.arguments[*position].expect("only immediates have no value");
-                if step.ty.shape().is_some() { builder.bitcast(argument, ty) } else { argument }
+                frame.arguments[*position].expect("only immediates have no value")
             }
             Operation::Integer(constant) => constant_value(constant, &frame.immediates, ty),
             Operation::Real(real) => ty.const_float(*real),
             Operation::Poison => ty.poison(),
+            Operation::Undefined => ty.undef(),
             Operation::Negate(operand) => builder.negate(value(operand)),
             Operation::Infix(operator, left, right) => {
                 let is_signed = frame.is_signed(*left);
@@ -168,7 +158,12 @@ impl<'c> Emitter<'_, 'c> {
             Operation::Insert { vector, element, lane } => {
                 builder.insert_element(value(vector), value(element), value(lane))
             }
-            Operation::Field(tuple, position) => builder.extract_value(value(tuple), *position),
+            Operation::Field(tuple, position) => {
+                let parts = 0..value(tuple).ty().fields().len() as i128;
+                let position =
+                    position.evaluate(&frame.immediates, 0).filter(|n| parts.contains(n));
+                position.map_or(ty.poison(), |n| builder.extract_value(value(tuple), n as u32))
+            }
             Operation::Tuple(parts) => {
                 (0..).zip(parts).fold(ty.poison(), |tuple, (position, part)| {
                     builder.insert_value(tuple, value(part), position)
@@ -188,15 +183,13 @@ impl<'c> Emitter<'_, 'c> {
                 let elements = builder.resize(value(elements), context.int(64), is_signed);
                 builder.gep(element, value(pointer), &[elements])
             }
-            Operation::Load { pointer, acquire } => {
-                let load = builder.load(ty, value(pointer), alignment(ty));
-                if *acquire { load.atomic(Ordering::Acquire) } else { load }
+            Operation::Address(from) if ty.is_pointer() => {
+                let word = context.int(self.pointer_bits());
+                builder.cast(CastOp::IntToPtr, builder.resize(value(from), word, false), ty)
             }
-            Operation::Store { pointer, value: stored, release } => {
-                let store =
-                    builder.store(value(stored), value(pointer), alignment(value(stored).ty()));
-                if *release { store.atomic(Ordering::Release) } else { store }
-            }
+            Operation::Address(pointer) => builder.cast(CastOp::PtrToInt, value(pointer), ty),
+            Operation::Load(access) => self.load(access, ty, frame),
+            Operation::Store(access, stored) => self.store(access, value(stored), frame),
             Operation::Intrinsic(intrinsic) => {
                 let overloads = intrinsic.overloads.iter().map(|&ty| llvm_type(context, ty));
                 let arguments: Vec<_> = intrinsic.arguments.iter().map(value).collect();
@@ -234,25 +227,5 @@ impl<'c> Emitter<'_, 'c> {
         let lane = |source: Option<i128>| source.filter(|lane| available.contains(lane));
         let mask: Vec<_> = sources.map(|source| lane(source).map_or(-1, |n| n as i32)).collect();
         self.builder.shuffle(first, second.unwrap_or(first.ty().poison()), &mask)
-    }
-
-    /// Reads `entries[index]` in each lane. Only the low bits of an index count.
-    fn lookup(&self, entries: Value<'c>, index: Value<'c>) -> Value<'c> {
-        let (builder, element) = (self.builder, entries.ty().scalar());
-        let values = (0..entries.ty().lanes()).filter_map(|lane| entries.const_element(lane));
-        let array = element.const_array(&values.collect::<Vec<_>>());
-        let table = self.module.add_constant("table", array, alignment(element)).as_value();
-        let read = |index| {
-            let word = builder.context().int(64);
-            let last = word.const_int(entries.ty().lanes() - 1);
-            let position = builder.binary(BinaryOp::And, builder.resize(index, word, false), last);
-            builder.load(element, builder.gep(element, table, &[position]), alignment(element))
-        };
-        if !index.ty().is_vector() {
-            return read(index);
-        }
-        (0..index.ty().lanes()).fold(index.ty().with_scalar(element).poison(), |result, lane| {
-            builder.insert_lane(result, read(builder.extract_lane(index, lane)), lane)
-        })
     }
 }

@@ -8,14 +8,13 @@ use crate::{
     diagnostics::Diagnostics,
     llvm::{self, Context, Type},
     support::HashSet,
-    target::Arch,
 };
 
 /// Reports each faulty call once, whichever architecture its body is for.
 pub fn verify(catalog: &Catalog, diagnostics: &mut Diagnostics) {
     let context = Context::default();
     let mut reported = HashSet::default();
-    for builtin in Arch::ALL.into_iter().flat_map(|arch| catalog.user_builtins(arch)) {
+    for builtin in catalog.user_builtins() {
         for body in &builtin.bodies {
             for step in &body.steps {
                 let Operation::Intrinsic(intrinsic) = &step.operation else { continue };
@@ -52,10 +51,7 @@ fn check<'c>(
         };
         return Err((format!("LLVM has no intrinsic named '{base}'"), help));
     }
-    let lowest = |parameter: &builtins::Parameter| {
-        parameter.immediate.as_ref().map_or(0, |range| i128::from(*range.start()))
-    };
-    let immediates: Vec<_> = builtin.parameters.iter().map(lowest).collect();
+    let immediates = builtin.sample_immediates();
     let stand_in = |&step: &StepId| {
         let ty = llvm_type(context, body.steps[step].ty);
         match &body.steps[step].operation {

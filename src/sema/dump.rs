@@ -117,7 +117,7 @@ fn value(node: &Expr) -> String {
         ExprKind::Builtin(builtin, _) => format!("{builtin:?}"),
         ExprKind::Call(call) => match call.callee {
             Callee::Direct(function) => function.name.to_string(),
-            Callee::Row(name) => format!("builtin {name}"),
+            Callee::Row(builtin) => format!("builtin {}", builtin.name),
             Callee::Indirect(_) => "through a pointer".to_owned(),
         },
         _ => return kind.to_owned(),

@@ -55,7 +55,7 @@ pub struct Options<'a> {
 /// Checks a translation unit. The tree is valid only if no error was reported.
 pub fn analyze<'t>(
     unit: &ast::TranslationUnit,
-    options: Options,
+    options: Options<'t>,
     sources: &SourceMap,
     arena: &'t Bump,
     diagnostics: &mut Diagnostics,
@@ -96,7 +96,7 @@ type Checked<T> = Result<T, Reported>;
 type Value<'t> = &'t Expr<'t>;
 
 struct Sema<'a, 't> {
-    options: Options<'a>,
+    options: Options<'t>,
     sources: &'a SourceMap,
     diagnostics: &'a mut Diagnostics,
     arena: &'t Bump,

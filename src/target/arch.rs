@@ -21,6 +21,15 @@ impl Arch {
         }
     }
 
+    /// The macro that only compilers for it define.
+    pub fn guard(self) -> &'static str {
+        match self {
+            Self::Aarch64 => "__aarch64__",
+            Self::Arm => "__arm__",
+            Self::X86_64 => "__x86_64__",
+        }
+    }
+
     /// The triple of its most usual target.
     pub fn triple(self) -> &'static str {
         Triple::usual(self).record.name

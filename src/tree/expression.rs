@@ -6,8 +6,8 @@ use super::{
     Block, Builtin, Constant, Definition, Global, GlobalFlags, Initializer, Linkage, Local,
 };
 use crate::{
+    builtins,
     source::Span,
-    support::Symbol,
     types::{BitField, Field, Signature, Type},
 };
 
@@ -152,7 +152,7 @@ pub enum Callee<'t> {
     Indirect(&'t Expr<'t>),
     /// A builtin from the tables. Each immediate is a constant in its range. A tuple is a struct
     /// with one member, an array of vectors.
-    Row(Symbol),
+    Row(&'t builtins::Builtin),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]

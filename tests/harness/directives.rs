@@ -144,6 +144,11 @@ impl Directive {
         let chooses_unit = self.flags.contains("-march=armv8") || self.flags.contains("-mcpu=");
         let flags = platform.flags().into_iter();
         compiler.args(flags.filter(|flag| !(chooses_unit && flag.starts_with("-mfpu")))).arg(level);
+        let text = String::from_utf8_lossy(&fs::read(&self.source)?).into_owned();
+        let has_neon = ["neon", "acle", "fp16", "bf16"]
+            .iter()
+            .any(|it| text.contains(&format!("<arm_{it}.h>")));
+        compiler.args((platform == Platform::X86_64 && has_neon).then_some("-mneon-portable"));
         self.command(compiler).args(["-lm", "-o"]).arg(&program).succeed()?;
         let cpus = self.cpus.iter().filter(|(target, _)| target == platform.name());
         let mut runs: Vec<_> = cpus.map(|(_, cpu)| platform.execute_on(cpu, &program)).collect();

@@ -54,8 +54,8 @@ fn malformed_tables_get_located_errors() -> Outcome {
     let body = |body: String| rows(&format!("f | | int x -> int | {body}"));
     let chain = |next: fn(usize) -> String| rows(&(0..40).map(next).join("\n"));
     let cases = [
-        (String::new(), "1:1: error: a table starts with the line 'mcc-table 1'"),
-        ("mcc-table 2\n?".into(), "1:11: error: this table is in format 2"),
+        (String::new(), "1:1: error: a table starts with the line 'mcc-table 2'"),
+        ("mcc-table 3\n?".into(), "1:11: error: this table is in format 3"),
         (rows("f | int x -> int | x"), "error: expected '|'"),
         (rows("f | | int x -> int"), "error: expected"),
         (rows("f | | int x, int x -> int | x"), "2:14: error: two parameters are named 'x'"),

@@ -1,9 +1,13 @@
 //! Evaluates paths and fills in placeholders, for one member of a row's family.
 
 use super::{
-    Isa, Place, Result, TUPLE_LIMIT,
-    syntax::{Callee, Name, Path, Piece, TypeName},
-    types::{Element, Kind, Shape, Type},
+    CALL_LIMIT, Place, Result, TUPLE_LIMIT, check,
+    library::Library,
+    machine::Machine,
+    names::mangle,
+    syntax::{Callee, Name, Path, Piece, Segment, TypeName},
+    transform,
+    types::{Kind, Shape, Type},
 };
 
 /// What a variable or a path stands for.
@@ -15,25 +19,52 @@ pub enum Term {
     Word(Name),
 }
 
-#[derive(Clone, Debug)]
-pub struct Bindings {
-    /// Decides the size of `long` and the meaning of `neon.`.
-    pub isa: Isa,
+pub type Variables = Vec<(Name, Term)>;
+
+#[derive(Clone)]
+pub struct Bindings<'s> {
+    /// Where other names are looked up.
+    pub library: &'s Library,
+    pub machine: Machine,
     /// Which alternative of each `{x,y}` list applies.
     pub choice: usize,
-    variables: Vec<(Name, Term)>,
+    /// False in the rows that declare them, so that none depends on itself.
+    pub sees_declared_types: bool,
+    /// How many spellings are being worked out.
+    depth: usize,
+    variables: Variables,
 }
 
-impl Bindings {
-    pub fn new(isa: Isa, choice: usize) -> Self {
-        Self { isa, choice, variables: Vec::new() }
+impl<'s> Bindings<'s> {
+    pub fn new(library: &'s Library, machine: Machine, choice: usize) -> Self {
+        let variables = Vec::new();
+        Self { library, machine, choice, sees_declared_types: true, depth: 0, variables }
+    }
+
+    /// The same variables, for text that stands in another library.
+    pub fn moved_to(&self, library: &'s Library) -> Self {
+        Self { library, ..self.clone() }
+    }
+
+    /// No variables, for a definition that stands in `library`.
+    pub fn emptied(&self, library: &'s Library) -> Self {
+        Self { library, choice: 0, variables: Vec::new(), ..*self }
     }
 
     pub fn bind(&mut self, name: Name, term: Term) {
         self.variables.push((name, term));
     }
 
-    fn variable(&self, name: &str) -> Option<&Term> {
+    /// Binds variables that were worked out for no machine in particular.
+    pub fn adopt(&mut self, variables: &[(Name, Term)]) {
+        let machine = self.machine;
+        self.variables.extend(variables.iter().map(|(name, term)| match term {
+            Term::Type(ty) => (name.clone(), Term::Type(ty.map(|shape| shape.on(machine)))),
+            _ => (name.clone(), term.clone()),
+        }));
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&Term> {
         self.variables.iter().rev().find(|(bound, _)| **bound == *name).map(|(_, term)| term)
     }
 
@@ -47,35 +78,43 @@ impl Bindings {
         Ok(text)
     }
 
-    /// The callee's name, with `neon.` written out.
+    pub fn word(&self, path: &Path) -> Result<Name> {
+        self.spell(path).map(Name::from)
+    }
+
+    /// The callee's name, with an instruction set's name such as `neon.` written out.
     pub fn full_name(&self, path: &Path) -> Result<String> {
-        let mut name = self.spell(path)?;
-        if name.starts_with("neon.") {
-            name.insert_str(0, if self.isa == Isa::A32 { "llvm.arm." } else { "llvm.aarch64." });
-        }
-        Ok(name)
+        let name = self.spell(path)?;
+        let Some((first, rest)) = name.split_once('.') else { return Ok(name) };
+        let mut sets = self.library.scope().map(|library| &library.instruction_set);
+        let prefix = sets.find(|set| *set.name == *first);
+        let prefix = prefix.and_then(|set| set.intrinsic_prefix(self.machine));
+        Ok(prefix.map(|prefix| format!("{prefix}.{rest}")).unwrap_or(name))
+    }
+
+    pub fn types(&self, paths: &[Path]) -> Result<Vec<Type>> {
+        paths.iter().map(|path| self.ty(path)).collect()
     }
 
     /// The callee's full name, followed by its overloaded types as LLVM spells them.
     pub fn mangle(&self, callee: &Callee) -> Result<String> {
-        let mut name = self.full_name(&callee.path)?;
-        for ty in &callee.types {
-            name = name + "." + &self.ty(ty)?.mangled();
-        }
-        Ok(name)
+        Ok(mangle(&self.full_name(&callee.path)?, &self.types(&callee.types)?))
     }
 
     fn spell_word(&self, word: &[Piece], place: Place, text: &mut String) -> Result<()> {
         for piece in word {
-            let subject = |named| self.subject(named, place);
             match piece {
                 Piece::Text(letters) => text.push_str(letters),
                 Piece::Choice(alternatives) => text.push_str(&alternatives[self.choice]),
-                Piece::ByKind(alternatives, named) => {
-                    text.push_str(by_kind(alternatives, subject(named)?.element.kind))
+                Piece::ByKind(alternatives, named) => match self.subject(named, place)? {
+                    Term::Type(Type::Value(shape)) => {
+                        text.push_str(by_kind(alternatives, shape.element.kind))
+                    }
+                    _ => return place.error("this placeholder needs a scalar or a vector type"),
+                },
+                Piece::Spelled(name, named) => {
+                    text.push_str(&self.spelling(name, self.subject(named, place)?, place)?)
                 }
-                Piece::Quad(named) => text.extend((subject(named)?.bits() == 128).then_some('q')),
-                Piece::SizeLetter(named) => text.push(size_letter(subject(named)?.element)),
                 Piece::Value(path) => text.push_str(&self.spell_value(path)?),
             }
         }
@@ -84,21 +123,43 @@ impl Bindings {
 
     /// What `{path}` stands for. A scalar or a vector is spelled as its element.
     fn spell_value(&self, path: &Path) -> Result<String> {
+        let is_unbound = |name: &&Name| self.variable(name).is_none();
         Ok(match self.term(path)? {
             Term::Type(Type::Value(shape)) => shape.element.to_string(),
             Term::Type(other) => other.to_string(),
             Term::Number(number) => number.to_string(),
-            Term::Word(word) if self.variable(&self.spell(path)?).is_some() => word.to_string(),
-            Term::Word(word) => return path.place.unknown("variable", &word),
+            Term::Word(word) => match path.as_word().filter(is_unbound) {
+                None => word.to_string(),
+                Some(name) if self.library.spelling(name).is_some() => {
+                    self.spelling(name, self.subject(&None, path.place)?, path.place)?
+                }
+                Some(name) => return path.place.unknown("variable", name),
+            },
         })
     }
 
-    /// The type that a placeholder asks about, which is `T` unless it names another.
-    fn subject(&self, named: &Option<Path>, place: Place) -> Result<Shape> {
+    /// What the `spelling` of this name gives for `subject`.
+    fn spelling(&self, name: &str, subject: Term, place: Place) -> Result<String> {
+        let Some((spelling, home)) = self.library.spelling(name) else {
+            return place.unknown("spelling", name);
+        };
+        let ([], [parameter]) = (&spelling.types[..], &spelling.values[..]) else {
+            return place.error(format!("the spelling '{name}' must have one parameter"));
+        };
+        if self.depth > CALL_LIMIT {
+            return place.error(format!("the spelling '{name}' depends on itself"));
+        }
+        let mut bindings = Self { depth: self.depth + 1, ..self.emptied(home) };
+        bindings.bind(parameter.clone(), subject);
+        check::text(&spelling.block, bindings).map_err(|error| error.inside(name, place))
+    }
+
+    /// What a placeholder asks about, which is `T` unless it names something else.
+    fn subject(&self, named: &Option<Path>, place: Place) -> Result<Term> {
         match (named, self.variable("T")) {
-            (Some(path), _) => self.shape(path),
-            (None, Some(Term::Type(Type::Value(shape)))) => Ok(*shape),
-            (None, _) => place.error("this placeholder needs 'T', which the types column gives"),
+            (Some(path), _) => self.term(path),
+            (None, Some(term)) => Ok(term.clone()),
+            (None, None) => place.error("this placeholder needs 'T', which the types column gives"),
         }
     }
 
@@ -108,13 +169,16 @@ impl Bindings {
             let mut word = String::new();
             self.spell_word(&segment.word, path.place, &mut word)?;
             term = Some(match term {
+                None if path.is_quoted => Term::Word(word.into()),
                 None => self.root(&word),
                 Some(Term::Type(Type::Value(shape))) => {
-                    let argument = segment.argument.as_ref().map(|a| self.term(a)).transpose()?;
-                    match transform(shape, &word, argument) {
-                        Some(term) => term,
-                        None => return path.place.error(format!("{shape} has no '.{word}'")),
-                    }
+                    self.transform(shape, &word, segment, path.place)?
+                }
+                Some(Term::Type(Type::Tuple(shape, _))) if word == "part" => {
+                    Term::Type(Type::Value(shape))
+                }
+                Some(Term::Type(Type::Tuple(_, count))) if word == "parts" => {
+                    Term::Number(count.into())
                 }
                 Some(Term::Word(word)) => return path.place.unknown("type", &word),
                 Some(_) => {
@@ -125,18 +189,32 @@ impl Bindings {
         Ok(term.expect("a path has a segment"))
     }
 
+    fn transform(&self, shape: Shape, name: &str, segment: &Segment, place: Place) -> Result<Term> {
+        let arguments = segment.arguments.iter().map(|argument| self.term(argument));
+        let resized = || {
+            let (size, _) = self.library.size(&name.to_ascii_uppercase())?;
+            Some(Term::Type(Type::Value(Shape::of_size(shape.element, size, self.machine)?)))
+        };
+        let term = transform::apply(shape, name, &arguments.collect::<Result<Vec<_>>>()?);
+        term.or_else(resized).map_or_else(|| place.error(format!("{shape} has no '.{name}'")), Ok)
+    }
+
     fn root(&self, word: &str) -> Term {
-        let number = match word.strip_prefix("0x") {
+        let number = || match word.strip_prefix("0x") {
             Some(digits) => u128::from_str_radix(digits, 16).map(u128::cast_signed),
             None => word.parse(),
         };
         let ty = || match word {
             "void" => Some(Type::Void),
             "ptr" => Some(Type::POINTER),
-            _ => Shape::named(word, self.isa).map(Type::Value),
+            _ if let Some(shape) = Shape::named(word, self.machine.isa) => {
+                Some(Type::Value(shape.on(self.machine)))
+            }
+            _ if !self.sees_declared_types => None,
+            _ => self.library.type_named(word, self.machine).map(|declared| declared.ty),
         };
         (self.variable(word).cloned())
-            .or_else(|| number.ok().map(Term::Number))
+            .or_else(|| number().ok().map(Term::Number))
             .or_else(|| ty().map(Term::Type))
             .unwrap_or_else(|| Term::Word(word.into()))
     }
@@ -159,6 +237,7 @@ impl Bindings {
     pub fn type_name(&self, name: &TypeName) -> Result<Type> {
         Ok(match name {
             TypeName::Plain(path) => self.ty(path)?,
+            TypeName::Opaque(name) => Type::Opaque((**name).into()),
             TypeName::Pair(first, second) => Type::Pair(self.shape(first)?, self.shape(second)?),
             TypeName::Tuple(shape, count) => match self.term(count)? {
                 Term::Number(count) if (1..=TUPLE_LIMIT as i128).contains(&count) => {
@@ -183,67 +262,4 @@ fn by_kind(alternatives: &[Name], kind: Kind) -> &Name {
         Kind::Poly => alternatives.get(3).unwrap_or(unsigned),
         _ => unsigned,
     }
-}
-
-/// The letter of the AArch64 register that holds one element.
-fn size_letter(element: Element) -> char {
-    match element.bits {
-        8 => 'b',
-        16 => 'h',
-        32 => 's',
-        64 => 'd',
-        _ => 'q',
-    }
-}
-
-/// Applies `.name` or `.name(argument)`, if `shape` has it.
-fn transform(shape: Shape, name: &str, argument: Option<Term>) -> Option<Term> {
-    let Element { kind, bits } = shape.element;
-    let element = || match argument.as_ref()? {
-        Term::Type(Type::Value(other)) => Some(other.element),
-        Term::Number(bits) => Element::new(kind, u32::try_from(*bits).ok()?),
-        _ => None,
-    };
-    let widened_kind = if kind == Kind::BFloat { Kind::Float } else { kind };
-    let shape = match name {
-        "scalar" => Shape::scalar(shape.element),
-        "d" => Shape::filling(shape.element, 64)?,
-        "q" => Shape::filling(shape.element, 128)?,
-        "half" => Shape::vector(shape.element, shape.lanes? / 2)?,
-        "twice" => Shape::vector(shape.element, shape.lane_count() * 2)?,
-        "wide" => shape.with(Element::new(widened_kind, bits * 2)?),
-        "narrow" => shape.with(Element::new(kind, bits / 2)?),
-        "signed" => shape.with(Element::new(Kind::Signed, bits)?),
-        "unsigned" => shape.with(Element::new(Kind::Unsigned, bits)?),
-        "float" => shape.with(Element::new(Kind::Float, bits)?),
-        "of" => Shape::filling(element()?, shape.bits())?,
-        "with" => shape.with(element()?),
-        "by" => match argument? {
-            Term::Number(lanes) => Shape::vector(shape.element, u32::try_from(lanes).ok()?)?,
-            _ => return None,
-        },
-        _ => return property(shape, name).map(Term::Number),
-    };
-    Some(Term::Type(Type::Value(shape)))
-}
-
-fn property(shape: Shape, name: &str) -> Option<i128> {
-    let element = shape.element;
-    let value_bits = element.bits - u32::from(element.is_signed());
-    let has_limits = !element.is_float() && (1..128).contains(&value_bits);
-    Some(match name {
-        "lanes" => shape.lane_count().into(),
-        "bits" => element.bits.into(),
-        "bytes" => (element.bits / 8).into(),
-        "max" if has_limits => i128::MAX >> (127 - value_bits),
-        "min" if has_limits => -i128::from(element.is_signed()) << value_bits,
-        "fraction" => match (element.kind, element.bits) {
-            (Kind::BFloat, _) => 7,
-            (Kind::Float, 16) => 10,
-            (Kind::Float, 32) => 23,
-            (Kind::Float, _) => 52,
-            _ => return None,
-        },
-        _ => return None,
-    })
 }

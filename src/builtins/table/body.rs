@@ -6,13 +6,14 @@ use super::{
     Place,
     builtin::Builtin,
     constant::Constant,
+    names::mangle,
     syntax::{Name, Operator},
     types::Type,
 };
 
 #[derive(Debug)]
 pub struct Body {
-    /// LLVM's names of the target features that it needs.
+    /// LLVM's names of the target features that it needs. In `a/b`, either will do.
     pub features: Vec<Name>,
     pub steps: Vec<Step>,
     pub result: StepId,
@@ -20,6 +21,28 @@ pub struct Body {
     pub size: usize,
     /// The length of its longest chain of calls to builtins.
     pub height: usize,
+}
+
+impl Body {
+    /// For each step, whether it runs in a call with these immediates.
+    pub fn running_steps(&self, immediates: &[i128]) -> Vec<bool> {
+        let mut runs = Vec::with_capacity(self.steps.len());
+        for step in &self.steps {
+            runs.push(step.guard.is_none_or(|Guard { condition, holds }| {
+                let Operation::Integer(test) = &self.steps[condition].operation else {
+                    return true;
+                };
+                runs[condition] && test.evaluate(immediates, 0).is_some_and(|n| n != 0) == holds
+            }));
+        }
+        runs
+    }
+
+    /// The features that it needs and `has` denies. Of alternatives, the first is named.
+    pub fn lacking(&self, has: impl Fn(&str) -> bool) -> impl Iterator<Item = &str> {
+        let lacking = self.features.iter().filter(move |either| !either.split('/').any(&has));
+        lacking.filter_map(|either| either.split('/').next())
+    }
 }
 
 /// The position of an earlier step.
@@ -31,6 +54,15 @@ pub struct Step {
     pub operation: Operation,
     /// What the row calls the value.
     pub name: Option<Name>,
+    pub guard: Option<Guard>,
+}
+
+/// A step in a branch that an immediate chooses runs only when that branch is taken.
+#[derive(Clone, Copy, Debug)]
+pub struct Guard {
+    /// A constant.
+    pub condition: StepId,
+    pub holds: bool,
 }
 
 #[derive(Debug)]
@@ -39,6 +71,8 @@ pub enum Operation {
     Integer(Constant),
     Real(f64),
     Poison,
+    /// Any value, which unlike poison may be computed with.
+    Undefined,
     Negate(StepId),
     /// The left operand's type tells signed, unsigned and floating point apart.
     Infix(Operator, StepId, StepId),
@@ -67,7 +101,7 @@ pub enum Operation {
         element: StepId,
         lane: StepId,
     },
-    Field(StepId, u32),
+    Field(StepId, Constant),
     Tuple(Vec<StepId>),
     /// Reads each lane from a table in read-only memory, which has a power of two entries.
     Lookup {
@@ -79,17 +113,36 @@ pub enum Operation {
         pointer: StepId,
         elements: StepId,
     },
-    Load {
-        pointer: StepId,
-        acquire: bool,
-    },
-    Store {
-        pointer: StepId,
-        value: StepId,
-        release: bool,
-    },
+    /// From a pointer to an integer, or back.
+    Address(StepId),
+    Load(Access),
+    Store(Access, StepId),
     Intrinsic(Intrinsic),
     Call(Arc<Builtin>, Vec<Argument>),
+}
+
+#[derive(Debug)]
+pub struct Access {
+    pub pointer: StepId,
+    /// In bytes.
+    pub alignment: u32,
+    pub manner: Manner,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Manner {
+    Plain,
+    /// Acquiring for a load, and releasing for a store.
+    Atomic,
+    /// Past the cache, where the machine can.
+    Streaming,
+    /// Only the lanes in which this holds. A load gives zero in the others.
+    Masked(StepId),
+    /// The same, with each lane at its own number of bytes from the pointer.
+    Scattered {
+        offsets: StepId,
+        active: StepId,
+    },
 }
 
 #[derive(Debug)]
@@ -105,7 +158,7 @@ pub struct Intrinsic {
 impl Intrinsic {
     /// The name as LLVM mangles it.
     pub fn name(&self) -> String {
-        self.overloads.iter().fold(self.base.clone(), |name, ty| name + "." + &ty.mangled())
+        mangle(&self.base, &self.overloads)
     }
 }
 

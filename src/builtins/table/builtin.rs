@@ -1,29 +1,104 @@
-//! One builtin on one architecture: what a caller must pass, and what it becomes.
+//! One builtin on one machine: what a caller must pass, and what it becomes.
 
-use std::{fmt, ops::RangeInclusive};
+use std::{
+    fmt,
+    ops::{Deref, RangeInclusive},
+    sync::Arc,
+};
 
-use super::{body::Body, syntax::Name, types::Type};
+use super::{body::Body, constant::Constant, declared::CType, syntax::Name, types::Type};
 
 #[derive(Debug)]
-pub struct Builtin {
+pub struct Prototype {
+    /// Its full name, or its short one if it has no other.
     pub name: String,
+    /// The name that it shares with its overloads.
+    pub short_name: Option<String>,
     /// The header that reveals the name. A builtin without one is always declared.
     pub header: Option<Name>,
     pub parameters: Vec<Parameter>,
     pub result: Type,
-    /// The bodies for this architecture, best first; none if the builtin is absent here.
-    pub bodies: Vec<Body>,
-    /// The row's own words on why there is no body.
-    pub unsupported: Option<Name>,
+    pub c_result: CType,
+    /// Whether its tags and its types leave it a place on this machine.
+    pub exists: bool,
 }
 
 #[derive(Debug)]
+pub struct Builtin {
+    pub prototype: Arc<Prototype>,
+    /// The bodies for this machine, best first; none if the builtin is absent here.
+    pub bodies: Vec<Body>,
+    /// Why there is no body, where that is known.
+    pub unsupported: Option<Name>,
+}
+
+#[derive(Clone, Debug)]
 pub struct Parameter {
     pub name: Name,
-    /// An immediate is an `int`.
     pub ty: Type,
+    pub c: CType,
     /// The values that it may take, if it must be a constant.
-    pub immediate: Option<RangeInclusive<i64>>,
+    pub immediate: Option<Immediate>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Immediate {
+    pub range: RangeInclusive<i64>,
+    /// A further condition on the builtin's immediates, and the words that follow "must be".
+    pub proviso: Option<(Constant, Name)>,
+}
+
+impl Immediate {
+    /// Whether the value at `position` among a call's `immediates` may be this one's.
+    pub fn admits(&self, position: usize, immediates: &[i128]) -> bool {
+        let holds =
+            |(test, _): &(Constant, _)| test.evaluate(immediates, 0).is_some_and(|n| n != 0);
+        i64::try_from(immediates[position]).is_ok_and(|number| self.range.contains(&number))
+            && self.proviso.iter().all(holds)
+    }
+}
+
+impl fmt::Display for Immediate {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (&self.proviso, self.range.start(), self.range.end()) {
+            (Some((_, wording)), ..) => f.write_str(wording),
+            (None, low, high) if low == high => write!(f, "{low}"),
+            (None, low, high) => write!(f, "from {low} to {high}"),
+        }
+    }
+}
+
+impl Prototype {
+    pub fn has_immediates(&self) -> bool {
+        self.parameters.iter().any(|parameter| parameter.immediate.is_some())
+    }
+
+    /// The first of `immediates`, which go by position, that is wrong, and what it must be.
+    pub fn objection(&self, immediates: &[i128]) -> Option<(usize, &Immediate)> {
+        let rules = self.parameters.iter().map(|parameter| parameter.immediate.as_ref());
+        let mut rules = rules.enumerate().filter_map(|(position, rule)| Some((position, rule?)));
+        rules.find(|(position, rule)| !rule.admits(*position, immediates))
+    }
+
+    /// For each parameter that is an immediate, a value that it may take, and otherwise 0.
+    /// The search starts in the middle of the range, where the fewest cases are special.
+    pub fn sample_immediates(&self) -> Vec<i128> {
+        const MOST_TRIES: usize = 1 << 16;
+        let ranges = self.parameters.iter().map(|it| it.immediate.as_ref().map(|it| &it.range));
+        let middle =
+            |it: &RangeInclusive<i64>| (i128::from(*it.start()) + i128::from(*it.end()) + 1) >> 1;
+        let mut values: Vec<_> = ranges.map(|range| range.map_or(0, middle)).collect();
+        for (position, parameter) in self.parameters.iter().enumerate() {
+            let Some(immediate) = &parameter.immediate else { continue };
+            let mut others = immediate.range.clone().take(MOST_TRIES);
+            while !immediate.admits(position, &values)
+                && let Some(other) = others.next()
+            {
+                values[position] = other.into();
+            }
+        }
+        values
+    }
 }
 
 impl Builtin {
@@ -31,30 +106,34 @@ impl Builtin {
         !self.bodies.is_empty()
     }
 
-    pub fn has_immediates(&self) -> bool {
-        self.parameters.iter().any(|parameter| parameter.immediate.is_some())
-    }
-
     /// The first body whose features are all there, or else the last, which asks for least.
     pub fn body(&self, has: impl Fn(&str) -> bool) -> Option<&Body> {
-        let usable = |body: &&Body| body.features.iter().all(|feature| has(feature));
-        self.bodies.iter().find(usable).or(self.bodies.last())
+        self.bodies.iter().find(|body| body.lacking(&has).next().is_none()).or(self.bodies.last())
     }
 }
 
-/// The prototype in C.
-impl fmt::Display for Builtin {
+impl Deref for Builtin {
+    type Target = Prototype;
+
+    fn deref(&self) -> &Prototype {
+        &self.prototype
+    }
+}
+
+/// The declaration in C.
+impl fmt::Display for Prototype {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let declare = |ty: Type, name: &str| {
-            let space = if matches!(ty, Type::Pointer { .. }) { "" } else { " " };
-            format!("{}{space}{name}", ty.c_name())
-        };
-        let parameter = |parameter: &Parameter| match parameter.immediate {
-            Some(_) => format!("const int {}", parameter.name),
-            None => declare(parameter.ty, &parameter.name),
+        let parameter = |parameter: &Parameter| {
+            let constness = if parameter.immediate.is_some() { "const " } else { "" };
+            format!("{constness}{}", parameter.c.declare(&parameter.name))
         };
         let list = self.parameters.iter().map(parameter).collect::<Vec<_>>().join(", ");
         let list = if list.is_empty() { "void" } else { &list };
-        write!(f, "{}({list})", declare(self.result, &self.name))
+        write!(f, "{}({list})", self.c_result.declare(&self.name))
     }
+}
+
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }

@@ -1,129 +1,141 @@
-//! The names that some tables define, in front of those of earlier tables.
+//! The items of one table or one folder of tables, in front of those that it sees.
 
 use std::{
-    collections::{BTreeMap, HashMap},
-    sync::Arc,
+    iter,
+    sync::{Arc, OnceLock},
 };
 
 use super::{
-    Error, Isa, Place, Result,
-    family::{Entry, Family},
-    syntax::{Definition, Item, Name, Row, Set},
+    Result,
+    entry::Entry,
+    family::{Family, Given},
+    index::{Index, Key, Position},
+    load::Surroundings,
+    machine::{InstructionSet, Machine},
+    memo::Memo,
+    parse,
+    syntax::{Definition, Form, Item, Set, Size},
 };
 
-/// Finds each name together with the scope of its own table, so that what a later table defines
-/// never changes the meaning of an earlier one.
-pub trait Scope: Send + Sync {
-    fn set(&self, name: &str) -> Option<(&Set, &dyn Scope)>;
-    fn definition(&self, name: &str) -> Option<(&Definition, &dyn Scope)>;
-    fn entry(&self, name: &str) -> Option<Entry<'_>>;
+/// Each name is found together with its own library, so that what a later table defines never
+/// changes the meaning of an earlier one.
+pub struct Library {
+    /// The instruction set that its rows belong to.
+    pub instruction_set: Arc<InstructionSet>,
+    /// Where it looks for the names that it does not define, in order.
+    pub outer: Vec<Arc<Library>>,
+    pub index: Index,
+    pub(super) slots: Vec<Slot>,
+}
+
+/// The text of one built-in item, after the `header` and `needs` lines that govern it.
+pub struct Excerpt {
+    pub file: &'static str,
+    pub line: u32,
+    pub text: &'static str,
+    /// Where the item itself starts in `text`.
+    pub start: usize,
 }
 
 #[derive(Default)]
-pub struct Library {
-    earlier: Option<Arc<dyn Scope>>,
-    pub sets: HashMap<Name, Set>,
-    pub definitions: HashMap<Name, Definition>,
-    pub families: Vec<Family>,
-    /// Each builtin's family, and its position there.
-    pub names: BTreeMap<String, (usize, usize)>,
+pub(super) struct Slot {
+    excerpt: Option<&'static Excerpt>,
+    item: OnceLock<Box<Item>>,
+    families: Memo<Given, Family>,
+}
+
+impl Slot {
+    pub(super) fn of(item: Item) -> Self {
+        Self { item: Box::new(item).into(), ..Self::default() }
+    }
+}
+
+/// Defines the look-up of one kind of helper.
+macro_rules! helper {
+    ($function:ident, $kind:ident, $ty:ty) => {
+        pub fn $function(&self, name: &str) -> Option<(&$ty, &Self)> {
+            match self.helper(Key::$kind, name)? {
+                (Item::$kind(found), home) => Some((found, home)),
+                _ => None,
+            }
+        }
+    };
 }
 
 impl Library {
-    /// Expands the rows among `items` and checks every builtin, for every architecture.
-    /// A row is reported once, at its first mistake.
-    pub fn new(items: Vec<Item>, earlier: Option<Arc<dyn Scope>>) -> (Self, Vec<Error>) {
-        let mut library = Self { earlier, ..Self::default() };
-        let (mut rows, mut errors) = (Vec::new(), Vec::new());
-        for item in items {
-            match item {
-                Item::Row(row) => rows.push(row),
-                Item::Set(set) => {
-                    errors.extend(define(&mut library.sets, set.name.clone(), set.place, set))
-                }
-                Item::Definition(new) => errors.extend(define(
-                    &mut library.definitions,
-                    new.name.clone(),
-                    new.place,
-                    new,
-                )),
-            }
-        }
-        errors.extend(rows.into_iter().filter_map(|row| library.add(row).err()));
-        if errors.is_empty() {
-            errors.extend(library.families.iter().filter_map(|family| library.check(family).err()));
-        }
-        // A row that calls a faulty one meets the same mistake again.
-        errors.sort_by_key(|error| error.place.start);
-        errors.dedup_by_key(|error| error.place);
-        (library, errors)
+    /// A library that has been checked before, and whose items are parsed on first use.
+    pub fn embedded(
+        Surroundings { instruction_set, outer }: Surroundings,
+        index: &'static str,
+        excerpts: &'static [Excerpt],
+    ) -> Self {
+        let slots = excerpts.iter().map(|it| Slot { excerpt: Some(it), ..Slot::default() });
+        Self { instruction_set, outer, index: Index(index.into()), slots: slots.collect() }
     }
 
-    fn add(&mut self, row: Row) -> Result<()> {
-        let family = Family::new(row, self)?;
-        let place = family.row.name.path.place;
-        let names = (0..family.members.len()).map(|member| family.name(member));
-        let names = names.collect::<Result<Vec<_>>>()?;
-        let has_types = !family.row.name.types.is_empty();
-        self.families.push(family);
-        for (member, name) in names.into_iter().enumerate() {
-            if !name.starts_with("llvm.") && (has_types || !is_identifier(&name)) {
-                return place.error(format!("'{name}' is neither a C name nor an LLVM intrinsic"));
-            }
-            if self.names.contains_key(&name) {
-                return Err(repeated(&name, place));
-            }
-            self.names.insert(name, (self.families.len() - 1, member));
-        }
-        Ok(())
+    /// Itself, and then each library that it sees.
+    pub fn scope(&self) -> impl Iterator<Item = &Self> {
+        iter::once(self).chain(self.outer.iter().map(|library| &**library))
     }
 
-    fn check(&self, family: &Family) -> Result<()> {
-        for member in 0..family.members.len() {
-            for isa in Isa::ALL {
-                Entry { family, member, scope: self }.builtin(isa, &[])?;
+    pub fn item(&self, item: usize) -> &Item {
+        let slot = &self.slots[item];
+        slot.item.get_or_init(|| {
+            let table = slot.excerpt.and_then(|excerpt| parse::excerpt(excerpt.text).ok());
+            Box::new(table.and_then(|mut it| it.items.pop()).expect("the build has parsed it"))
+        })
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        (0..self.slots.len()).map(|item| self.item(item))
+    }
+
+    pub fn excerpt(&self, item: usize) -> Option<&'static Excerpt> {
+        self.slots[item].excerpt
+    }
+
+    /// The members of a row of builtins or types. `given` settles a row that takes any size.
+    pub fn family(&self, item: usize, given: Given) -> Result<&Family> {
+        self.slots[item].families.get(given, |given| Family::new(self.item(item), given, self))
+    }
+
+    pub fn entry_at(&self, Position { item, member }: Position) -> Entry<'_> {
+        let family = self.family(item, Given::new()).expect("only an expanded row has an index");
+        Entry { library: self, item, member: &family.members[member] }
+    }
+
+    /// What this library itself defines under a name.
+    pub fn entries(&self, key: Key, name: &str) -> impl Iterator<Item = Entry<'_>> {
+        self.index.find(key, name).map(|position| self.entry_at(position))
+    }
+
+    /// The builtin with this full name, or the row that replaces this intrinsic.
+    pub fn entry(&self, name: &str) -> Option<Entry<'_>> {
+        self.scope().find_map(|library| library.entries(Key::Builtin, name).next())
+    }
+
+    /// The row that says what a mangled intrinsic means on a machine that lacks it.
+    pub fn replacement(&self, name: &str, machine: Machine) -> Option<Entry<'_>> {
+        let mut libraries = self.scope().filter(|it| it.instruction_set.is_portable(machine));
+        libraries.find_map(|library| library.entries(Key::Builtin, name).next())
+    }
+
+    helper!(size, Size, Size);
+    helper!(set, Set, Set);
+    helper!(definition, Definition, Definition);
+    helper!(spelling, Spelling, Definition);
+    helper!(form, Form, Form);
+
+    fn helper(&self, key: Key, name: &str) -> Option<(&Item, &Self)> {
+        for library in self.scope() {
+            if let Some(Position { item, .. }) = library.index.find(key, name).next() {
+                return Some((library.item(item), library));
+            }
+            // Both are called by name, so a builtin hides an earlier table's definition.
+            if key == Key::Definition && library.index.find(Key::Builtin, name).next().is_some() {
+                break;
             }
         }
-        Ok(())
-    }
-}
-
-/// Adds a set or a definition, and gives the error if its name was taken.
-fn define<T>(known: &mut HashMap<Name, T>, name: Name, place: Place, item: T) -> Option<Error> {
-    known.insert(name.clone(), item).map(|_| repeated(&name, place))
-}
-
-fn repeated(name: &str, place: Place) -> Error {
-    Error::new(place, format!("'{name}' is defined twice"))
-}
-
-pub fn is_identifier(name: &str) -> bool {
-    name.starts_with(|first: char| !first.is_ascii_digit())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-}
-
-impl Scope for Library {
-    fn set(&self, name: &str) -> Option<(&Set, &dyn Scope)> {
-        match self.sets.get(name) {
-            Some(set) => Some((set, self)),
-            None => self.earlier.as_ref()?.set(name),
-        }
-    }
-
-    fn definition(&self, name: &str) -> Option<(&Definition, &dyn Scope)> {
-        match self.definitions.get(name) {
-            Some(definition) => Some((definition, self)),
-            None if self.names.contains_key(name) => None,
-            None => self.earlier.as_ref()?.definition(name),
-        }
-    }
-
-    fn entry(&self, name: &str) -> Option<Entry<'_>> {
-        match self.names.get(name) {
-            Some(&(family, member)) => {
-                Some(Entry { family: &self.families[family], member, scope: self })
-            }
-            None => self.earlier.as_ref()?.entry(name),
-        }
+        None
     }
 }

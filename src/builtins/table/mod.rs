@@ -1,18 +1,28 @@
 //! The table language: parsing, expanding a row into its family, and checking each body.
 //!
 //! The build script compiles this folder too, to check the built-in tables and to index them, so
-//! it uses nothing but `std` and pest. Text becomes [`syntax`] trees in [`parse`]; [`family`] lists
-//! the builtins that a row stands for; [`check`] turns one of them into typed [`body`] steps.
+//! it uses nothing else of mcc. Text becomes [`syntax`] trees in [`parse`], which a [`library`]
+//! holds; [`family`] lists the builtins that a row stands for; [`layer`] applies a member's forms
+//! to its signature; [`check`] turns its bodies into typed [`body`] steps.
 
 pub mod bindings;
 pub mod body;
 pub mod builtin;
 mod check;
 pub mod constant;
+pub mod declared;
+pub mod entry;
 pub mod family;
+pub mod index;
+mod layer;
 pub mod library;
+pub mod load;
+pub mod machine;
+mod memo;
+pub mod names;
 pub mod parse;
 pub mod syntax;
+mod transform;
 pub mod types;
 
 use std::fmt;
@@ -20,7 +30,7 @@ use std::fmt;
 use syntax::Name;
 
 /// The newest format that this release reads. Every earlier one stays readable.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// How deep expressions and sets may nest.
 const NESTING_LIMIT: usize = 64;
@@ -30,6 +40,10 @@ const CALL_LIMIT: usize = 16;
 
 /// How many builtins one row may stand for, and how many steps one builtin may take.
 const SIZE_LIMIT: usize = 20_000;
+
+/// How many forms one builtin may have, and how many bodies they may give it.
+const FORM_LIMIT: usize = 8;
+const BODY_LIMIT: usize = 256;
 
 /// How many parts a tuple may have.
 const TUPLE_LIMIT: usize = 16;
@@ -63,15 +77,25 @@ pub struct Error {
     helper: Option<Name>,
     /// The member of a family that it was found in.
     member: Option<Name>,
+    /// Whether `place` is in the text of a row, where it stays.
+    is_settled: bool,
 }
 
 impl Error {
     pub fn new(place: Place, problem: impl Into<String>) -> Self {
-        Self { place, problem: problem.into(), unknown_name: None, helper: None, member: None }
+        let problem = problem.into();
+        Self { place, problem, unknown_name: None, helper: None, member: None, is_settled: false }
     }
 
-    /// Blames the use of a set or a definition, whose own text may be in another table.
+    fn settled(self) -> Self {
+        Self { is_settled: true, ..self }
+    }
+
+    /// Blames the use of a set, a definition or a form, whose own text may be in another table.
     fn inside(self, helper: &str, used_at: Place) -> Self {
+        if self.is_settled {
+            return self;
+        }
         Self { place: used_at, helper: self.helper.or(Some(helper.into())), ..self }
     }
 
@@ -89,34 +113,3 @@ impl fmt::Display for Error {
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
-
-/// An architecture, as tables name it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Isa {
-    A64,
-    A32,
-    X86,
-}
-
-impl Isa {
-    pub const ALL: [Self; 3] = [Self::A64, Self::A32, Self::X86];
-
-    fn from_tag(tag: &str) -> Option<Self> {
-        match tag {
-            "a64" => Some(Self::A64),
-            "a32" => Some(Self::A32),
-            "x86" => Some(Self::X86),
-            _ => None,
-        }
-    }
-
-    /// Whether a feature tag that names `owner` applies here. One that names none is for Arm.
-    pub fn heeds_features_of(self, owner: Option<Self>) -> bool {
-        owner.map_or(self != Self::X86, |owner| owner == self)
-    }
-
-    /// Whether code written for `other` runs here: x86-64 gives AArch64's results.
-    fn runs(self, other: Self) -> bool {
-        self == other || (self, other) == (Self::X86, Self::A64)
-    }
-}

@@ -2,15 +2,62 @@
 
 use std::sync::Arc;
 
-use super::{Isa, Place};
+use super::{
+    Place,
+    machine::{InstructionSet, Isa},
+};
 
 pub type Name = Arc<str>;
 
+/// The text of one table, or of all the tables of one folder.
+#[derive(Debug, Default)]
+pub struct Table {
+    pub instruction_sets: Vec<(InstructionSet, Place)>,
+    /// The instruction sets whose names it sees.
+    pub uses: Vec<(Name, Place)>,
+    pub items: Vec<Item>,
+}
+
 #[derive(Debug)]
 pub enum Item {
+    Size(Size),
     Set(Set),
     Definition(Definition),
+    /// A definition that gives text, for use as a placeholder.
+    Spelling(Definition),
+    Form(Form),
+    Type(TypeRow),
     Row(Row),
+}
+
+impl Item {
+    pub fn place(&self) -> Place {
+        match self {
+            Self::Size(Size { place, .. })
+            | Self::Set(Set { place, .. })
+            | Self::Definition(Definition { place, .. })
+            | Self::Spelling(Definition { place, .. })
+            | Self::Form(Form { place, .. })
+            | Self::Type(TypeRow { domain: Domain { place, .. }, .. })
+            | Self::Row(Row { domain: Domain { place, .. }, .. }) => *place,
+        }
+    }
+
+    pub fn domain(&self) -> Option<&Domain> {
+        match self {
+            Self::Type(TypeRow { domain, .. }) | Self::Row(Row { domain, .. }) => Some(domain),
+            _ => None,
+        }
+    }
+}
+
+/// `size LETTER = [scalable] BITS`
+#[derive(Debug)]
+pub struct Size {
+    pub place: Place,
+    pub letter: Name,
+    pub bits: u32,
+    pub is_scalable: bool,
 }
 
 /// `set NAME = MEMBER...`
@@ -31,35 +78,72 @@ pub struct Definition {
     pub block: Vec<Statement>,
 }
 
-/// `NAME | TYPES | SIGNATURE | BODIES`, with the `header` and `needs` lines that govern it.
+/// `NAME | TYPES | SIGNATURE | BODIES`
 #[derive(Debug)]
 pub struct Row {
+    pub name: Callee,
+    pub domain: Domain,
+    pub signature: Signature,
+    pub bodies: Vec<Body>,
+}
+
+/// `form NAME "TEXT" | CLAUSES | SIGNATURE | BODIES`
+#[derive(Debug)]
+pub struct Form {
+    pub place: Place,
+    pub name: Name,
+    /// What it adds to a row's name.
+    pub text: Path,
+    pub clauses: Vec<Clause>,
+    pub signature: Signature,
+    pub bodies: Vec<Body>,
+}
+
+/// `type NAME | TYPES | TYPE as HELD "ATTRIBUTES"`
+#[derive(Debug)]
+pub struct TypeRow {
+    pub name: Path,
+    pub domain: Domain,
+    pub ty: TypeName,
+    /// What C has in its place, if that differs.
+    pub held: Option<TypeName>,
+    pub attributes: Option<Path>,
+}
+
+/// What a row stands for: its types column, and the `header` and `needs` lines that govern it.
+#[derive(Debug)]
+pub struct Domain {
+    /// The whole row.
     pub place: Place,
     pub header: Option<Name>,
     pub needs: Vec<Tag>,
-    pub name: Callee,
     /// The length of the row's `{x,y}` lists; 1 if it has none.
     pub choices: usize,
     pub groups: Vec<Group>,
     pub clauses: Vec<Clause>,
-    pub parameters: Vec<(ParameterType, Name)>,
-    pub result: Option<TypeName>,
-    pub bodies: Vec<Body>,
 }
 
 /// `+a64`, `+dotprod` or `+a32.vfp4`.
 #[derive(Clone, Debug)]
 pub enum Tag {
-    Only(Isa),
-    /// Without an architecture, a feature of both Arm ones.
+    Only(Mark),
+    /// Without an architecture, a feature of the instruction set's own machines.
     Feature(Option<Isa>, Name, Place),
 }
 
-/// `DQ+dotprod s32 u32`
+/// The machines that something is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Isa(Isa),
+    /// Those that have the row's instruction set.
+    Native,
+    /// Those that only run it.
+    Portable,
+}
+
+/// `DQ+dotprod s32 u32`. Only the table's scope tells whether the first member gives sizes.
 #[derive(Debug)]
 pub struct Group {
-    /// Register sizes in bits, or `None` for the member as it is.
-    pub widths: Vec<Option<u32>>,
     pub tags: Vec<Tag>,
     pub members: Vec<Member>,
 }
@@ -74,14 +158,49 @@ pub struct Member {
 #[derive(Debug)]
 pub enum Clause {
     Variable(Name, Vec<Member>),
+    Forms(Name, Vec<Member>),
     Condition(Expression),
+}
+
+#[derive(Debug)]
+pub struct Signature {
+    pub place: Place,
+    pub parameters: Vec<Parameter>,
+    pub result: Option<TypeName>,
+}
+
+#[derive(Debug)]
+pub enum Parameter {
+    Declared(ParameterType, Name),
+    /// In a form: this parameter of the row, as it is.
+    Kept(Name),
+    /// In a form: a parameter of the row that the form's body computes.
+    Dropped(Name),
+    /// In a form: the row's parameters that it does not name.
+    Rest,
+}
+
+impl Parameter {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Declared(_, name) | Self::Kept(name) | Self::Dropped(name) => name,
+            Self::Rest => "...",
+        }
+    }
 }
 
 #[derive(Debug)]
 pub enum ParameterType {
     Value(TypeName),
-    Range(Expression, Expression),
-    Lane(Path),
+    Range(Expression, Expression, Option<Proviso>),
+    Lane(Path, Option<Proviso>),
+}
+
+/// `where(n % 4 == 0, "a multiple of 4")`
+#[derive(Debug)]
+pub struct Proviso {
+    pub condition: Expression,
+    pub wording: Path,
 }
 
 #[derive(Debug)]
@@ -90,12 +209,18 @@ pub enum TypeName {
     Tuple(Path, Path),
     Pair(Path, Path),
     Pointer { to: Path, is_const: bool },
+    Opaque(Name),
 }
 
 #[derive(Debug)]
 pub struct Body {
-    pub isa: Option<Isa>,
+    pub place: Place,
+    pub mark: Option<Mark>,
+    /// The name by which a form asks for this body.
+    pub label: Option<Name>,
     pub tags: Vec<Tag>,
+    /// In a form: which of the row's bodies it uses, if any. The plain ones have no label.
+    pub inner: Option<Option<Name>>,
     /// The statements, or the reason why there are none.
     pub block: Result<Vec<Statement>, Name>,
 }
@@ -109,11 +234,11 @@ pub struct Statement {
 #[derive(Debug)]
 pub struct Expression {
     pub place: Place,
-    pub form: Form,
+    pub kind: ExpressionKind,
 }
 
 #[derive(Debug)]
-pub enum Form {
+pub enum ExpressionKind {
     Path(Path),
     Real(f64),
     List(Vec<Expression>),
@@ -123,6 +248,19 @@ pub enum Form {
     Conditional(Box<[Expression; 3]>),
     Subscript(Box<[Expression; 2]>),
     Call(Box<Call>),
+    /// In a form: the row's body.
+    Inner,
+    Repetition(Box<Repetition>),
+}
+
+/// `for COUNTER < COUNT, NAME = FIRST: NEXT`
+#[derive(Debug)]
+pub struct Repetition {
+    pub counter: Name,
+    pub count: Expression,
+    pub name: Name,
+    pub first: Expression,
+    pub next: Expression,
 }
 
 #[derive(Debug)]
@@ -184,13 +322,24 @@ pub enum Comparison {
 pub struct Path {
     pub place: Place,
     pub segments: Vec<Segment>,
+    /// In quotes, it is only text.
+    pub is_quoted: bool,
+}
+
+impl Path {
+    /// Its text, if it is one word with no placeholder.
+    pub fn as_word(&self) -> Option<&Name> {
+        let [Segment { word, .. }] = &self.segments[..] else { return None };
+        let [Piece::Text(text)] = &word[..] else { return None };
+        (!self.is_quoted).then_some(text)
+    }
 }
 
 #[derive(Debug)]
 pub struct Segment {
     pub word: Vec<Piece>,
     /// The `8` of `of(8)`.
-    pub argument: Option<Path>,
+    pub arguments: Vec<Path>,
 }
 
 #[derive(Debug)]
@@ -200,10 +349,8 @@ pub enum Piece {
     Choice(Vec<Name>),
     /// `{s/u}`
     ByKind(Vec<Name>, Option<Path>),
-    /// `{q}`
-    Quad(Option<Path>),
-    /// `{b}`
-    SizeLetter(Option<Path>),
+    /// `{q}` or `{q L}`
+    Spelled(Name, Option<Path>),
     /// `{T}`
     Value(Path),
 }

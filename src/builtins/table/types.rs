@@ -1,8 +1,8 @@
-//! The types that rows speak of, and their spellings in tables, in C and in LLVM's names.
+//! The types that rows speak of. `names` has their spellings.
 
-use std::fmt;
+use internment::Intern;
 
-use super::Isa;
+use super::{machine::Machine, syntax::Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -20,17 +20,7 @@ pub enum Kind {
 
 /// The widest integer and the longest vector that a row may use.
 const MOST_BITS: u32 = 1024;
-const MOST_LANES: u32 = 4096;
-
-/// Each kind with its prefix in tables and in ACLE's type names.
-const KINDS: [(Kind, &str, &str); 6] = [
-    (Kind::Signed, "s", "int"),
-    (Kind::Unsigned, "u", "uint"),
-    (Kind::Float, "f", "float"),
-    (Kind::Poly, "p", "poly"),
-    (Kind::BFloat, "bf", "bfloat"),
-    (Kind::MFloat, "mf", "mfloat"),
-];
+const MOST_LANES: u32 = 65_536;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Element {
@@ -44,7 +34,7 @@ impl Element {
     pub fn new(kind: Kind, bits: u32) -> Option<Self> {
         let exists = match kind {
             Kind::Signed | Kind::Unsigned | Kind::Poly => (1..=MOST_BITS).contains(&bits),
-            Kind::Float => matches!(bits, 16 | 32 | 64),
+            Kind::Float => matches!(bits, 16 | 32 | 64 | 80 | 128),
             Kind::BFloat => bits == 16,
             Kind::MFloat | Kind::Char => bits == 8,
             Kind::Bool => bits == 1,
@@ -60,48 +50,77 @@ impl Element {
     pub fn is_signed(self) -> bool {
         self.kind == Kind::Signed
     }
-
-    fn prefixes(self) -> Option<(&'static str, &'static str)> {
-        KINDS.iter().find(|(kind, ..)| *kind == self.kind).map(|&(_, table, c)| (table, c))
-    }
 }
 
-impl fmt::Display for Element {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.prefixes() {
-            Some((prefix, _)) => write!(f, "{prefix}{}", self.bits),
-            None => f.write_str(if self.kind == Kind::Bool { "bool" } else { "char" }),
-        }
-    }
-}
-
-/// A scalar or a vector.
+/// A scalar, a vector or a matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
     pub element: Element,
     /// `None` for a scalar, which differs from a vector of one lane.
     pub lanes: Option<u32>,
+    pub extent: Extent,
+}
+
+/// What a number of lanes means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Extent {
+    Fixed,
+    /// It is the least number, which the machine multiplies.
+    Scalable,
+    /// It is that of a scalable vector whose length has been fixed, at this many times the least.
+    Emulated(u32),
+    /// It counts a matrix's elements, column by column.
+    Matrix {
+        rows: u32,
+    },
 }
 
 impl Shape {
     pub const fn scalar(element: Element) -> Self {
-        Self { element, lanes: None }
+        Self { element, lanes: None, extent: Extent::Fixed }
     }
 
     pub fn vector(element: Element, lanes: u32) -> Option<Self> {
-        (1..=MOST_LANES).contains(&lanes).then_some(Self { element, lanes: Some(lanes) })
+        let vector = Self { element, lanes: Some(lanes), extent: Extent::Fixed };
+        (1..=MOST_LANES).contains(&lanes).then_some(vector)
     }
 
-    /// As many elements as fill `bits`. NEON's one 128-bit element is a scalar.
-    pub fn filling(element: Element, bits: u32) -> Option<Self> {
-        if element.bits == 128 && bits == 128 {
+    pub fn scalable(element: Element, lanes: u32) -> Option<Self> {
+        Some(Self { extent: Extent::Scalable, ..Self::vector(element, lanes)? })
+    }
+
+    pub fn matrix(element: Element, rows: u32, columns: u32) -> Option<Self> {
+        let flat = Self::vector(element, rows.checked_mul(columns)?)?;
+        Some(Self { extent: Extent::Matrix { rows }, ..flat })
+    }
+
+    /// As many elements as fill a declared size.
+    pub fn of_size(element: Element, size: &Size, machine: Machine) -> Option<Self> {
+        let least = if size.is_scalable { Self::scalable } else { Self::vector };
+        Some(least(element, 1)?.filled_with(element, size.bits)?.on(machine))
+    }
+
+    /// A vector of the same extent, with as many elements as fill `bits`.
+    /// One 128-bit element that fills a fixed vector is a scalar, as in NEON.
+    pub fn filled_with(self, element: Element, bits: u32) -> Option<Self> {
+        if element.bits == 128 && bits == 128 && self.extent == Extent::Fixed {
             return Some(Self::scalar(element));
         }
-        Self::vector(element, bits / element.bits).filter(|shape| shape.bits() == bits)
+        self.with(element).with_lanes(bits / element.bits).filter(|shape| shape.bits() == bits)
     }
 
     pub fn with(self, element: Element) -> Self {
         Self { element, ..self }
+    }
+
+    /// A vector that is scalable if this one is.
+    pub fn with_lanes(self, lanes: u32) -> Option<Self> {
+        let extent = match self.extent {
+            Extent::Matrix { .. } => Extent::Fixed,
+            Extent::Emulated(scale) if !lanes.is_multiple_of(scale) => Extent::Fixed,
+            extent => extent,
+        };
+        Some(Self { extent, ..Self::vector(self.element, lanes)? })
     }
 
     pub fn lane_count(self) -> u32 {
@@ -112,92 +131,50 @@ impl Shape {
         self.element.bits * self.lane_count()
     }
 
-    /// Whether `<arm_neon.h>` has this vector type.
-    pub fn is_neon(self, on_aarch32: bool) -> bool {
-        let is_double = self.element == Element { kind: Kind::Float, bits: 64 };
-        self.lanes.is_some() && matches!(self.bits(), 64 | 128) && !(on_aarch32 && is_double)
+    /// Whether only the machine knows how many lanes it has.
+    pub fn is_scalable(self) -> bool {
+        self.extent == Extent::Scalable
     }
 
-    /// Reads `s16x4`, `int16x4_t`, `float`, `unsigned long` and the like.
-    pub fn named(name: &str, isa: Isa) -> Option<Self> {
-        if let Some(element) = c_scalar(name, isa) {
-            return Some(Self::scalar(element));
+    /// Whether both have as many lanes on every machine.
+    pub fn has_lanes_of(self, other: Self) -> bool {
+        self.lanes == other.lanes && self.is_scalable() == other.is_scalable()
+    }
+
+    /// Whether both have as many bits on every machine.
+    pub fn has_size_of(self, other: Self) -> bool {
+        self.bits() == other.bits() && self.is_scalable() == other.is_scalable()
+    }
+
+    /// A matrix's rows and columns.
+    pub fn dimensions(self) -> Option<[u32; 2]> {
+        let Extent::Matrix { rows } = self.extent else { return None };
+        Some([rows, self.lane_count() / rows])
+    }
+
+    /// With its length fixed, if `machine` fixes that of scalable vectors.
+    pub fn on(self, machine: Machine) -> Self {
+        match (self.extent, machine.scale) {
+            (Extent::Scalable, Some(scale)) => {
+                let lanes = Some(self.lane_count() * scale);
+                Self { lanes, extent: Extent::Emulated(scale), ..self }
+            }
+            _ => self,
         }
-        let acle_name = name.strip_suffix("_t");
-        let name = acle_name.unwrap_or(name);
-        let (scalar, lanes) = name.split_once('x').map_or((name, None), |(s, n)| (s, Some(n)));
-        let element = if scalar == "bool" {
-            Element::BOOL
-        } else {
-            let (prefix, bits) = scalar.split_at(scalar.find(|c: char| c.is_ascii_digit())?);
-            let spelling = |table, c| if acle_name.is_some() { c } else { table };
-            let (kind, ..) = KINDS.iter().find(|&&(_, table, c)| spelling(table, c) == prefix)?;
-            Element::new(*kind, bits.parse().ok()?)?
-        };
-        match lanes {
-            Some(lanes) => Self::vector(element, lanes.parse().ok()?),
-            None => Some(Self::scalar(element)),
-        }
     }
 
-    /// The name in C, without its `_t`.
-    fn c_stem(self) -> Option<String> {
-        let (_, prefix) = self.element.prefixes()?;
-        let lanes = self.lanes.map(|lanes| format!("x{lanes}")).unwrap_or_default();
-        Some(format!("{prefix}{}{lanes}", self.element.bits))
-    }
-
-    pub fn c_name(self) -> String {
-        let is_extension = self.element.bits == 128 && self.element.kind != Kind::Poly;
-        let prefix = if is_extension { "__" } else { "" };
-        self.c_stem().map_or_else(|| self.to_string(), |stem| format!("{prefix}{stem}_t"))
+    /// The reverse of [`Self::on`]. Names are made of this type, so that they never vary.
+    pub fn nominal(self) -> Self {
+        let Extent::Emulated(scale) = self.extent else { return self };
+        Self { lanes: Some(self.lane_count() / scale), extent: Extent::Scalable, ..self }
     }
 
     /// The same type as LLVM has it, where integers have no sign.
     pub fn erased(self) -> Self {
         let kind = if self.element.is_float() { self.element.kind } else { Kind::Unsigned };
-        self.with(Element { kind, ..self.element })
-    }
-
-    /// The spelling in an intrinsic's name, such as `v4i32`.
-    fn mangled(self) -> String {
-        let lanes = self.lanes.map(|lanes| format!("v{lanes}")).unwrap_or_default();
-        match self.element.is_float() {
-            true => format!("{lanes}{}", self.element),
-            false => format!("{lanes}i{}", self.element.bits),
-        }
-    }
-}
-
-fn c_scalar(name: &str, isa: Isa) -> Option<Element> {
-    let word_bits = if isa == Isa::A32 { 32 } else { 64 };
-    let (kind, size) = match name.split_once(' ').unwrap_or((name, "int")) {
-        ("unsigned", size) => (Kind::Unsigned, size),
-        ("signed", size) => (Kind::Signed, size),
-        _ => (Kind::Signed, name),
-    };
-    let (kind, bits) = match size.strip_suffix(" int").unwrap_or(size) {
-        "char" if name == "char" => (Kind::Char, 8),
-        "char" => (kind, 8),
-        "short" => (kind, 16),
-        "int" => (kind, 32),
-        "long" | "ptrdiff_t" | "intptr_t" => (kind, word_bits),
-        "long long" => (kind, 64),
-        "size_t" | "uintptr_t" => (Kind::Unsigned, word_bits),
-        "_Float16" => (Kind::Float, 16),
-        "float" => (Kind::Float, 32),
-        "double" => (Kind::Float, 64),
-        _ => return None,
-    };
-    Some(Element { kind, bits })
-}
-
-impl fmt::Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.lanes {
-            Some(lanes) => write!(f, "{}x{lanes}", self.element),
-            None => self.element.fmt(f),
-        }
+        let is_emulated = matches!(self.extent, Extent::Emulated(_));
+        let extent = if is_emulated { Extent::Fixed } else { self.extent };
+        Self { element: Element { kind, ..self.element }, extent, ..self }
     }
 }
 
@@ -205,7 +182,7 @@ impl fmt::Display for Shape {
 pub enum Type {
     Void,
     Value(Shape),
-    /// Several vectors: in C, a struct such as `int8x8x2_t`.
+    /// Several vectors: in C, a type such as `int8x8x2_t`.
     Tuple(Shape, u32),
     /// The two results of an intrinsic such as `llvm.sadd.with.overflow`. C never sees one.
     Pair(Shape, Shape),
@@ -214,10 +191,13 @@ pub enum Type {
         to: Option<Shape>,
         is_const: bool,
     },
+    /// One of LLVM's target types, by its name.
+    Opaque(Intern<str>),
 }
 
 impl Type {
     pub const INT: Self = Self::Value(Shape::scalar(Element { kind: Kind::Signed, bits: 32 }));
+    pub const LONG: Self = Self::Value(Shape::scalar(Element { kind: Kind::Signed, bits: 64 }));
     pub const POINTER: Self = Self::Pointer { to: None, is_const: false };
 
     pub fn shape(self) -> Option<Shape> {
@@ -229,16 +209,6 @@ impl Type {
         self.shape().is_some_and(|shape| shape.element.is_signed())
     }
 
-    /// Whether `<arm_neon.h>` declares a type such as `float32_t`, `int8x8_t` or `int8x8x2_t`.
-    pub fn is_neon_name(name: &str) -> bool {
-        let Some(stem) = name.strip_suffix("_t") else { return false };
-        let vector = stem.splitn(3, 'x').take(2).collect::<Vec<_>>().join("x") + "_t";
-        Shape::named(&vector, Isa::A64).is_some_and(|shape| match shape.lanes {
-            Some(_) => shape.is_neon(false),
-            None => !matches!(shape.element.kind, Kind::Signed | Kind::Unsigned),
-        })
-    }
-
     /// The types of a tuple's or a pair's parts.
     pub fn fields(self) -> Option<Vec<Shape>> {
         match self {
@@ -248,46 +218,19 @@ impl Type {
         }
     }
 
+    /// With each shape in it changed.
+    pub fn map(self, change: impl Fn(Shape) -> Shape) -> Self {
+        match self {
+            Self::Void | Self::Opaque(_) => self,
+            Self::Value(shape) => Self::Value(change(shape)),
+            Self::Tuple(shape, count) => Self::Tuple(change(shape), count),
+            Self::Pair(first, second) => Self::Pair(change(first), change(second)),
+            Self::Pointer { to, is_const } => Self::Pointer { to: to.map(change), is_const },
+        }
+    }
+
     /// The same type as LLVM has it.
     pub fn erased(self) -> Self {
-        match self {
-            Self::Void => self,
-            Self::Value(shape) => Self::Value(shape.erased()),
-            Self::Tuple(shape, count) => Self::Tuple(shape.erased(), count),
-            Self::Pair(first, second) => Self::Pair(first.erased(), second.erased()),
-            Self::Pointer { .. } => Self::POINTER,
-        }
-    }
-
-    pub fn c_name(self) -> String {
-        match self {
-            Self::Value(shape) => shape.c_name(),
-            Self::Tuple(shape, count) => {
-                format!("{}x{count}_t", shape.c_stem().unwrap_or_default())
-            }
-            Self::Pointer { to, is_const } => {
-                let pointee = to.map_or(Self::Void, Self::Value).c_name();
-                format!("{}{pointee} *", if is_const { "const " } else { "" })
-            }
-            Self::Void | Self::Pair(..) => self.to_string(),
-        }
-    }
-
-    /// The spelling in an intrinsic's name.
-    pub fn mangled(self) -> String {
-        self.shape().map_or_else(|| "p0".to_owned(), Shape::mangled)
-    }
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Void => f.write_str("void"),
-            Self::Value(shape) => shape.fmt(f),
-            Self::Tuple(shape, count) => write!(f, "{shape}[{count}]"),
-            Self::Pair(first, second) => write!(f, "({first}, {second})"),
-            Self::Pointer { to: Some(shape), .. } => write!(f, "{shape}*"),
-            Self::Pointer { to: None, .. } => f.write_str("ptr"),
-        }
+        if let Self::Pointer { .. } = self { Self::POINTER } else { self.map(Shape::erased) }
     }
 }

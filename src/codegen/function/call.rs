@@ -5,10 +5,11 @@ use smallvec::{SmallVec, smallvec};
 use super::{Address, FunctionEmitter, Operand, passing::Values};
 use crate::{
     abi::{Passing, Plan},
+    builtins::Builtin,
     codegen::{Contraction, types::lives_in_memory},
+    dialect::MatrixLayout,
     llvm::{Slot, Value},
     rows,
-    support::Symbol,
     tree::{Call, Callee, Definition, Expr, GlobalFlags},
     types::{Signature, Type},
 };
@@ -23,7 +24,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         destination: Option<Address<'c, 't>>,
     ) -> Operand<'c, 't> {
         let (callee, global) = match call.callee {
-            Callee::Row(name) => return self.call_row(name, call, destination),
+            Callee::Row(builtin) => return self.call_row(builtin, call, destination),
             Callee::Direct(global) => (self.unit.callee(global, self.global), Some(global)),
             Callee::Indirect(pointer) => (self.value(pointer), None),
         };
@@ -113,13 +114,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
     fn call_row(
         &mut self,
-        name: Symbol,
+        builtin: &Builtin,
         call: &Call<'t>,
         destination: Option<Address<'c, 't>>,
     ) -> Operand<'c, 't> {
         let (unit, ty) = (self.unit, call.signature.result);
-        let builtin =
-            unit.input.catalog.get(&name, self.target.arch).expect("sema found the builtin");
         let arguments: Vec<_> =
             call.arguments.iter().map(|argument| self.row_argument(argument)).collect();
         let options =
@@ -129,7 +128,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             return Operand::Void;
         };
         if !lives_in_memory(ty) {
-            return self.builder.bitcast(result, unit.value_type(ty)).into();
+            let result = self.builder.bitcast(result, unit.value_type(ty));
+            return self.laid_out(result, ty, MatrixLayout::ColumnMajor, self.layout()).into();
         }
         let tuple = destination.unwrap_or_else(|| self.temporary(ty));
         for (index, (offset, _)) in (0..).zip(tuple_members(ty)) {
@@ -141,7 +141,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     fn row_argument(&mut self, argument: &'t Expr<'t>) -> Value<'c> {
         let tuple = match self.evaluate(argument, None) {
             Operand::Memory(tuple) => tuple,
-            operand => return operand.value(),
+            operand => {
+                let (value, ty) = (operand.value(), argument.ty);
+                return self.laid_out(value, ty, self.layout(), MatrixLayout::ColumnMajor);
+            }
         };
         let load =
             |(offset, ty)| self.load_raw(self.unit.value_type(ty), self.offset(tuple, offset));

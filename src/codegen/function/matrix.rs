@@ -25,7 +25,7 @@ fn matrix_of(ty: Type) -> MatrixType {
 }
 
 impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
-    fn layout(&self) -> MatrixLayout {
+    pub(super) fn layout(&self) -> MatrixLayout {
         self.unit.input.dialect.matrix_layout
     }
 
@@ -94,11 +94,19 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     ) -> Value<'c> {
         let (from, stride) = (self.pointee(pointer), self.value(stride));
         let value = self.load_columns(matrix_of(ty), layout, from, stride);
-        if layout == self.layout() {
-            value
-        } else {
-            self.transposed(value, shape(matrix_of(ty), layout))
-        }
+        self.laid_out(value, ty, layout, self.layout())
+    }
+
+    /// Changes the order of a matrix's elements. Any other value stays as it is.
+    pub(super) fn laid_out(
+        &self,
+        value: Value<'c>,
+        ty: Type<'t>,
+        from: MatrixLayout,
+        to: MatrixLayout,
+    ) -> Value<'c> {
+        let matrix = ty.as_matrix().filter(|_| from != to);
+        matrix.map_or(value, |matrix| self.transposed(value, shape(matrix, from)))
     }
 
     /// A store builtin, where `layout` is the memory's.

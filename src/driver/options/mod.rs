@@ -19,6 +19,7 @@ use super::{
     input::{Input, Language},
 };
 use crate::{
+    builtins::Wishes,
     codegen::{self, DebugLevel, FramePointer},
     diagnostics::{Diagnostic, Diagnostics, Kind, Message, Policy, Warning},
     dialect::{Dialect, Standard},
@@ -26,8 +27,8 @@ use crate::{
     preprocess::{MacroFlag, SearchPath, TextOptions},
     source::SourceMap,
     target::{
-        Arch, ControlFlow, Host, ObjectFormat, PositionIndependence, Selection, System, Target,
-        Triple,
+        Arch, ControlFlow, Feature, Host, InstructionSet, ObjectFormat, PositionIndependence,
+        Selection, System, Target, Triple,
     },
 };
 
@@ -94,7 +95,8 @@ pub struct Options {
     triple: Option<Triple>,
     selection: Selection,
     pub sysroot: Option<PathBuf>,
-    pub neon_portable: bool,
+    /// The names in `-mNAME-portable`.
+    pub portable_sets: Vec<String>,
     /// `-msve-vector-bits=all`
     pub tries_every_length: bool,
 
@@ -201,11 +203,47 @@ impl Options {
         }
     }
 
+    /// Takes what follows `-m`. Tables name the instruction sets, so those are checked later.
+    fn add_switch(&mut self, switch: String) {
+        let Some(set) = switch.strip_suffix("-portable") else {
+            return self.selection.switches.push(switch);
+        };
+        let unwanted = set.strip_prefix("no-");
+        self.portable_sets.retain(|earlier| earlier != unwanted.unwrap_or(set));
+        self.portable_sets.extend(unwanted.is_none().then(|| set.to_owned()));
+    }
+
+    fn asks_about_builtins(&self) -> bool {
+        matches!(self.query, Some(Query::Explain(_) | Query::ListBuiltins(_)))
+    }
+
+    /// The foreign instruction sets that a program may use.
+    pub fn wishes(&self) -> Wishes {
+        let has_all = self.stop == Stop::Run || self.asks_about_builtins();
+        Wishes { named: self.portable_sets.clone(), has_all }
+    }
+
+    /// The dialect, with the length of scalable vectors fixed where fixed ones stand in for them.
+    pub fn dialect_for(&self, target: Target) -> Dialect {
+        let is_named = |name: &String| name.parse() == Ok(InstructionSet::Sve);
+        let is_emulated = match target.is_home_of(InstructionSet::Sve) {
+            true if self.stop == Stop::Run => !target.has(Feature::Sve),
+            true => self.portable_sets.iter().any(is_named) && !target.has(Feature::Sve),
+            false => {
+                self.stop == Stop::Run
+                    || self.asks_about_builtins()
+                    || !self.portable_sets.is_empty()
+            }
+        };
+        let length = self.dialect.scalable_length;
+        let scalable_length =
+            if is_emulated { length.emulated(target.vector_bits()) } else { length };
+        Dialect { scalable_length, ..self.dialect }
+    }
+
     /// Whether the output is for a person to read, and so the same on every host.
     pub fn is_inspection(&self) -> bool {
-        let asks_about_builtins =
-            matches!(self.query, Some(Query::Explain(_) | Query::ListBuiltins(_)));
-        asks_about_builtins
+        self.asks_about_builtins()
             || self.stop == Stop::DumpAst
             || self.emits_llvm && self.stop == Stop::Link
     }

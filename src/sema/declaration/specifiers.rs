@@ -234,9 +234,7 @@ impl<'t> Sema<'_, 't> {
             ["char", "const", "double", "float", "int", "long", "short", "unsigned", "void"];
         let help = match self.scopes.tags.get(symbol) {
             Some(tagged) => Some(format!("a tag needs its keyword: write '{tagged}'")),
-            None if self.is_foreign_neon_type(symbol) => {
-                Some("only AArch64 has it: guard its use with '#ifdef __aarch64__'".to_owned())
-            }
+            None if let Some(help) = self.foreign_type_help(symbol) => Some(help),
             None => self.missing_header_help(symbol).or_else(|| {
                 nearest(&symbol, typedefs().chain(keywords))
                     .map(|name| format!("did you mean '{name}'?"))

@@ -12,12 +12,12 @@ use crate::{
     types::Type,
 };
 
-impl<'a, 't> Sema<'a, 't> {
+impl<'t> Sema<'_, 't> {
     /// The builtins that the program can call and whose names pass `filter`, shortest name first.
-    fn callable(&self, filter: impl Fn(&str) -> bool) -> impl Iterator<Item = &'a Builtin> {
+    fn callable(&self, filter: impl Fn(&str) -> bool) -> impl Iterator<Item = &'t Builtin> {
         let names = self.table_builtin_names().filter(|name| filter(name));
         let names = names.sorted_by_key(|name| (name.len(), *name)).dedup();
-        names.filter_map(|name| self.table_builtin(name)).filter(|builtin| builtin.is_available())
+        names.filter_map(|name| self.table_builtin(name))
     }
 
     /// Names the same operation for the types of `arguments`.
@@ -37,11 +37,11 @@ impl<'a, 't> Sema<'a, 't> {
         let sibling = siblings.min_by_key(|sibling| {
             (element(sibling) != wanted, strsim::levenshtein(name, &sibling.name))
         })?;
-        Some(format!("these arguments suit '{sibling}'"))
+        Some(format!("these arguments suit '{}'", sibling.prototype))
     }
 
     fn is_exact_argument(&self, value: Value<'t>, parameter: &Parameter) -> bool {
-        let Some(ty) = self.c_type(parameter.ty) else { return false };
+        let Some(ty) = self.c_type(&parameter.c, &[]) else { return false };
         match (value.ty.pointee(), ty.pointee()) {
             (Some(from), Some(to)) => from.is_void() || from.unqualified() == to.unqualified(),
             _ if parameter.immediate.is_some() => value.as_integer().is_some(),

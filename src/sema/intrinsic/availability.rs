@@ -1,34 +1,58 @@
 //! Whether the target has a builtin, and the function the features that it needs.
 
+use std::fmt::Display;
+
 use itertools::Itertools;
 
 use crate::{
-    builtins::Builtin,
+    builtins::{self, Builtin, Entry, Isa, Operation},
     diagnostics::{Diagnostic, Kind},
     sema::{Checked, Reported, Sema},
-    source::Span,
     syntax::ast::Name,
-    target::Arch,
 };
 
-impl<'a> Sema<'a, '_> {
-    pub(super) fn available_builtin(&mut self, name: Name) -> Checked<&'a Builtin> {
-        let builtin = self.table_builtin(&name.symbol).expect("the caller has found the builtin");
+impl<'t> Sema<'_, 't> {
+    /// A table is checked on samples, so a row may still fail for one size or vector length.
+    pub(super) fn in_table<T>(
+        &mut self,
+        name: Name,
+        result: Result<T, impl Display>,
+    ) -> Checked<T> {
+        let message = |error| format!("the row for '{}' fails here: {error}", name.symbol);
+        result.or_else(|error| self.fail(name.span, message(error)))
+    }
+
+    pub(super) fn available_builtin(
+        &mut self,
+        name: Name,
+        entry: Entry<'t>,
+    ) -> Checked<&'t Builtin> {
+        let builtin = self.in_table(name, entry.builtin(self.machine(), &[]))?;
+        let (symbol, here) = (name.symbol, self.options.target.arch);
+        if let Some(intrinsic) = self.foreign_intrinsic(builtin) {
+            let (here, reason) =
+                (here.name(), format!("no row says what '{intrinsic}' does there"));
+            return self.fail(name.span, format!("'{symbol}' cannot run on {here}: {reason}"));
+        }
         if builtin.is_available() {
             return Ok(builtin);
         }
-        let (symbol, here) = (name.symbol, self.options.target.arch);
         if let Some(reason) = &builtin.unsupported {
             return self.fail(name.span, format!("'{symbol}' is not supported: {reason}"));
         }
-        // x86-64 only borrows what AArch64 has, which is no reason to mention it.
-        let mut homes = self.options.catalog.architectures(&symbol).collect_vec();
-        if homes.len() > 1 {
-            homes.retain(|&arch| arch != Arch::X86_64);
+        // Where it only runs portably is no reason to go there.
+        let mut homes = entry.architectures().collect_vec();
+        let native = &entry.library.instruction_set.native;
+        if homes.iter().any(|isa| native.contains(isa)) {
+            homes.retain(|isa| native.contains(isa));
         }
+        let homes = homes.into_iter().map(builtins::arch).collect_vec();
         let Some(home) = homes.first() else {
             return self.fail(name.span, format!("'{symbol}' has no body for any target"));
         };
+        if homes.contains(&here) {
+            return self.fail(name.span, format!("'{symbol}' has no portable meaning"));
+        }
         let names = homes.iter().map(|arch| arch.name()).join(" and ");
         self.error(
             name.span,
@@ -37,16 +61,30 @@ impl<'a> Sema<'a, '_> {
         .help(format!(
             "compile with '--target={}', or guard the call with '#ifdef {}'",
             home.triple(),
-            guard(*home)
+            home.guard()
         ));
         Err(Reported)
+    }
+
+    /// An intrinsic of another architecture that the builtin calls, and that no row replaces.
+    fn foreign_intrinsic(&self, builtin: &Builtin) -> Option<String> {
+        let (machine, catalog) = (self.machine(), self.options.catalog);
+        let steps = &builtin.body(|feature| self.frame.target.has(feature))?.steps;
+        steps.iter().find_map(|step| match &step.operation {
+            Operation::Call(callee, _) => self.foreign_intrinsic(callee),
+            Operation::Intrinsic(intrinsic)
+                if Isa::of_intrinsic(&intrinsic.base)? != machine.isa =>
+            {
+                Some(intrinsic.name()).filter(|name| catalog.replacement(name, machine).is_none())
+            }
+            _ => None,
+        })
     }
 
     /// The features that a builtin needs and the current function lacks.
     pub(super) fn missing_features<'b>(&self, builtin: &'b Builtin) -> Vec<&'b str> {
         let has = |feature: &str| self.frame.target.has(feature);
-        let needed = builtin.body(has).into_iter().flat_map(|body| &body.features);
-        needed.map(|feature| &**feature).filter(|feature| !has(feature)).collect()
+        builtin.body(has).into_iter().flat_map(|body| body.lacking(has)).collect()
     }
 
     pub(super) fn add_features(&mut self, features: &[&str]) {
@@ -55,7 +93,7 @@ impl<'a> Sema<'a, '_> {
     }
 
     /// Whether the function has the builtin's features. Only code that never runs may lack them.
-    pub(super) fn require_features(&mut self, builtin: &Builtin, span: Span) -> bool {
+    pub(super) fn require_features(&mut self, builtin: &Builtin, name: Name) -> bool {
         let (target, missing) = (self.frame.target, self.missing_features(builtin));
         if missing.is_empty() || self.options.infers_features {
             self.add_features(&missing);
@@ -66,19 +104,10 @@ impl<'a> Sema<'a, '_> {
         }
         let noun = if missing.len() == 1 { "feature" } else { "features" };
         let names = missing.iter().map(|feature| format!("'{feature}'")).join(" and ");
-        let text = format!("'{}' needs the target {noun} {names}", builtin.name);
-        let mut error = Diagnostic::new(Kind::Error, span, text);
+        let text = format!("'{}' needs the target {noun} {names}", name.symbol);
+        let mut error = Diagnostic::new(Kind::Error, name.span, text);
         error.help(target.advice(&missing));
         self.error_if_compiled(error);
         false
-    }
-}
-
-/// The macro that only compilers for `arch` define.
-fn guard(arch: Arch) -> &'static str {
-    match arch {
-        Arch::Aarch64 => "__aarch64__",
-        Arch::Arm => "__arm__",
-        Arch::X86_64 => "__x86_64__",
     }
 }

@@ -1,154 +1,135 @@
-//! Uses of the builtins that tables define, which behave like functions.
-//!
-//! A builtin is found only when no declaration has its name, so a program's own function wins.
+//! Calls of the builtins that tables define, which behave like functions.
 
 mod advice;
 mod availability;
+mod choose;
+mod fold;
+mod names;
 mod types;
 mod wrapper;
 
-use std::ops::RangeInclusive;
-
-use super::{Checked, Reported, Sema, Value, expression::Purpose};
+use super::{Checked, Reported, Sema, Value, constant, expression::Purpose};
 use crate::{
-    builtins::{self, Builtin},
+    builtins::{Builtin, Immediate},
     source::Span,
-    support::{Symbol, nearest},
     syntax::ast::{self, Name},
-    target::Arch,
-    tree::{self, Call, Callee, ExprKind},
+    tree::{self, Call, Callee, Constant, ExprKind},
     types::{Signature, Type},
 };
 
 /// One argument of a call.
 #[derive(Clone, Copy)]
-struct Argument<'a, 't> {
-    builtin: &'a Builtin,
+struct Argument<'t> {
+    /// The builtin's name as the call spells it.
+    callee: Name,
+    builtin: &'t Builtin,
     position: usize,
     value: Value<'t>,
 }
 
-impl Argument<'_, '_> {
+impl Argument<'_> {
     fn describe(self) -> String {
-        format!("argument {} of '{}'", self.position + 1, self.builtin.name)
+        format!("argument {} of '{}'", self.position + 1, self.callee.symbol)
     }
 }
 
-impl<'a, 't> Sema<'a, 't> {
-    fn table_entry(&self, name: &str) -> Option<&'a Builtin> {
-        self.options.catalog.get(name, self.options.target.arch)
-    }
-
-    fn is_revealed(&self, builtin: &Builtin) -> bool {
-        builtin
-            .header
-            .as_deref()
-            .is_none_or(|header| self.pragmas.builtin_headers.contains(&header))
-    }
-
-    fn table_builtin(&self, name: &str) -> Option<&'a Builtin> {
-        self.table_entry(name).filter(|builtin| self.is_revealed(builtin))
-    }
-
-    pub(super) fn is_table_builtin(&self, name: Symbol) -> bool {
-        self.table_builtin(&name).is_some()
-    }
-
-    /// Whether an undeclared name is a builtin without its header, or a slip for one.
-    pub(super) fn resembles_table_builtin(&self, name: Symbol) -> bool {
-        self.table_entry(&name).is_some() || nearest(&name, self.table_builtin_names()).is_some()
-    }
-
-    /// Whether an undeclared name lacks only the element type that would make it a builtin's.
-    pub(super) fn is_builtin_stem(&self, name: Symbol) -> bool {
-        let suffixes = ["s32", "u8", "f32"];
-        !self.pragmas.builtin_headers.is_empty()
-            && suffixes
-                .iter()
-                .any(|suffix| self.table_builtin(&format!("{name}_{suffix}")).is_some())
-    }
-
-    pub(super) fn call_without_suffix<T>(
-        &mut self,
-        name: Name,
-        arguments: &[ast::Expr],
-    ) -> Checked<T> {
-        let help =
-            self.values(arguments).ok().and_then(|values| self.sibling_help(&name.symbol, &values));
-        let message =
-            format!("'{}' is not a builtin: a NEON name ends with its element type", name.symbol);
-        self.error(name.span, message).help.extend(help);
-        Err(Reported)
-    }
-
-    /// The names worth suggesting: the built-in ones only once the program has shown an interest.
-    pub(super) fn table_builtin_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let catalog = self.options.catalog;
-        let has_header = !self.pragmas.builtin_headers.is_empty();
-        let all = has_header.then(|| catalog.names()).into_iter().flatten();
-        all.chain(catalog.user_names())
-    }
-
-    /// Whether a name is that of a NEON type which the target's `<arm_neon.h>` lacks.
-    pub(super) fn is_foreign_neon_type(&self, name: Symbol) -> bool {
-        let is_64_bit_only = name.starts_with("float64x") || name.starts_with("mfloat8");
-        self.options.target.arch == Arch::Arm
-            && is_64_bit_only
-            && builtins::Type::is_neon_name(&name)
-    }
-
-    /// The header that declares a builtin, or one of NEON's types.
-    pub(super) fn table_header(&self, name: Symbol) -> Option<&'a str> {
-        match self.table_entry(&name) {
-            Some(builtin) => builtin.header.as_deref(),
-            None => {
-                let is_missing = !self.pragmas.builtin_headers.contains(&types::HEADER);
-                (is_missing && builtins::Type::is_neon_name(&name)).then_some(types::HEADER)
-            }
-        }
-    }
-
+impl<'t> Sema<'_, 't> {
     pub(super) fn table_builtin_call(
         &mut self,
         name: Name,
         arguments: &[ast::Expr],
         span: Span,
     ) -> Checked<Value<'t>> {
-        let builtin = self.available_builtin(name);
-        let (values, builtin) = (self.values(arguments), builtin?);
-        let has_features = self.require_features(builtin, name.span);
-        let (values, signature) = (values?, self.builtin_signature(builtin, name.span)?);
-        self.check_builtin_arity(builtin, &values, span)?;
+        let (entries, values) = (self.table_entries(&name.symbol), self.values(arguments));
+        let entry = match entries[..] {
+            [only] if !only.is_open() => only,
+            _ => self.choose_builtin(name, &entries, values.as_ref().map_err(|&it| it)?, span)?,
+        };
+        let builtin = self.available_builtin(name, entry)?;
+        let has_features = self.require_features(builtin, name);
+        let values = values?;
+        self.check_builtin_arity(name, builtin, &values, span)?;
+        let like = if entry.is_open() { &values[..] } else { &[] };
+        let signature = self.builtin_signature(builtin, like, name.span)?;
 
-        let (mut passed, mut can_run) = (Vec::new(), true);
-        for (position, (&value, &ty)) in values.iter().zip(signature.parameters).enumerate() {
-            let argument = Argument { builtin, position, value };
-            passed.push(match &builtin.parameters[position].immediate {
-                Some(range) => {
-                    let number = self.immediate(argument, range)?;
-                    can_run &= number.is_some();
-                    self.integer(number.unwrap_or(*range.start()), ty, value.span)
+        let argument = |(position, &value)| Argument { callee: name, builtin, position, value };
+        let arguments: Vec<_> = values.iter().enumerate().map(argument).collect();
+        let (mut passed, mut immediates) = (Vec::new(), vec![0; values.len()]);
+        for (&argument, &ty) in arguments.iter().zip(signature.parameters) {
+            passed.push(match &builtin.parameters[argument.position].immediate {
+                Some(wanted) => {
+                    immediates[argument.position] = self.immediate(argument, wanted)?;
+                    self.integer(immediates[argument.position], ty, argument.value.span)
                 }
                 None => self.builtin_argument(argument, ty, &values)?,
             });
         }
-        let call = self.row_call(name.symbol, signature, &passed, span);
-        if has_features && can_run {
-            return Ok(call);
+        let objection = builtin.objection(&immediates).map(|(position, wanted)| {
+            let (argument, number) = (arguments[position], immediates[position]);
+            (argument.value.span, format!("{} must be {wanted}, not {number}", argument.describe()))
+        });
+        let outcome = objection.map_or_else(|| self.fold(builtin, &passed, &immediates, name), Err);
+        match outcome {
+            Err((span, message)) if self.frame.is_reachable => self.fail(span, message),
+            Ok(bytes) if has_features => {
+                let folded =
+                    bytes.and_then(|it| constant::from_bytes(self.arena, &it, signature.result));
+                Ok(match folded {
+                    Some(value) => self.constant(value, signature.result, span),
+                    None => self.row_call(builtin, signature, &passed, span),
+                })
+            }
+            _ => Ok(self.dead_call(builtin, signature, passed, span)),
         }
-        // The call is in dead code. After a trap it is also dead to LLVM, at any level.
-        Ok(self.comma(self.builtin(tree::Builtin::Trap, &[], self.known.void, span), call))
+    }
+
+    /// The bytes of the call's value if it is a constant, or the error if it is poison.
+    fn fold(
+        &self,
+        builtin: &Builtin,
+        arguments: &[Value<'t>],
+        immediates: &[i128],
+        name: Name,
+    ) -> Result<Option<Vec<u8>>, (Span, String)> {
+        let bytes = |value: &Value<'t>| constant::to_bytes(*value.as_constant()?, value.ty);
+        let known: Vec<_> = arguments.iter().map(bytes).collect();
+        // An argument that is not a constant is still to be evaluated, used or not.
+        let is_constant = known.iter().all(Option::is_some);
+        let may_round = self.frame.result.is_none() || self.float_environment().is_default();
+        match fold::evaluate(builtin, &known, immediates, self.frame.target, may_round) {
+            Ok(value) => Ok(value.filter(|_| is_constant)),
+            Err(fault) => Err((name.span, format!("this call of '{}' {fault}", name.symbol))),
+        }
+    }
+
+    /// A call that cannot be compiled, in code that never runs.
+    fn dead_call(
+        &self,
+        builtin: &'t Builtin,
+        signature: Signature<'t>,
+        mut arguments: Vec<Value<'t>>,
+        span: Span,
+    ) -> Value<'t> {
+        let harmless = builtin.parameters.iter().zip(builtin.sample_immediates());
+        for (argument, (parameter, number)) in arguments.iter_mut().zip(harmless) {
+            if parameter.immediate.is_some() {
+                *argument = self.integer(number, argument.ty, argument.span);
+            }
+        }
+        // After a trap it is also dead to LLVM, at any level.
+        let trap = self.builtin(tree::Builtin::Trap, &[], self.known.void, span);
+        self.comma(trap, self.row_call(builtin, signature, &arguments, span))
     }
 
     fn row_call(
         &self,
-        name: Symbol,
+        builtin: &'t Builtin,
         signature: Signature<'t>,
         arguments: &[Value<'t>],
         span: Span,
     ) -> Value<'t> {
         let call = Call {
-            callee: Callee::Row(name),
+            callee: Callee::Row(builtin),
             signature: self.arena.alloc(signature),
             arguments: self.arena.alloc_slice_copy(arguments),
         };
@@ -157,6 +138,7 @@ impl<'a, 't> Sema<'a, 't> {
 
     fn check_builtin_arity(
         &mut self,
+        name: Name,
         builtin: &Builtin,
         values: &[Value<'t>],
         span: Span,
@@ -165,47 +147,36 @@ impl<'a, 't> Sema<'a, 't> {
         if wanted == given {
             return Ok(());
         }
-        let (name, amount) = (&builtin.name, if given < wanted { "few" } else { "many" });
-        let sibling = self.sibling_help(name, values);
+        let (name, amount) = (name.symbol, if given < wanted { "few" } else { "many" });
+        let sibling = self.sibling_help(&name, values);
         let message =
             format!("too {amount} arguments to '{name}': expected {wanted}, found {given}");
         self.error(span, message)
-            .help(format!("it is declared as '{builtin}'"))
+            .help(format!("it is declared as '{}'", builtin.prototype))
             .help
             .extend(sibling);
         Err(Reported)
     }
 
-    /// An immediate's value. It has none if it is out of range where that cannot matter.
-    fn immediate(
-        &mut self,
-        argument: Argument,
-        range: &RangeInclusive<i64>,
-    ) -> Checked<Option<i64>> {
-        let Argument { value, builtin, position } = argument;
-        let (low, high) = (range.start(), range.end());
-        let wanted = if low == high { low.to_string() } else { format!("from {low} to {high}") };
-        let Some(number) = value.as_integer().filter(|_| value.ty.is_integer()) else {
-            let message = format!("{} must be an integer constant, {wanted}", argument.describe());
-            self.error(value.span, message).help(format!(
-                "'{}' is part of the instruction; a macro, an enumerator or a 'const int' with a \
-                 constant initializer will do, and a parameter will not",
-                builtin.parameters[position].name
-            ));
-            return Err(Reported);
-        };
-        match i64::try_from(number).ok().filter(|number| range.contains(number)) {
-            None if self.frame.is_reachable => self.fail(
-                value.span,
-                format!("{} must be {wanted}, not {number}", argument.describe()),
-            ),
-            fitting => Ok(fitting),
+    fn immediate(&mut self, argument: Argument<'t>, wanted: &Immediate) -> Checked<i128> {
+        let Argument { value, builtin, position, .. } = argument;
+        if let Some(Constant::Int(number)) =
+            self.static_value(value).filter(|_| value.ty.is_integer())
+        {
+            return Ok(number);
         }
+        let message = format!("{} must be an integer constant, {wanted}", argument.describe());
+        self.error(value.span, message).help(format!(
+            "'{}' is part of the instruction; a macro, an enumerator or a 'const int' with a \
+             constant initializer will do, and a parameter will not",
+            builtin.parameters[position].name
+        ));
+        Err(Reported)
     }
 
     fn builtin_argument(
         &mut self,
-        argument: Argument<'_, 't>,
+        argument: Argument<'t>,
         ty: Type<'t>,
         all: &[Value<'t>],
     ) -> Checked<Value<'t>> {
@@ -223,7 +194,7 @@ impl<'a, 't> Sema<'a, 't> {
         let error = self
             .error(value.span, format!("{} must be {wanted}, not {found}", argument.describe()));
         if help.is_empty() {
-            error.help(format!("it is declared as '{}'", argument.builtin));
+            error.help(format!("it is declared as '{}'", argument.builtin.prototype));
         }
         error.help.extend(help);
         Err(Reported)

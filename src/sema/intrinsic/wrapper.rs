@@ -18,7 +18,14 @@ use crate::{
 
 impl<'t> Sema<'_, 't> {
     pub(in crate::sema) fn table_builtin_operand(&mut self, name: Name) -> Checked<Operand<'t>> {
-        let (builtin, span) = (self.available_builtin(name)?, name.span);
+        let (entries, span) = (self.table_entries(&name.symbol), name.span);
+        if entries.len() > 1 || entries[0].is_open() {
+            let message = format!("'{}' has no address, because it is overloaded", name.symbol);
+            self.error(span, message)
+                .help("use a full name, or call it from a function of your own");
+            return Err(Reported);
+        }
+        let builtin = self.available_builtin(name, entries[0])?;
         if builtin.has_immediates() {
             let message =
                 format!("'{}' has no address, because it takes an immediate", builtin.name);
@@ -43,11 +50,11 @@ impl<'t> Sema<'_, 't> {
     /// among builtins at run time.
     fn define_wrapper(
         &mut self,
-        builtin: &Builtin,
+        builtin: &'t Builtin,
         symbol: Symbol,
         span: Span,
     ) -> Checked<&'t Global<'t>> {
-        let signature = self.builtin_signature(builtin, span)?;
+        let signature = self.builtin_signature(builtin, &[], span)?;
         let ty = self.types.function(signature);
         let parameters: Vec<_> =
             signature.parameters.iter().map(|&ty| self.temporary(ty, span)).collect();
@@ -55,7 +62,7 @@ impl<'t> Sema<'_, 't> {
             .iter()
             .map(|local| self.place(PlaceKind::Local(local), local.ty.get(), span));
         let arguments: Vec<_> = arguments.map(|place| self.load(place)).collect();
-        let call = self.row_call(Symbol::new(&builtin.name), signature, &arguments, span);
+        let call = self.row_call(builtin, signature, &arguments, span);
         let kind =
             if call.ty.is_void() { StmtKind::Evaluate(call) } else { StmtKind::Return(Some(call)) };
         let statements = self.arena.alloc([Stmt { kind, span, has_label: false }]);

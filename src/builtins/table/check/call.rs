@@ -1,16 +1,17 @@
-//! Checks calls: of LLVM intrinsics, conversions, definitions and other builtins.
+//! Checks calls of conversions, definitions and other builtins.
 
 use std::mem;
 
 use super::{
     super::{
-        CALL_LIMIT, Isa, Place, Result,
-        bindings::{Bindings, Term},
-        body::{Argument, Intrinsic, Operation},
-        builtin::Parameter,
-        family::Entry,
-        library::Scope,
-        syntax::{Body, Call, Definition},
+        CALL_LIMIT, Place, Result,
+        bindings::Term,
+        body::{Argument, Operation, StepId},
+        builtin::Prototype,
+        constant::Constant,
+        entry::Entry,
+        library::Library,
+        syntax::{Call, Definition},
         types::{Element, Shape, Type},
     },
     Checker, Frame, Located, Operand,
@@ -45,10 +46,9 @@ impl<'s> Checker<'s> {
         place: Place,
         expected: Option<Type>,
     ) -> Result<Operand> {
-        let (bindings, scope) = (&self.frame.bindings, self.frame.scope);
-        let path = &call.callee.path;
-        let name = bindings.full_name(path)?;
-        let types = call.callee.types.iter().map(|ty| bindings.ty(ty)).collect::<Result<_>>()?;
+        let (bindings, path) = (&self.frame.bindings, &call.callee.path);
+        let (name, types) = (bindings.full_name(path)?, bindings.types(&call.callee.types)?);
+        let (scope, has_builtins) = (bindings.library, !self.callers.is_empty());
         let used = Use { name, types, values: self.arguments(call)?, place };
 
         if used.name.starts_with("llvm.") {
@@ -60,7 +60,8 @@ impl<'s> Checker<'s> {
         if let Some((definition, home)) = scope.definition(&used.name) {
             return self.expand(definition, home, used, expected);
         }
-        if let Some(entry) = scope.entry(&used.name) {
+        // Outside a body, the row that this would find may be the one that is being expanded.
+        if has_builtins && let Some(entry) = scope.entry(&used.name) {
             return self.builtin(entry, &used);
         }
         if let Some(value) = self.primitive(&used)? {
@@ -68,6 +69,7 @@ impl<'s> Checker<'s> {
         }
         match self.frame.bindings.term(path)? {
             Term::Type(Type::Value(shape)) => self.convert(shape, &used),
+            Term::Type(pointer @ Type::Pointer { .. }) => self.as_pointer(pointer, &used),
             _ => path.place.unknown("builtin", &used.name),
         }
     }
@@ -85,48 +87,21 @@ impl<'s> Checker<'s> {
                 return value.place.error(format!("'...' needs a tuple, not {ty}"));
             };
             for (position, shape) in (0..).zip(fields) {
-                let operand = self.push(Type::Value(shape), Operation::Field(tuple, position));
+                let operand = Operand::Typed(self.part(tuple, position, shape));
                 values.push(Located { operand, place: value.place });
             }
         }
         Ok(values)
     }
 
-    fn intrinsic(&mut self, call: &Call, used: Use, expected: Option<Type>) -> Result<Operand> {
-        let bindings = &self.frame.bindings;
-        if bindings.isa == Isa::X86
-            && let name = bindings.mangle(&call.callee)?
-            && let Some(entry) = self.frame.scope.entry(&name)
-        {
-            // One replacement of an intrinsic uses another directly, which also reveals any cycle.
-            if self.callers.last().is_some_and(|last| last.starts_with("llvm.") && *last != name) {
-                return self.builtin(entry, &Use { name, types: Vec::new(), ..used });
-            }
-            if let [Body { block: Err(reason), .. }] = &entry.family.row.bodies[..] {
-                (self.is_absent, self.unsupported) = (true, Some(reason.clone()));
-            }
-        }
-        let owner = match used.name.split('.').nth(1) {
-            Some("aarch64") => Isa::A64,
-            Some("arm") => Isa::A32,
-            Some("x86") => Isa::X86,
-            _ => bindings.isa,
-        };
-        self.is_absent |= !bindings.isa.runs(owner);
-        let declared = call.result.as_ref().map(|ty| bindings.type_name(ty)).transpose()?;
-        let Some(result) = declared.or(expected).or(used.types.first().copied()) else {
-            return used
-                .place
-                .error("say what this intrinsic yields, with '-> type' after the call");
-        };
-        let argument = |value: &Located| match value.operand {
-            Operand::Integer(_) => self.exactly(value, Type::INT),
-            _ => Ok(self.typed(value)?.0),
-        };
-        let arguments = used.values.iter().map(argument).collect::<Result<_>>()?;
-        let place = self.frame.used_at.unwrap_or(used.place);
-        let intrinsic = Intrinsic { base: used.name, overloads: used.types, arguments, place };
-        Ok(self.push(result, Operation::Intrinsic(intrinsic)))
+    pub(super) fn part(&mut self, tuple: StepId, position: u32, shape: Shape) -> StepId {
+        self.step(Type::Value(shape), Operation::Field(tuple, Constant::number(position.into())))
+    }
+
+    fn as_pointer(&mut self, pointer: Type, used: &Use) -> Result<Operand> {
+        used.expect(0, 1)?;
+        let address = self.index(&used.values[0])?;
+        Ok(self.push(pointer, Operation::Address(address)))
     }
 
     fn convert(&mut self, to: Shape, used: &Use) -> Result<Operand> {
@@ -135,15 +110,21 @@ impl<'s> Checker<'s> {
         if !matches!(value.operand, Operand::Typed(_)) {
             return Ok(Operand::Typed(self.exactly(value, Type::Value(to))?));
         }
+        if let (pointer, Type::Pointer { .. }) = self.typed(value)?
+            && to.lanes.is_none()
+            && !to.element.is_float()
+        {
+            return Ok(self.push(Type::Value(to), Operation::Address(pointer)));
+        }
         let (step, from) = self.shaped(value)?;
-        if from.lanes != to.lanes {
+        if !from.has_lanes_of(to) {
             return used.place.error(format!("{from} does not convert to {to}: the lanes differ"));
         }
         if to.element == Element::BOOL && from.element != Element::BOOL {
             return used.place.error("compare with zero to make a bool");
         }
         let are_floats = from.element.is_float() && to.element.is_float();
-        if are_floats && from != to && from.bits() == to.bits() {
+        if are_floats && from.element != to.element && from.bits() == to.bits() {
             return used.place.error(format!("{from} converts to {to} only by way of f32"));
         }
         Ok(self.push(Type::Value(to), Operation::Convert { value: step, saturate: true }))
@@ -152,18 +133,17 @@ impl<'s> Checker<'s> {
     fn expand(
         &mut self,
         definition: &Definition,
-        home: &'s dyn Scope,
+        home: &'s Library,
         used: Use,
         expected: Option<Type>,
     ) -> Result<Operand> {
         used.expect(definition.types.len(), definition.values.len())?;
-        let mut bindings = Bindings::new(self.frame.bindings.isa, 0);
+        let mut bindings = self.frame.bindings.emptied(home);
         for (name, ty) in definition.types.iter().zip(used.types) {
             bindings.bind(name.clone(), Term::Type(ty));
         }
         let used_at = self.frame.used_at.or(Some(used.place));
-        let inner = Frame { scope: home, bindings, values: Vec::new(), used_at };
-        let outer = mem::replace(&mut self.frame, inner);
+        let outer = mem::replace(&mut self.frame, Frame::new(bindings, used_at));
         for (name, value) in definition.values.iter().zip(used.values) {
             self.name(name, value.operand);
         }
@@ -172,7 +152,7 @@ impl<'s> Checker<'s> {
         Ok(value.map_err(|error| error.inside(&used.name, used.place))?.operand)
     }
 
-    fn builtin(&mut self, entry: Entry, used: &Use) -> Result<Operand> {
+    pub(super) fn builtin(&mut self, entry: Entry, used: &Use) -> Result<Operand> {
         if let Some(start) = self.callers.iter().position(|caller| *caller == used.name) {
             let cycle = self.callers[start..].join(" -> ");
             return used.place.error(format!("a cycle of calls: {cycle} -> {}", used.name));
@@ -182,7 +162,7 @@ impl<'s> Checker<'s> {
         if self.callers.len() > CALL_LIMIT {
             return too_deep();
         }
-        let callee = entry.builtin(self.frame.bindings.isa, self.callers)?;
+        let callee = entry.builtin(self.frame.bindings.machine, self.callers)?;
         self.height =
             callee.bodies.iter().map(|body| body.height + 1).fold(self.height, usize::max);
         if self.height > CALL_LIMIT {
@@ -194,22 +174,27 @@ impl<'s> Checker<'s> {
         }
         let work = callee.bodies.iter().map(|body| body.size).max();
         self.spend(work.unwrap_or(0), used.place)?;
-        let pairs = callee.parameters.iter().zip(&used.values);
-        let arguments = pairs.map(|(parameter, value)| self.pass(value, parameter));
-        let arguments = arguments.collect::<Result<_>>()?;
+        let arguments = self.pass(&used.values, callee)?;
         Ok(self.push(callee.result, Operation::Call(callee.clone(), arguments)))
     }
 
-    fn pass(&mut self, value: &Located, parameter: &Parameter) -> Result<Argument> {
-        let Some(range) = &parameter.immediate else {
-            return Ok(Argument::Value(self.exactly(value, parameter.ty)?));
-        };
-        let constant = self.integer(value)?;
-        let fits = |known| i64::try_from(known).is_ok_and(|known| range.contains(&known));
-        if !constant.uses_immediates() && !constant.known().is_some_and(fits) {
-            let (low, high) = (range.start(), range.end());
-            return value.place.error(format!("expected a constant from {low} to {high}"));
+    fn pass(&mut self, values: &[Located], callee: &Prototype) -> Result<Vec<Argument>> {
+        let pairs = values.iter().zip(&callee.parameters);
+        let arguments = pairs.map(|(value, parameter)| match parameter.immediate {
+            Some(_) => self.integer(value).map(Argument::Immediate),
+            None => self.exactly(value, parameter.ty).map(Argument::Value),
+        });
+        let arguments = arguments.collect::<Result<Vec<_>>>()?;
+        // Those that depend on the caller's own immediates are checked at each call in C.
+        let known = arguments.iter().map(|argument| match argument {
+            Argument::Value(_) => Some(0),
+            Argument::Immediate(constant) if constant.uses_immediates() => None,
+            Argument::Immediate(constant) => constant.known().or(Some(i128::MAX)),
+        });
+        let known = known.collect::<Option<Vec<_>>>();
+        if let Some((position, wanted)) = known.and_then(|known| callee.objection(&known)) {
+            return values[position].place.error(format!("expected a constant {wanted}"));
         }
-        Ok(Argument::Immediate(constant))
+        Ok(arguments)
     }
 }

@@ -6,7 +6,7 @@ use super::{
         bindings::Term,
         body::{Operation, StepId},
         constant::Constant,
-        syntax::{Comparison, Expression, Form, Operator, Path, Prefix},
+        syntax::{Comparison, Expression, ExpressionKind, Operator, Path, Prefix},
         types::{Element, Shape, Type},
     },
     Checker, Located, Operand,
@@ -24,9 +24,9 @@ impl Checker<'_> {
             return place.error(format!("this nests more than {NESTING_LIMIT} levels deep"));
         }
         self.depth += 1;
-        let operand = self.form(&expression.form, place, expected)?;
+        let operand = self.operand(&expression.kind, place, expected)?;
         self.depth -= 1;
-        let is_name = matches!(expression.form, Form::Path(_));
+        let is_name = matches!(expression.kind, ExpressionKind::Path(_));
         let work = match &operand {
             Operand::Integer(constant) if is_name => constant.size(),
             _ => 1,
@@ -35,11 +35,16 @@ impl Checker<'_> {
         Ok(Located { operand, place })
     }
 
-    fn form(&mut self, form: &Form, place: Place, expected: Option<Type>) -> Result<Operand> {
-        match form {
-            Form::Path(path) => self.path(path),
-            Form::Real(real) => Ok(Operand::Real(*real)),
-            Form::List(elements) => {
+    fn operand(
+        &mut self,
+        kind: &ExpressionKind,
+        place: Place,
+        expected: Option<Type>,
+    ) -> Result<Operand> {
+        match kind {
+            ExpressionKind::Path(path) => self.path(path),
+            ExpressionKind::Real(real) => Ok(Operand::Real(*real)),
+            ExpressionKind::List(elements) => {
                 let element = |element| {
                     let value = self.expression(element, None)?;
                     self.integer(&value)
@@ -47,34 +52,42 @@ impl Checker<'_> {
                 let elements = elements.iter().map(element).collect::<Result<_>>()?;
                 Ok(Operand::Integer(Constant::list(elements)))
             }
-            Form::Prefix(prefix, operand) => {
+            ExpressionKind::Prefix(prefix, operand) => {
                 let value = self.expression(operand, None)?;
                 self.prefix(*prefix, &value)
             }
-            Form::Infix(operators, operands) => {
+            ExpressionKind::Infix(operators, operands) => {
                 let operator = *operators.get(self.frame.bindings.choice).unwrap_or(&operators[0]);
                 let left = self.expression(&operands[0], None)?;
                 let right = self.expression(&operands[1], None)?;
                 self.infix(operator, &left, &right, place)
             }
-            Form::Conditional(parts) => self.conditional(parts, expected),
-            Form::Subscript(parts) => {
+            ExpressionKind::Conditional(parts) => self.conditional(parts, expected),
+            ExpressionKind::Subscript(parts) => {
                 let whole = self.expression(&parts[0], None)?;
                 let index = self.expression(&parts[1], None)?;
                 self.subscript(&whole, &index)
             }
-            Form::Call(call) => self.call(call, place, expected),
+            ExpressionKind::Call(call) => self.call(call, place, expected),
+            ExpressionKind::Inner => self.inner(place),
+            ExpressionKind::Repetition(repetition) => self.repeat(repetition, expected),
         }
     }
 
     fn path(&mut self, path: &Path) -> Result<Operand> {
         let name = self.frame.bindings.spell(path)?;
+        if path.is_quoted {
+            return Ok(Operand::Word(name.into()));
+        }
         if let Some((_, value)) = self.frame.values.iter().rev().find(|(n, _)| **n == *name) {
             return Ok(value.clone());
         }
         match self.frame.bindings.term(path)? {
             Term::Number(number) => Ok(Operand::Integer(Constant::number(number))),
             Term::Type(ty) => Ok(Operand::Type(ty)),
+            Term::Word(word) if *word != *name || self.frame.bindings.variable(&name).is_some() => {
+                Ok(Operand::Word(word))
+            }
             Term::Word(word) if &*word == "i" => Ok(Operand::Integer(Constant::lane())),
             Term::Word(word) => path.place.unknown("name", &word),
         }
@@ -124,14 +137,17 @@ impl Checker<'_> {
         place: Place,
     ) -> Result<Operand> {
         use {Comparison::*, Operator::*};
+        let truth = |holds: bool| Operand::Integer(Constant::number(holds.into()));
         match (&left.operand, &right.operand, operator) {
             (Operand::Integer(left), Operand::Integer(right), _) => {
                 let constant = Constant::infix(operator, left.clone(), right.clone());
                 return Ok(Operand::Integer(constant));
             }
             (Operand::Type(left), Operand::Type(right), Compare(test @ (Equal | NotEqual))) => {
-                let holds = (left == right) == (test == Equal);
-                return Ok(Operand::Integer(Constant::number(holds.into())));
+                return Ok(truth((left == right) == (test == Equal)));
+            }
+            (Operand::Word(left), Operand::Word(right), Compare(test @ (Equal | NotEqual))) => {
+                return Ok(truth((left == right) == (test == Equal)));
             }
             (Operand::Typed(pointer), _, Add)
                 if let ty @ Type::Pointer { .. } = self.steps[*pointer].ty =>
@@ -178,44 +194,17 @@ impl Checker<'_> {
         Ok((shape, steps))
     }
 
-    fn conditional(&mut self, parts: &[Expression; 3], expected: Option<Type>) -> Result<Operand> {
-        let condition = self.expression(&parts[0], None)?;
-        // A condition on the row's variables picks a branch, and the other need not make sense.
-        if let Operand::Integer(constant) = &condition.operand
-            && let Some(known) = constant.known()
-        {
-            return Ok(self.expression(&parts[if known != 0 { 1 } else { 2 }], expected)?.operand);
-        }
-        let then = self.expression(&parts[1], expected)?;
-        let otherwise = self.expression(&parts[2], expected)?;
-        if let [Operand::Integer(c), Operand::Integer(a), Operand::Integer(b)] =
-            [&condition.operand, &then.operand, &otherwise.operand]
-        {
-            return Ok(Operand::Integer(Constant::conditional(c.clone(), a.clone(), b.clone())));
-        }
-        let (shape, [then, otherwise]) = self.alike([&then, &otherwise], expected)?;
-        let is_scalar = match &condition.operand {
-            Operand::Integer(constant) => !constant.varies_by_lane(),
-            _ => self.shaped(&condition)?.1.lanes.is_none(),
-        };
-        let test = if is_scalar { Shape::scalar(Element::BOOL) } else { shape.with(Element::BOOL) };
-        let condition = match condition.operand {
-            Operand::Integer(constant) => {
-                let is_set = Constant::prefix(Prefix::Not, Constant::prefix(Prefix::Not, constant));
-                Located { operand: Operand::Integer(is_set), ..condition }
-            }
-            _ => condition,
-        };
-        let condition = self.exactly(&condition, Type::Value(test))?;
-        Ok(self.push(Type::Value(shape), Operation::Select([condition, then, otherwise])))
-    }
-
     fn subscript(&mut self, whole: &Located, index: &Located) -> Result<Operand> {
         let (step, ty) = self.typed(whole)?;
         if let Some(fields) = ty.fields() {
-            let position = self.integer(index)?.known().and_then(|n| u32::try_from(n).ok());
-            return match position.and_then(|n| Some((n, *fields.get(n as usize)?))) {
-                Some((n, shape)) => Ok(self.push(Type::Value(shape), Operation::Field(step, n))),
+            let position = self.integer(index)?;
+            let part = match (position.known(), ty) {
+                (Some(n), _) => usize::try_from(n).ok().and_then(|n| fields.get(n)),
+                (None, Type::Tuple(..)) if position.uses_immediates() => fields.first(),
+                _ => None,
+            };
+            return match part {
+                Some(&shape) => Ok(self.push(Type::Value(shape), Operation::Field(step, position))),
                 None => index.place.error(format!("{ty} has no such part")),
             };
         }
@@ -248,7 +237,7 @@ impl Checker<'_> {
         }
     }
 
-    fn index(&mut self, value: &Located) -> Result<StepId> {
+    pub(super) fn index(&mut self, value: &Located) -> Result<StepId> {
         if let Operand::Integer(_) = value.operand {
             return self.exactly(value, Type::INT);
         }

@@ -1,24 +1,26 @@
-//! Checks one member of a family for one architecture, and turns its bodies into typed steps.
+//! Checks one member of a family for one machine, and turns its bodies into typed steps.
 //!
 //! Definitions are expanded here and every type is made concrete, so that evaluating a body later
 //! cannot fail. Only LLVM can tell whether an intrinsic exists and takes the types it is given.
 
 mod call;
+mod control;
 mod expression;
+mod intrinsic;
+mod memory;
 mod primitive;
 mod row;
-
-use std::mem;
 
 pub use row::builtin;
 
 use super::{
     Place, Result, SIZE_LIMIT,
     bindings::{Bindings, Term},
-    body::{Body, Operation, Step, StepId},
-    builtin::Builtin,
+    body::{Guard, Operation, Step, StepId},
+    builtin::Parameter,
     constant::Constant,
-    library::Scope,
+    layer::Layer,
+    machine::InstructionSet,
     syntax::{Expression, Name, Statement},
     types::{Shape, Type},
 };
@@ -31,6 +33,8 @@ enum Operand {
     Real(f64),
     /// A type, which can only be compared with another.
     Type(Type),
+    /// Text, for placeholders and comparisons.
+    Word(Name),
 }
 
 /// An operand with the text that it came from.
@@ -40,48 +44,87 @@ struct Located {
     place: Place,
 }
 
-/// The names of a row, or of one use of a definition.
+/// A layer of a builtin, with the one of its bodies that is in hand.
+type Stage<'s> = (&'s Layer<'s>, &'s [Statement]);
+
+/// The names of a row, of a form, or of one use of a definition.
 struct Frame<'s> {
-    scope: &'s dyn Scope,
-    bindings: Bindings,
+    bindings: Bindings<'s>,
     values: Vec<(Name, Operand)>,
-    /// The call in the row's own text that led to this definition.
+    /// The place in the row's own text that led to this definition or form.
     used_at: Option<Place>,
+    /// In a form, what `...` stands for: the next form, and at last the row.
+    inner: &'s [Stage<'s>],
+}
+
+impl<'s> Frame<'s> {
+    fn new(bindings: Bindings<'s>, used_at: Option<Place>) -> Self {
+        Self { bindings, values: Vec::new(), used_at, inner: &[] }
+    }
 }
 
 struct Checker<'s> {
     frame: Frame<'s>,
+    /// That of the row in hand.
+    instruction_set: &'s InstructionSet,
+    /// Where the name of the row in hand stands.
+    row: Place,
     /// The builtin in hand, after those whose check led to it.
     callers: &'s [&'s str],
     steps: Vec<Step>,
+    /// What the next step runs under.
+    guard: Option<Guard>,
     /// The work so far, with the steps of called builtins.
     size: usize,
     /// The longest chain of calls so far.
     height: usize,
     /// How many expressions are open.
     depth: usize,
-    /// Whether the body uses something that the architecture lacks.
+    /// Whether the body uses something that the machine lacks.
     is_absent: bool,
     /// Why it lacks that, where a row says.
     unsupported: Option<Name>,
 }
 
 /// Evaluates a condition or a bound, which may depend on nothing but the row's variables.
-pub fn number(expression: &Expression, bindings: &Bindings, scope: &dyn Scope) -> Result<i128> {
-    let value = Checker::new(scope, bindings.clone(), &[]).expression(expression, None)?;
-    match value.operand {
-        Operand::Integer(constant) if let Some(number) = constant.known() => Ok(number),
+pub fn number(expression: &Expression, bindings: &Bindings) -> Result<i128> {
+    let known = condition(expression, &[], bindings)?.known();
+    known.map_or_else(|| expression.place.error("expected an integer constant"), Ok)
+}
+
+/// Evaluates a condition that may also depend on the immediates among `parameters`.
+pub fn condition(
+    expression: &Expression,
+    parameters: &[Parameter],
+    bindings: &Bindings,
+) -> Result<Constant> {
+    let mut checker = Checker::new(bindings.clone(), &[]);
+    checker.receive(parameters);
+    match checker.expression(expression, None)?.operand {
+        Operand::Integer(constant) if !constant.varies_by_lane() => Ok(constant),
         _ => expression.place.error("expected an integer constant"),
     }
 }
 
+/// Evaluates the block of a spelling.
+pub fn text(block: &[Statement], bindings: Bindings) -> Result<String> {
+    let value = Checker::new(bindings, &[]).block(block, None)?;
+    match value.operand {
+        Operand::Word(word) => Ok(word.to_string()),
+        Operand::Integer(constant) if let Some(number) = constant.known() => Ok(number.to_string()),
+        _ => value.place.error("expected text in double quotes, or a number"),
+    }
+}
+
 impl<'s> Checker<'s> {
-    fn new(scope: &'s dyn Scope, bindings: Bindings, callers: &'s [&'s str]) -> Self {
-        let frame = Frame { scope, bindings, values: Vec::new(), used_at: None };
+    fn new(bindings: Bindings<'s>, callers: &'s [&'s str]) -> Self {
         Self {
-            frame,
+            instruction_set: &bindings.library.instruction_set,
+            frame: Frame::new(bindings, None),
+            row: Place::default(),
             callers,
             steps: Vec::new(),
+            guard: None,
             size: 0,
             height: 0,
             depth: 0,
@@ -90,32 +133,15 @@ impl<'s> Checker<'s> {
         }
     }
 
-    /// The checked body, unless it uses something that the architecture lacks.
-    fn body(
-        &mut self,
-        builtin: &Builtin,
-        block: &[Statement],
-        features: Vec<Name>,
-    ) -> Result<Option<Body>> {
-        for (position, parameter) in builtin.parameters.iter().enumerate() {
+    /// Names the builtin's parameters.
+    fn receive(&mut self, parameters: &[Parameter]) {
+        for (position, parameter) in parameters.iter().enumerate() {
             let value = match parameter.immediate {
                 Some(_) => Operand::Integer(Constant::immediate(position)),
                 None => self.push(parameter.ty, Operation::Parameter(position)),
             };
             self.name(&parameter.name, value);
         }
-        let value = self.block(block, Some(builtin.result))?;
-        let result = match value.operand {
-            Operand::Typed(step) if builtin.result == Type::Void => step,
-            _ => self.exactly(&value, builtin.result)?,
-        };
-        Ok((!self.is_absent).then_some(Body {
-            features,
-            steps: mem::take(&mut self.steps),
-            result,
-            size: self.size,
-            height: self.height,
-        }))
     }
 
     fn block(&mut self, block: &[Statement], expected: Option<Type>) -> Result<Located> {
@@ -138,6 +164,7 @@ impl<'s> Checker<'s> {
             Operand::Typed(step) => Some(Term::Type(self.steps[*step].ty)),
             Operand::Type(ty) => Some(Term::Type(*ty)),
             Operand::Integer(constant) => constant.known().map(Term::Number),
+            Operand::Word(word) => Some(Term::Word(word.clone())),
             Operand::Real(_) => None,
         };
         if let Some(term) = term {
@@ -151,7 +178,7 @@ impl<'s> Checker<'s> {
     }
 
     fn step(&mut self, ty: Type, operation: Operation) -> StepId {
-        self.steps.push(Step { ty, operation, name: None });
+        self.steps.push(Step { ty, operation, name: None, guard: self.guard });
         self.steps.len() - 1
     }
 
@@ -171,6 +198,7 @@ impl<'s> Checker<'s> {
             }
             Operand::Typed(step) => Ok((step, self.steps[step].ty)),
             Operand::Type(ty) => value.place.error(format!("expected a value, not the type {ty}")),
+            Operand::Word(_) => value.place.error("expected a value, not text"),
             _ => value.place.error("this constant needs a type, as in 's32(1)'"),
         }
     }
@@ -211,6 +239,9 @@ impl<'s> Checker<'s> {
 fn check_lanes(constant: &Constant, shape: Shape, place: Place) -> Result<()> {
     let lanes = match (constant.varies_by_lane(), shape.lanes) {
         (true, None) => return place.error(format!("{shape} has no lanes for this constant")),
+        (true, _) if shape.is_scalable() => {
+            return place.error(format!("a constant of {shape} is the same in every lane"));
+        }
         (true, Some(lanes)) => lanes,
         (false, _) => 1,
     };

@@ -3,8 +3,9 @@
 use super::{
     super::{
         Result, TUPLE_LIMIT,
-        body::{Operation, StepId},
-        types::{Element, Shape, Type},
+        body::{Intrinsic, Operation, StepId},
+        constant::Constant,
+        types::{Element, Extent, Shape, Type},
     },
     Checker, Located, Operand,
     call::Use,
@@ -15,7 +16,8 @@ impl Checker<'_> {
     /// `None` if no primitive has the name.
     pub(super) fn primitive(&mut self, used: &Use) -> Result<Option<Operand>> {
         let (ty, operation) = match used.name.as_str() {
-            "poison" => (Type::Value(result_shape(used, 0)?), Operation::Poison),
+            "poison" => (any_type(used)?, Operation::Poison),
+            "undefined" => (any_type(used)?, Operation::Undefined),
             "bitcast" => self.bitcast(used)?,
             "convert_in_range" => self.convert_in_range(used)?,
             "mask" => self.mask(used)?,
@@ -24,8 +26,14 @@ impl Checker<'_> {
             "tuple" => self.tuple(used)?,
             "lookup" => self.lookup(used)?,
             "multiply_add" | "multiply_subtract" => self.multiply_add(used)?,
-            "load" | "load_acquire" => self.load(used)?,
-            "store" | "store_release" => self.store(used)?,
+            "matrix_product" => self.product(used)?,
+            "matrix_transpose" => self.transpose(used)?,
+            "load" | "load_acquire" | "load_streaming" | "load_masked" | "load_scattered" => {
+                self.load(used)?
+            }
+            "store" | "store_release" | "store_streaming" | "store_masked" | "store_scattered" => {
+                self.store(used)?
+            }
             _ => return Ok(None),
         };
         Ok(Some(self.push(ty, operation)))
@@ -35,12 +43,12 @@ impl Checker<'_> {
     fn bitcast(&mut self, used: &Use) -> Result<(Type, Operation)> {
         let to = result_shape(used, 1)?;
         match self.typed(&used.values[0])? {
-            (value, Type::Value(from)) if from.bits() == to.bits() => {
+            (value, Type::Value(from)) if from.has_size_of(to) => {
                 Ok((Type::Value(to), Operation::Bitcast(value)))
             }
-            (tuple, Type::Tuple(from, count)) if from.bits() == to.bits() => {
+            (tuple, Type::Tuple(from, count)) if from.has_size_of(to) => {
                 let part = |position| {
-                    let part = self.step(Type::Value(from), Operation::Field(tuple, position));
+                    let part = self.part(tuple, position, from);
                     self.step(Type::Value(to), Operation::Bitcast(part))
                 };
                 Ok((Type::Tuple(to, count), Operation::Tuple((0..count).map(part).collect())))
@@ -52,7 +60,7 @@ impl Checker<'_> {
     fn convert_in_range(&mut self, used: &Use) -> Result<(Type, Operation)> {
         let to = result_shape(used, 1)?;
         let (value, from) = self.shaped(&used.values[0])?;
-        if !from.element.is_float() || to.element.is_float() || from.lanes != to.lanes {
+        if !from.element.is_float() || to.element.is_float() || !from.has_lanes_of(to) {
             return used.place.error(format!("expected floats with the lanes of {to}, not {from}"));
         }
         Ok((Type::Value(to), Operation::Convert { value, saturate: false }))
@@ -79,6 +87,10 @@ impl Checker<'_> {
         };
         let sources = self.integer(index)?;
         check_lanes(&sources, to, index.place)?;
+        let is_splat = sources.known() == Some(0) && second.is_none();
+        if (to.is_scalable() || from.is_scalable()) && !(is_splat && to.has_lanes_of(from)) {
+            return used.place.error("a shuffle of a scalable vector only repeats its lane 0");
+        }
         let available = i128::from(from.lane_count()) * if second.is_some() { 2 } else { 1 };
         let mut known = (0..to.lane_count()).filter_map(|lane| sources.evaluate(&[], lane));
         if let Some(source) = known.find(|source| !(-1..available).contains(source)) {
@@ -108,6 +120,9 @@ impl Checker<'_> {
         check_lanes(&entries, table, used.values[0].place)?;
         let (index, indices) = self.shaped(&used.values[1])?;
         let length = table.lane_count();
+        if indices.is_scalable() || table.is_scalable() {
+            return used.place.error("'lookup' needs a fixed number of lanes");
+        }
         if !length.is_power_of_two() || indices.element.is_float() {
             return used.place.error("'lookup' needs a power of two entries, and integer indices");
         }
@@ -124,38 +139,69 @@ impl Checker<'_> {
         Ok((Type::Value(shape), Operation::MultiplyAdd { operands, subtract }))
     }
 
-    fn load(&mut self, used: &Use) -> Result<(Type, Operation)> {
-        let shape = result_shape(used, 1)?;
-        let acquire = is_atomic(used, shape)?;
-        let pointer = self.pointer(&used.values[0])?;
-        Ok((Type::Value(shape), Operation::Load { pointer, acquire }))
-    }
-
-    fn store(&mut self, used: &Use) -> Result<(Type, Operation)> {
+    fn product(&mut self, used: &Use) -> Result<(Type, Operation)> {
         used.expect(0, 2)?;
-        let pointer = self.pointer(&used.values[0])?;
-        let (value, shape) = self.shaped(&used.values[1])?;
-        Ok((Type::Void, Operation::Store { pointer, value, release: is_atomic(used, shape)? }))
+        let (a, left, [rows, inner]) = self.matrix(&used.values[0])?;
+        let (b, right, [height, columns]) = self.matrix(&used.values[1])?;
+        let agree = inner == height && left.element == right.element;
+        let Some(result) = Shape::matrix(left.element, rows, columns).filter(|_| agree) else {
+            return used.place.error(format!("{left} and {right} have no product"));
+        };
+        let (shapes, sizes) = ([result, left, right], [rows, inner, columns]);
+        Ok(self.matrix_intrinsic("multiply", &shapes, &[a, b], &sizes, used))
     }
 
-    fn pointer(&mut self, value: &Located) -> Result<StepId> {
-        self.exactly(value, Type::POINTER)
+    fn transpose(&mut self, used: &Use) -> Result<(Type, Operation)> {
+        used.expect(0, 1)?;
+        let (matrix, shape, [rows, columns]) = self.matrix(&used.values[0])?;
+        let result = Shape { extent: Extent::Matrix { rows: columns }, ..shape };
+        Ok(self.matrix_intrinsic("transpose", &[result], &[matrix], &[rows, columns], used))
+    }
+
+    fn matrix(&self, value: &Located) -> Result<(StepId, Shape, [u32; 2])> {
+        let (step, shape) = self.shaped(value)?;
+        match shape.dimensions() {
+            Some(dimensions) => Ok((step, shape, dimensions)),
+            None => value.place.error(format!("expected a matrix, not {shape}")),
+        }
+    }
+
+    /// A call of `llvm.matrix.NAME`, whose result has the first of `shapes`.
+    fn matrix_intrinsic(
+        &mut self,
+        name: &str,
+        shapes: &[Shape],
+        operands: &[StepId],
+        sizes: &[u32],
+        used: &Use,
+    ) -> (Type, Operation) {
+        let size =
+            |&size: &u32| self.step(Type::INT, Operation::Integer(Constant::number(size.into())));
+        let arguments = operands.iter().copied().chain(sizes.iter().map(size)).collect();
+        let intrinsic = Intrinsic {
+            base: format!("llvm.matrix.{name}"),
+            overloads: shapes.iter().copied().map(Type::Value).collect(),
+            arguments,
+            place: self.frame.used_at.unwrap_or(used.place),
+        };
+        (Type::Value(shapes[0]), Operation::Intrinsic(intrinsic))
+    }
+}
+
+/// The one type in angle brackets, of a primitive that takes no arguments.
+fn any_type(used: &Use) -> Result<Type> {
+    used.expect(1, 0)?;
+    match used.types[0] {
+        Type::Void => used.place.error("void has no value"),
+        ty => Ok(ty),
     }
 }
 
 /// The one type in angle brackets, of a primitive that takes `values` arguments.
-fn result_shape(used: &Use, values: usize) -> Result<Shape> {
+pub(super) fn result_shape(used: &Use, values: usize) -> Result<Shape> {
     used.expect(1, values)?;
     match used.types[0] {
         Type::Value(shape) => Ok(shape),
         other => used.place.error(format!("expected a scalar or a vector type, not {other}")),
     }
-}
-
-fn is_atomic(access: &Use, shape: Shape) -> Result<bool> {
-    let is_atomic = matches!(access.name.as_str(), "load_acquire" | "store_release");
-    if is_atomic && (shape.lanes.is_some() || !matches!(shape.bits(), 8 | 16 | 32 | 64)) {
-        return access.place.error(format!("an atomic access takes a C scalar, not {shape}"));
-    }
-    Ok(is_atomic)
 }

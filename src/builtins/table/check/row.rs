@@ -1,77 +1,63 @@
-//! Works out a builtin's signature, and which of its row's bodies serve an architecture.
+//! Chooses the bodies that serve a machine, and checks each form around the body of its row.
 
-use std::ops::RangeInclusive;
+use std::mem;
 
 use super::{
     super::{
-        Isa, Place, Result,
-        bindings::{Bindings, Term},
+        BODY_LIMIT, Place, Result,
+        body::{Body, Operation},
         builtin::{Builtin, Parameter},
-        family::Entry,
-        library::{Scope, is_identifier},
-        syntax::{self, Expression, Name, ParameterType, Tag},
-        types::{Element, Kind, Type},
+        entry::Entry,
+        layer::{self, Layer},
+        machine::{InstructionSet, Machine},
+        syntax::{self, Name, Tag},
+        types::Type,
     },
-    Checker, number,
+    Checker, Frame, Located, Operand, Stage,
 };
 
-pub fn builtin(entry: Entry, isa: Isa, callers: &[&str]) -> Result<Builtin> {
-    let row = &entry.family.row;
-    let name = entry.family.name(entry.member)?;
-    let mut bindings = entry.family.members[entry.member].bindings.clone();
-    bindings.isa = isa;
-    let result = row.result.as_ref().map_or(Ok(Type::Void), |ty| bindings.type_name(ty))?;
-    bindings.bind("R".into(), Term::Type(result));
-    let parameter = |(ty, name): &(_, Name)| parameter(ty, name.clone(), &bindings, entry.scope);
-    let parameters = row.parameters.iter().map(parameter).collect::<Result<Vec<_>>>()?;
+/// One body of each layer, from the outermost form inwards.
+type Chain<'s> = Vec<(&'s Layer<'s>, &'s syntax::Body)>;
 
-    let header = row.header.clone();
+pub fn builtin(entry: Entry, machine: Machine, callers: &[&str]) -> Result<Builtin> {
+    let layers = layer::layers(entry, machine)?;
+    let make = |_: &_| layer::prototype(entry, &layers).map(Into::into);
+    let prototype = entry.member.prototypes.get(machine, make)?;
     let mut builtin =
-        Builtin { name, header, parameters, result, bodies: Vec::new(), unsupported: None };
-    if exists(&builtin, entry, isa)? {
-        add_bodies(&mut builtin, entry, &bindings, callers)?;
+        Builtin { prototype: prototype.clone(), bodies: Vec::new(), unsupported: None };
+    if prototype.exists {
+        let callers = [callers, &[&prototype.name]].concat();
+        let is_alone = entry.library.members(entry.item).nth(1).is_none();
+        let added = add_bodies(&mut builtin, entry, &layers, &callers);
+        added.map_err(|error| if is_alone { error } else { error.for_member(&prototype.name) })?;
     }
     Ok(builtin)
-}
-
-/// Whether the tags and the signature allow the builtin on `isa`.
-fn exists(builtin: &Builtin, entry: Entry, isa: Isa) -> Result<bool> {
-    let mut exists = entry.tags().all(|tag| !matches!(tag, Tag::Only(only) if !isa.runs(*only)));
-    if !is_identifier(&builtin.name) {
-        // Only x86-64 replaces intrinsics.
-        return Ok(exists && isa == Isa::X86);
-    }
-    for ty in builtin.parameters.iter().map(|parameter| parameter.ty).chain([builtin.result]) {
-        exists &= exists_in_c(ty, isa, entry.family.row.name.path.place)?;
-    }
-    Ok(exists)
 }
 
 /// Checks the bodies, best first, up to one that needs no features of its own.
 fn add_bodies(
     builtin: &mut Builtin,
     entry: Entry,
-    bindings: &Bindings,
+    layers: &[Layer],
     callers: &[&str],
 ) -> Result<()> {
-    let callers = [callers, &[&builtin.name]].concat();
-    for body in preferred(&entry.family.row.bodies, bindings.isa) {
-        let block = match &body.block {
-            Ok(block) => block,
+    let (set, machine) = (&*entry.library.instruction_set, layers[0].bindings.machine);
+    let row = entry.row().name.path.place;
+    for chain in chains(layers, None, set, row)? {
+        let stages = chain.iter().map(|&(layer, body)| Ok((layer, &**body.block.as_ref()?)));
+        let stages = match stages.collect::<std::result::Result<Vec<Stage>, &Name>>() {
+            Ok(stages) => stages,
             Err(reason) => {
                 builtin.unsupported = Some(reason.clone());
                 break;
             }
         };
-        let features = features(entry.tags().chain(&body.tags), bindings.isa);
-        let mut checker = Checker::new(entry.scope, bindings.clone(), &callers);
-        let checked = checker.body(builtin, block, features);
-        let checked = checked.map_err(|error| match entry.family.members.len() {
-            1 => error,
-            _ => error.for_member(&builtin.name),
-        })?;
+        let own_tags = || chain.iter().flat_map(|(_, body)| &body.tags);
+        let features = features(entry.tags().chain(own_tags()), set, machine);
+        let mut checker = Checker { row, ..Checker::new(layers[0].bindings.clone(), callers) };
+        let checked = checker.body(&builtin.parameters, &stages, features)?;
         builtin.unsupported = checker.unsupported;
-        let is_final = checked.is_some() && body.tags.is_empty();
+        let is_final = checked.is_some() && own_tags().next().is_none();
         builtin.bodies.extend(checked);
         if is_final {
             break;
@@ -80,17 +66,46 @@ fn add_bodies(
     Ok(())
 }
 
-/// The bodies that serve `isa`: its own, the unmarked one, and on x86-64 those of AArch64.
-fn preferred(bodies: &[syntax::Body], isa: Isa) -> impl Iterator<Item = &syntax::Body> {
-    let order = [Some(isa), None].into_iter().chain((isa == Isa::X86).then_some(Some(Isa::A64)));
-    order.flat_map(|mark| bodies.iter().filter(move |body| body.isa == mark))
+/// Each way to choose a body for every layer, best first. Of the row's, those with `label` count.
+fn chains<'s>(
+    layers: &'s [Layer<'s>],
+    label: Option<&str>,
+    set: &InstructionSet,
+    row: Place,
+) -> Result<Vec<Chain<'s>>> {
+    let Some((layer, inner)) = layers.split_last() else { return Ok(Vec::new()) };
+    let machine = layer.bindings.machine;
+    let marked = |mark| layer.bodies.iter().filter(move |body| body.mark == mark);
+    let own_label = label.filter(|_| inner.is_empty());
+    let serves = |body: &&syntax::Body| {
+        body.label.as_deref() == own_label && set.allows(body.tags.iter(), machine)
+    };
+    let mut found = Vec::new();
+    for body in set.marks(machine).into_iter().flat_map(marked).filter(serves) {
+        let tails = match (&body.inner, label) {
+            (None, _) => vec![Chain::new()],
+            (Some(Some(own)), Some(outer)) => {
+                chains(inner, Some(&format!("{own}_{outer}")), set, row)?
+            }
+            (Some(own), _) => chains(inner, own.as_deref().or(label), set, row)?,
+        };
+        found.extend(tails.into_iter().map(|tail| [vec![(layer, body)], tail].concat()));
+        if found.len() > BODY_LIMIT {
+            return row.error(format!("this builtin has more than {BODY_LIMIT} bodies"));
+        }
+    }
+    Ok(found)
 }
 
-fn features<'t>(tags: impl Iterator<Item = &'t Tag>, isa: Isa) -> Vec<Name> {
+fn features<'t>(
+    tags: impl Iterator<Item = &'t Tag>,
+    set: &InstructionSet,
+    machine: Machine,
+) -> Vec<Name> {
     let mut names = Vec::new();
     for tag in tags {
         if let Tag::Feature(owner, name, _) = tag
-            && isa.heeds_features_of(*owner)
+            && set.heeds_features_of(*owner, machine)
             && !names.contains(name)
         {
             names.push(name.clone());
@@ -99,50 +114,61 @@ fn features<'t>(tags: impl Iterator<Item = &'t Tag>, isa: Isa) -> Vec<Name> {
     names
 }
 
-fn parameter(
-    ty: &ParameterType,
-    name: Name,
-    bindings: &Bindings,
-    scope: &dyn Scope,
-) -> Result<Parameter> {
-    let immediate = |range: RangeInclusive<i64>| (Type::INT, Some(range));
-    let bound = |expression: &Expression| {
-        let bound = i32::try_from(number(expression, bindings, scope)?);
-        bound.map(i64::from).or_else(|_| expression.place.error("an immediate must fit an int"))
-    };
-    let (ty, immediate) = match ty {
-        ParameterType::Value(ty) => match (bindings.type_name(ty)?, ty) {
-            (Type::Void, syntax::TypeName::Plain(path)) => {
-                return path.place.error("a parameter cannot be void");
-            }
-            (ty, _) => (ty, None),
-        },
-        ParameterType::Lane(of) => immediate(0..=i64::from(bindings.shape(of)?.lane_count()) - 1),
-        ParameterType::Range(low, high) => match bound(low)?..=bound(high)? {
-            range if range.is_empty() => return high.place.error("this range is empty"),
-            range => immediate(range),
-        },
-    };
-    Ok(Parameter { name, ty, immediate })
-}
-
-/// Whether C has the type on `isa`. It is an error if C has it nowhere.
-fn exists_in_c(ty: Type, isa: Isa, place: Place) -> Result<bool> {
-    let shape = match ty {
-        Type::Void | Type::Pointer { to: None, .. } => return Ok(true),
-        Type::Value(shape) | Type::Pointer { to: Some(shape), .. } => shape,
-        Type::Tuple(shape, 2..=4) if shape.is_neon(false) => shape,
-        _ => return place.error(format!("C has no type for {ty}")),
-    };
-    let Element { kind, bits } = shape.element;
-    let is_element = matches!(bits, 8 | 16 | 32 | 64) && (kind, bits) != (Kind::Poly, 32);
-    let exists = match shape.lanes {
-        Some(lanes) => is_element && lanes.is_power_of_two(),
-        None => is_element || bits == 128 || kind == Kind::Bool,
-    };
-    if !exists {
-        return place.error(format!("C has no type for {ty}"));
+impl<'s> Checker<'s> {
+    /// The checked body, unless it uses something that the machine lacks.
+    fn body(
+        &mut self,
+        parameters: &[Parameter],
+        stages: &'s [Stage<'s>],
+        features: Vec<Name>,
+    ) -> Result<Option<Body>> {
+        self.receive(parameters);
+        self.frame.inner = stages;
+        let Operand::Typed(result) = self.inner(self.row)? else { unreachable!("it has a type") };
+        let (steps, size, height) = (mem::take(&mut self.steps), self.size, self.height);
+        Ok((!self.is_absent).then_some(Body { features, steps, result, size, height }))
     }
-    let is_64_bit_only = kind == Kind::MFloat || (bits == 128 && kind != Kind::Poly);
-    Ok(isa != Isa::A32 || !is_64_bit_only)
+
+    /// Evaluates the next layer's body, which sees every value that has been named so far.
+    pub(super) fn inner(&mut self, place: Place) -> Result<Operand> {
+        let Some((&(layer, block), inner)) = self.frame.inner.split_first() else {
+            return place.error("only the body of a form can use '...'");
+        };
+        let mut values = self.frame.values.clone();
+        for parameter in &layer.parameters {
+            values.push((parameter.name.clone(), self.argument(parameter, place)?));
+        }
+        let frame = Frame::new(layer.bindings.clone(), layer.form.map(|_| self.row));
+        let outer = mem::replace(&mut self.frame, Frame { inner, ..frame });
+        values.into_iter().for_each(|(name, value)| self.name(&name, value));
+        let result = layer.result.0;
+        let value = self.block(block, Some(result)).and_then(|value| match value.operand {
+            Operand::Typed(_) if result == Type::Void => Ok(value.operand),
+            _ => self.retyped(&value, result),
+        });
+        self.frame = outer;
+        value.map_err(|error| layer.blame(error, self.row))
+    }
+
+    /// The value that a form has given the name of a parameter.
+    fn argument(&mut self, parameter: &Parameter, place: Place) -> Result<Operand> {
+        let name = &parameter.name;
+        let Some((_, operand)) = self.frame.values.iter().rev().find(|(own, _)| own == name) else {
+            return place.error(format!("the row's '{name}' needs a value before '...'"));
+        };
+        let value = Located { operand: operand.clone(), place };
+        match parameter.immediate {
+            Some(_) => self.integer(&value).map(Operand::Integer),
+            None => self.retyped(&value, parameter.ty),
+        }
+    }
+
+    /// As [`Self::exactly`], and with the sign of `ty` for what follows.
+    fn retyped(&mut self, value: &Located, ty: Type) -> Result<Operand> {
+        let step = self.exactly(value, ty)?;
+        Ok(match self.steps[step].ty == ty || ty.shape().is_none() {
+            true => Operand::Typed(step),
+            false => self.push(ty, Operation::Convert { value: step, saturate: true }),
+        })
+    }
 }

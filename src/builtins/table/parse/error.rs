@@ -19,11 +19,12 @@ const EXPECTATIONS: &[(&[Rule], &str)] = &[
     (&[Rule::equals], "'='"),
     (&[Rule::open], "'('"),
     (&[Rule::bar], "'|': a row is 'name | types | signature | body'"),
-    (&[Rule::body, Rule::bodies, Rule::tag, Rule::architecture], "the row's body"),
-    (&[Rule::keyword, Rule::row], "a row, 'set', 'define', 'header' or 'needs'"),
+    (&[Rule::body, Rule::bodies, Rule::tag, Rule::label], "the row's body"),
+    (&[Rule::keyword, Rule::row, Rule::row_name], "a row, or a keyword such as 'set' or 'define'"),
     (&[Rule::type_name, Rule::constness, Rule::parameter, Rule::member], "a type"),
     (&[Rule::name], "a name"),
     (&[Rule::header_name], "a header's name"),
+    (&[Rule::text], "text in double quotes"),
     (&[Rule::reason], "a reason in double quotes"),
     (&[Rule::symbol, Rule::operator, Rule::EOI], "an operator, ';' or the end of the line"),
 ];
@@ -42,7 +43,7 @@ pub fn explain(error: &pest::error::Error<Rule>, offset: u32) -> Error {
 
 /// Bounds the depth of the parser's recursion before it starts.
 pub fn check_nesting(text: &str, offset: u32) -> Result<()> {
-    // Each open bracket, and each `?` within it, is one level.
+    // Each open bracket, and each `?` or `for` within it, is one level.
     let mut levels: Vec<u8> = Vec::new();
     let mut in_comment = false;
     let mut previous = b'\n';
@@ -56,8 +57,12 @@ pub fn check_nesting(text: &str, offset: u32) -> Result<()> {
             b'#' => in_comment = true,
             _ if in_comment => {}
             b'(' | b'[' | b'{' | b'?' => levels.push(byte),
-            b')' | b']' | b'}' => while levels.pop() == Some(b'?') {},
-            b';' | b',' => while levels.pop_if(|level| *level == b'?').is_some() {},
+            b'f' if text[position..].starts_with("for") && is_loop(&text[position + 3..]) => {
+                levels.push(byte)
+            }
+            b')' | b']' | b'}' => while matches!(levels.pop(), Some(b'?' | b'f')) {},
+            b';' => while levels.pop_if(|level| matches!(level, b'?' | b'f')).is_some() {},
+            b',' => while levels.pop_if(|level| *level == b'?').is_some() {},
             _ => {}
         }
         if levels.len() > NESTING_LIMIT {
@@ -66,6 +71,10 @@ pub fn check_nesting(text: &str, offset: u32) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn is_loop(after_for: &str) -> bool {
+    after_for.starts_with(|next: char| next.is_whitespace() || next == '#')
 }
 
 pub fn too_deep<T>(place: Place) -> Result<T> {

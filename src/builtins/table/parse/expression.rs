@@ -61,8 +61,9 @@ impl Reader {
         let value = climb(first, &mut links.into_iter().peekable(), 0);
         let Some(then) = parts.optional(Rule::expression) else { return Ok(value) };
         let (then, otherwise) = (self.expression(then)?, parts.next(Rule::expression));
-        let form = Form::Conditional(Box::new([value, then, self.expression(otherwise)?]));
-        Ok(Expression { place, form })
+        let kind =
+            ExpressionKind::Conditional(Box::new([value, then, self.expression(otherwise)?]));
+        Ok(Expression { place, kind })
     }
 
     fn link(&mut self, operator: Node, operand: Node) -> Result<Link> {
@@ -91,7 +92,7 @@ impl Reader {
         let mut value = self.primary(parts.0.next().expect("an operand has a primary"))?;
         for subscript in parts.all(Rule::subscript) {
             let index = self.expression(Parts::of(subscript).next(Rule::expression))?;
-            value = Expression { place, form: Form::Subscript(Box::new([value, index])) };
+            value = Expression { place, kind: ExpressionKind::Subscript(Box::new([value, index])) };
         }
         for prefix in prefixes.iter().rev() {
             let prefix = match prefix.as_str() {
@@ -99,29 +100,55 @@ impl Reader {
                 "~" => Prefix::Complement,
                 _ => Prefix::Not,
             };
-            value = Expression { place, form: Form::Prefix(prefix, Box::new(value)) };
+            value = Expression { place, kind: ExpressionKind::Prefix(prefix, Box::new(value)) };
         }
         Ok(value)
     }
 
     fn primary(&mut self, node: Node) -> Result<Expression> {
         let place = self.place(&node);
-        let form = match node.as_rule() {
+        let kind = match node.as_rule() {
             Rule::expression => return self.expression(node),
-            Rule::real => Form::Real(node.as_str().parse().expect("the grammar matched a number")),
+            Rule::real => {
+                ExpressionKind::Real(node.as_str().parse().expect("the grammar matched a number"))
+            }
             Rule::list => {
                 let elements = Parts::of(node).all(Rule::expression);
-                Form::List(elements.map(|node| self.expression(node)).collect::<Result<_>>()?)
+                ExpressionKind::List(
+                    elements.map(|node| self.expression(node)).collect::<Result<_>>()?,
+                )
             }
+            Rule::inner => self.inner(node)?,
+            Rule::repetition => self.repetition(Parts::of(node))?,
             _ => self.application(Parts::of(node))?,
         };
-        Ok(Expression { place, form })
+        Ok(Expression { place, kind })
     }
 
-    fn application(&mut self, mut parts: Parts) -> Result<Form> {
-        let callee = self.callee(&mut parts)?;
+    fn inner(&mut self, node: Node) -> Result<ExpressionKind> {
+        let place = self.place(&node);
+        let label = Parts::of(node).optional(Rule::label).map(|label| label.as_str().into());
+        if *self.inner.get_or_insert_with(|| label.clone()) != label {
+            return place.error("one body of a form uses only one of the row's");
+        }
+        Ok(ExpressionKind::Inner)
+    }
+
+    fn repetition(&mut self, mut parts: Parts) -> Result<ExpressionKind> {
+        Ok(ExpressionKind::Repetition(Box::new(Repetition {
+            counter: parts.name(),
+            count: self.expression(parts.next(Rule::expression))?,
+            name: parts.name(),
+            first: self.expression(parts.next(Rule::expression))?,
+            next: self.expression(parts.next(Rule::expression))?,
+        })))
+    }
+
+    fn application(&mut self, mut parts: Parts) -> Result<ExpressionKind> {
+        let path = self.path(parts.next(Rule::path))?;
+        let callee = self.callee(path, &mut parts)?;
         let Some(list) = parts.optional(Rule::arguments) else {
-            return Ok(Form::Path(callee.path));
+            return Ok(ExpressionKind::Path(callee.path));
         };
         let argument = |node| {
             let mut parts = Parts::of(node);
@@ -130,50 +157,62 @@ impl Reader {
         };
         let arguments = Parts::of(list).all(Rule::argument).map(argument).collect::<Result<_>>()?;
         let result = parts.0.next().map(|node| self.type_name(node)).transpose()?;
-        Ok(Form::Call(Box::new(Call { callee, arguments, result })))
+        Ok(ExpressionKind::Call(Box::new(Call { callee, arguments, result })))
     }
 
-    pub(super) fn callee(&mut self, parts: &mut Parts) -> Result<Callee> {
-        let path = self.path(parts.next(Rule::path))?;
+    /// Reads the types in angle brackets, if any follow `path`.
+    pub(super) fn callee(&mut self, path: Path, parts: &mut Parts) -> Result<Callee> {
         let types = parts.optional(Rule::type_arguments).into_iter().flat_map(Node::into_inner);
         Ok(Callee { path, types: types.map(|node| self.path(node)).collect::<Result<_>>()? })
     }
 
     pub(super) fn path(&mut self, node: Node) -> Result<Path> {
         let place = self.place(&node);
+        let mut parts = Parts::of(node);
+        if let Some(text) = parts.optional(Rule::text) {
+            return self.text(text);
+        }
         let segment = |node: Node| {
-            let is_transform = node.as_rule() == Rule::transform;
-            let mut parts = Parts::of(node);
-            if is_transform {
-                let word = vec![Piece::Text(parts.next(Rule::transformer).as_str().into())];
-                return Ok(Segment { word, argument: Some(self.path(parts.next(Rule::path))?) });
+            if node.as_rule() != Rule::transform {
+                return self.segment(node);
             }
-            let pieces = parts.0.filter(|node| node.as_rule() != Rule::close_brace);
-            let word = pieces.map(|node| self.piece(node)).collect::<Result<_>>()?;
-            Ok(Segment { word, argument: None })
+            let mut parts = Parts::of(node);
+            let word = vec![Piece::Text(parts.next(Rule::transformer).as_str().into())];
+            let arguments = parts.all(Rule::path).map(|node| self.path(node));
+            Ok(Segment { word, arguments: arguments.collect::<Result<_>>()? })
         };
-        Ok(Path { place, segments: node.into_inner().map(segment).collect::<Result<_>>()? })
+        Ok(Path { place, segments: parts.0.map(segment).collect::<Result<_>>()?, is_quoted: false })
+    }
+
+    /// Reads quoted text, or a row's name.
+    pub(super) fn text(&mut self, node: Node) -> Result<Path> {
+        Ok(Path { place: self.place(&node), segments: vec![self.segment(node)?], is_quoted: true })
+    }
+
+    fn segment(&mut self, node: Node) -> Result<Segment> {
+        let pieces = node.into_inner().filter(|node| node.as_rule() != Rule::close_brace);
+        let word = pieces.map(|node| self.piece(node)).collect::<Result<_>>()?;
+        Ok(Segment { word, arguments: Vec::new() })
     }
 
     fn piece(&mut self, node: Node) -> Result<Piece> {
-        let (rule, text, place) = (node.as_rule(), node.as_str(), self.place(&node));
+        let (rule, place) = (node.as_rule(), self.place(&node));
         match rule {
-            Rule::letters => return Ok(Piece::Text(text.into())),
             Rule::path => return Ok(Piece::Value(self.path(node)?)),
-            _ => {}
+            Rule::choice | Rule::by_kind | Rule::spelled => {}
+            _ => return Ok(Piece::Text(node.as_str().into())),
         }
-        let mut parts = Parts::of(node);
-        let alternatives = parts.many(Rule::alternative);
-        let alternatives: Vec<Name> = alternatives.map(|node| node.as_str().into()).collect();
-        let subject = parts.optional(Rule::path).map(|node| self.path(node)).transpose()?;
+        let (subject, words): (Vec<_>, Vec<_>) =
+            node.into_inner().partition(|node| node.as_rule() == Rule::path);
+        let mut words: Vec<Name> = words.iter().map(|node| node.as_str().into()).collect();
+        let subject = subject.into_iter().next().map(|node| self.path(node)).transpose()?;
         Ok(match rule {
             Rule::choice => {
-                self.note_choice(place, alternatives.len())?;
-                Piece::Choice(alternatives)
+                self.note_choice(place, words.len())?;
+                Piece::Choice(words)
             }
-            Rule::by_kind => Piece::ByKind(alternatives, subject),
-            _ if text.starts_with('q') => Piece::Quad(subject),
-            _ => Piece::SizeLetter(subject),
+            Rule::by_kind => Piece::ByKind(words, subject),
+            _ => Piece::Spelled(words.remove(0), subject),
         })
     }
 
@@ -198,7 +237,10 @@ fn climb(
     while let Some(link) = links.next_if(|link| link.precedence >= loosest) {
         let right = climb(link.operand, links, link.precedence + 1);
         let place = Place { start: left.place.start, end: right.place.end };
-        left = Expression { place, form: Form::Infix(link.operators, Box::new([left, right])) };
+        left = Expression {
+            place,
+            kind: ExpressionKind::Infix(link.operators, Box::new([left, right])),
+        };
     }
     left
 }

@@ -2,6 +2,7 @@
 
 mod error;
 mod expression;
+mod row;
 
 use std::iter;
 
@@ -10,7 +11,7 @@ use pest::{
     iterators::{Pair, Pairs},
 };
 
-use super::{FORMAT, Isa, Place, Result, syntax::*};
+use super::{FORMAT, Place, Result, machine::InstructionSet, syntax::*};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/table.pest"]
@@ -19,14 +20,14 @@ struct Grammar;
 type Node<'t> = Pair<'t, Rule>;
 
 /// Parses a whole table, whose first byte is at `offset`.
-pub fn table(text: &str, offset: u32) -> Result<Vec<Item>> {
+pub fn table(text: &str, offset: u32) -> Result<Table> {
     let mut reader = Reader { offset, ..Reader::default() };
     reader.check_format(text)?;
     reader.items(Rule::table, text)
 }
 
 /// Parses items that were cut out of a table.
-pub fn excerpt(text: &str) -> Result<Vec<Item>> {
+pub fn excerpt(text: &str) -> Result<Table> {
     Reader::default().items(Rule::excerpt, text)
 }
 
@@ -37,6 +38,8 @@ struct Reader {
     needs: Vec<Tag>,
     /// The length of the `{x,y}` lists seen in the current item.
     choices: Option<usize>,
+    /// The label of the `...` seen in the current body.
+    inner: Option<Option<Name>>,
 }
 
 /// The parts of a node, which its rule in the grammar fixes.
@@ -60,6 +63,10 @@ impl<'t> Parts<'t> {
     /// The next part that is a `rule`, past any punctuation.
     fn next(&mut self, rule: Rule) -> Node<'t> {
         self.0.find(|node| node.as_rule() == rule).expect("the grammar requires this part")
+    }
+
+    fn name(&mut self) -> Name {
+        self.next(Rule::name).as_str().into()
     }
 
     /// All remaining parts that are a `rule`.
@@ -95,37 +102,69 @@ impl Reader {
             return Ok(());
         }
         self.place(&format).error(format!(
-            "this table is in format {}, and this release of mcc reads format {FORMAT}",
+            "this table is in format {}, and this release of mcc reads formats 1 to {FORMAT}",
             format.as_str()
         ))
     }
 
-    fn items(&mut self, start: Rule, text: &str) -> Result<Vec<Item>> {
+    fn items(&mut self, start: Rule, text: &str) -> Result<Table> {
         error::check_nesting(text, self.offset)?;
         let nodes = Grammar::parse(start, text).map_err(|e| error::explain(&e, self.offset))?;
-        let mut items = Vec::new();
+        let mut table = Table::default();
         for node in nodes {
             let place = self.place(&node);
             let rule = node.as_rule();
             let mut parts = Parts::of(node);
             match rule {
+                Rule::instructions => {
+                    table.instruction_sets.push((self.instruction_set(place, parts)?, place))
+                }
+                Rule::uses => {
+                    table.uses.extend(parts.0.map(|n| (n.as_str().into(), self.place(&n))))
+                }
                 Rule::header => self.header = Some(parts.next(Rule::header_name).as_str().into()),
                 Rule::needs => self.needs = self.tags(&mut parts),
-                Rule::set => items.push(Item::Set(self.set(place, parts)?)),
-                Rule::definition => items.push(Item::Definition(self.definition(place, parts)?)),
-                Rule::row => items.push(Item::Row(self.row(place, parts)?)),
-                _ => {}
+                _ => table.items.extend(self.item(rule, place, parts)?),
             }
-            if self.choices.take().is_some() && rule != Rule::row {
+            if self.choices.take().is_some() {
                 return place.error("only a row can have a '{x,y}' list");
             }
+            if self.inner.take().is_some() {
+                return place.error("only the body of a form can use '...'");
+            }
         }
-        Ok(items)
+        Ok(table)
     }
 
-    fn set(&mut self, place: Place, mut parts: Parts) -> Result<Set> {
-        let name = parts.next(Rule::name).as_str().into();
-        Ok(Set { place, name, members: self.members(parts.next(Rule::members))? })
+    fn item(&mut self, rule: Rule, place: Place, mut parts: Parts) -> Result<Option<Item>> {
+        Ok(Some(match rule {
+            Rule::size => Item::Size(size(place, parts)?),
+            Rule::set => {
+                let name = parts.name();
+                Item::Set(Set { place, name, members: self.members(parts.next(Rule::members))? })
+            }
+            Rule::definition => Item::Definition(self.definition(place, parts)?),
+            Rule::spelling => Item::Spelling(self.definition(place, parts)?),
+            Rule::form => Item::Form(self.form(place, parts)?),
+            Rule::type_row => Item::Type(self.type_row(place, parts)?),
+            Rule::row => Item::Row(self.row(place, parts)?),
+            _ => return Ok(None),
+        }))
+    }
+
+    fn instruction_set(&self, place: Place, mut parts: Parts) -> Result<InstructionSet> {
+        let mut set = InstructionSet { name: parts.name(), ..InstructionSet::default() };
+        for setting in parts.all(Rule::setting) {
+            let place = self.place(&setting);
+            let mut parts = Parts::of(setting);
+            let key = parts.name();
+            let words = parts.all(Rule::header_name).map(|word| word.as_str().into());
+            set.apply(&key, words.collect()).or_else(|problem| place.error(problem))?;
+        }
+        if set.native.is_empty() && set.portable.is_empty() {
+            return place.error("say where it runs, as in '; native = a64; portable = x86'");
+        }
+        Ok(set)
     }
 
     fn definition(&mut self, place: Place, mut parts: Parts) -> Result<Definition> {
@@ -135,151 +174,23 @@ impl Reader {
         };
         Ok(Definition {
             place,
-            name: parts.next(Rule::name).as_str().into(),
+            name: parts.name(),
             types: names(parts.next(Rule::type_names)),
             values: names(parts.next(Rule::names)),
             block: self.block(parts.next(Rule::block))?,
         })
     }
+}
 
-    fn row(&mut self, place: Place, mut parts: Parts) -> Result<Row> {
-        let name = self.callee(&mut Parts::of(parts.next(Rule::callee)))?;
-        let (mut groups, mut clauses) = (Vec::new(), Vec::new());
-        for node in parts.next(Rule::domain).into_inner() {
-            match node.as_rule() {
-                Rule::group => groups.push(self.group(node)?),
-                Rule::variable => {
-                    let mut parts = Parts::of(node);
-                    let name = parts.next(Rule::name).as_str().into();
-                    clauses.push(Clause::Variable(name, self.members(parts.next(Rule::members))?));
-                }
-                _ => clauses.push(Clause::Condition(self.expression(node)?)),
-            }
-        }
-        let mut signature = Parts::of(parts.next(Rule::signature));
-        let mut parameters: Vec<(ParameterType, Name)> = Vec::new();
-        for node in signature.many(Rule::parameter) {
-            let (place, (ty, name)) = (self.place(&node), self.parameter(node)?);
-            if parameters.iter().any(|(_, earlier)| *earlier == name) {
-                return place.error(format!("two parameters are named '{name}'"));
-            }
-            parameters.push((ty, name));
-        }
-        let result = signature.optional(Rule::type_name).map(|n| self.type_name(n)).transpose()?;
-        let bodies = Parts::of(parts.next(Rule::bodies)).all(Rule::body);
-        let bodies = bodies.map(|body| self.body(body)).collect::<Result<_>>()?;
-        Ok(Row {
-            place,
-            header: self.header.clone(),
-            needs: self.needs.clone(),
-            name,
-            choices: self.choices.unwrap_or(1),
-            groups,
-            clauses,
-            parameters,
-            result,
-            bodies,
-        })
+fn size(place: Place, mut parts: Parts) -> Result<Size> {
+    let letter = parts.name();
+    if !matches!(letter.as_bytes(), [b'A'..=b'R' | b'T'..=b'Z']) {
+        return place.error("a size is named by one capital letter, other than S");
     }
-
-    fn group(&mut self, node: Node) -> Result<Group> {
-        let place = self.place(&node);
-        let mut parts = Parts::of(node);
-        let letters = parts.optional(Rule::widths).map(|widths| widths.as_str());
-        let tags = self.tags(&mut parts);
-        let members = match parts.optional(Rule::members) {
-            Some(members) => self.members(members)?,
-            None if letters.is_some() => return place.error("expected element types, such as s32"),
-            None => Vec::new(),
-        };
-        let widths = letters.unwrap_or("S").chars().map(|letter| match letter {
-            'D' => Some(64),
-            'Q' => Some(128),
-            _ => None,
-        });
-        Ok(Group { widths: widths.collect(), tags, members })
-    }
-
-    fn members(&mut self, node: Node) -> Result<Vec<Member>> {
-        let member = |node| {
-            let mut parts = Parts::of(node);
-            Ok(Member { path: self.path(parts.next(Rule::path))?, tags: self.tags(&mut parts) })
-        };
-        node.into_inner().map(member).collect()
-    }
-
-    fn tags(&self, parts: &mut Parts) -> Vec<Tag> {
-        let tag = |node: Node| {
-            let text = &node.as_str()[1..];
-            let qualified = text.split_once('.').and_then(|(a, f)| Some((Isa::from_tag(a)?, f)));
-            match (Isa::from_tag(text), qualified) {
-                (Some(isa), _) => Tag::Only(isa),
-                (_, Some((isa, name))) => Tag::Feature(Some(isa), name.into(), self.place(&node)),
-                _ => Tag::Feature(None, text.into(), self.place(&node)),
-            }
-        };
-        parts.many(Rule::feature).map(tag).collect()
-    }
-
-    fn parameter(&mut self, node: Node) -> Result<(ParameterType, Name)> {
-        let mut parts = Parts::of(node);
-        let ty = if let Some(range) = parts.optional(Rule::range) {
-            let mut bounds = Parts::of(range);
-            let low = self.expression(bounds.next(Rule::expression))?;
-            ParameterType::Range(low, self.expression(bounds.next(Rule::expression))?)
-        } else if let Some(lane) = parts.optional(Rule::lane) {
-            ParameterType::Lane(self.path(Parts::of(lane).next(Rule::path))?)
-        } else {
-            ParameterType::Value(self.type_name(parts.next(Rule::type_name))?)
-        };
-        Ok((ty, parts.next(Rule::name).as_str().into()))
-    }
-
-    /// Reads a `type_name`, or the `tuple` or `pair` after a call's arrow.
-    fn type_name(&mut self, node: Node) -> Result<TypeName> {
-        let is_pair = node.as_rule() == Rule::pair;
-        let mut parts = Parts::of(node);
-        let is_const = parts.optional(Rule::constness).is_some();
-        let first = match parts.optional(Rule::c_integer) {
-            Some(integer) => self.c_integer(integer),
-            None => self.path(parts.next(Rule::path))?,
-        };
-        Ok(if is_pair {
-            TypeName::Pair(first, self.path(parts.next(Rule::path))?)
-        } else if let Some(count) = parts.optional(Rule::path) {
-            TypeName::Tuple(first, self.path(count)?)
-        } else if parts.optional(Rule::star).is_some() {
-            TypeName::Pointer { to: first, is_const }
-        } else {
-            TypeName::Plain(first)
-        })
-    }
-
-    /// Joins keywords such as `unsigned long` into one word.
-    fn c_integer(&self, node: Node) -> Path {
-        let place = self.place(&node);
-        let keywords: Vec<_> = node.into_inner().map(|keyword| keyword.as_str()).collect();
-        let word = vec![Piece::Text(keywords.join(" ").into())];
-        Path { place, segments: vec![Segment { word, argument: None }] }
-    }
-
-    fn body(&mut self, node: Node) -> Result<Body> {
-        let mut parts = Parts::of(node);
-        let (mut isa, mut tags) = (None, Vec::new());
-        if let Some(tag) = parts.optional(Rule::tag) {
-            let mut parts = Parts::of(tag);
-            isa = Isa::from_tag(parts.next(Rule::architecture).as_str());
-            tags = self.tags(&mut parts);
-        }
-        for tag in &mut tags {
-            if let Tag::Feature(owner @ None, ..) = tag {
-                *owner = isa;
-            }
-        }
-        let block = match parts.optional(Rule::unsupported) {
-            Some(node) => Err(Parts::of(node).next(Rule::reason).as_str().trim_matches('"').into()),
-            None => Ok(self.block(parts.next(Rule::block))?),
-        };
-        Ok(Body { isa, tags, block })
+    parts.next(Rule::equals);
+    let is_scalable = parts.optional(Rule::scalable).is_some();
+    match parts.next(Rule::format).as_str().parse() {
+        Ok(bits @ 1..) => Ok(Size { place, letter, bits, is_scalable }),
+        _ => place.error("expected a vector's size in bits"),
     }
 }

@@ -1,0 +1,63 @@
+//! Which instruction sets a program sees, and the headers that their tables give it.
+
+use itertools::Itertools;
+
+use super::{
+    Catalog, Entry, InstructionSet, Machine,
+    table::{index::Key, library::Library},
+};
+
+/// The sets that a program has asked for, should they be foreign to its machine.
+///
+/// Unless asked for they stay hidden, or a configure script would take the machine for another.
+#[derive(Clone, Debug, Default)]
+pub struct Wishes {
+    /// The names in `-mNAME-portable`.
+    pub named: Vec<String>,
+    /// Whether the program is only run or looked at, so that nothing can be misled.
+    pub has_all: bool,
+}
+
+impl Catalog {
+    pub fn instruction_sets(&self) -> impl Iterator<Item = &InstructionSet> {
+        let sets = self.libraries().map(|library| &*library.instruction_set);
+        sets.filter(|set| !set.name.is_empty()).unique_by(|set| &set.name)
+    }
+
+    /// Whether the machine has the set, or it has been asked for, itself or by a set that uses it.
+    pub fn offers(&self, set: &InstructionSet, machine: Machine, wishes: &Wishes) -> bool {
+        let is_named =
+            |it: &&Library| wishes.named.iter().any(|name| *name == *it.instruction_set.name);
+        let mut asked = self.libraries().filter(is_named).flat_map(Library::scope);
+        set.is_native(machine)
+            || set.is_portable(machine)
+                && (wishes.has_all || asked.any(|it| it.instruction_set.name == set.name))
+    }
+
+    /// The instruction set without which a header does not exist.
+    pub fn set_of_header(&self, header: &str) -> Option<&InstructionSet> {
+        self.instruction_sets().find(|set| set.headers.iter().any(|own| **own == *header))
+    }
+
+    /// The C text that reveals a header's builtins and declares its types, if tables give it any.
+    pub fn header_text(&self, header: &str, machine: Machine) -> Option<String> {
+        let has = |library: &&Library| {
+            [Key::Reveals, Key::Declares]
+                .iter()
+                .any(|&key| library.index.find(key, header).count() > 0)
+        };
+        let libraries = self.libraries().filter(|it| !header.is_empty() && has(it)).collect_vec();
+        let types = libraries.iter().rev().map(|it| it.typedefs(header, machine)).join("");
+        (!libraries.is_empty()).then(|| format!("#pragma mcc builtins \"{header}\"\n{types}"))
+    }
+
+    /// The C text that declares those types of users' tables which belong to no header.
+    pub fn predeclared_types(&self, machine: Machine) -> String {
+        self.user_libraries().rev().map(|library| library.typedefs("", machine)).join("")
+    }
+
+    /// Each declaration of a type's name, for any machine.
+    pub fn declarations(&self, name: &str) -> impl Iterator<Item = Entry<'_>> {
+        self.libraries().flat_map(move |library| library.entries(Key::Type, name))
+    }
+}
