@@ -1,6 +1,7 @@
 //! The whole test suite. `tests/README.md` says how to run it and how to add to it.
 
 mod abi;
+mod attributes;
 mod debug_info;
 mod documentation;
 mod driver;
@@ -34,6 +35,7 @@ fn main() -> ExitCode {
         driver::tests,
         flags::tests,
         documentation::tests,
+        attributes::tests,
         layers::tests,
         harness::file_tests,
     ];

@@ -2,6 +2,7 @@
 
 use super::{Attributes, attribute::is_condition, declarator::Parameters};
 use crate::{
+    diagnostics::Warning,
     sema::{Checked, Sema, Value},
     source::Span,
     support::Symbol,
@@ -84,6 +85,13 @@ impl<'t> Contract<'t> {
 impl<'t> Sema<'_, 't> {
     pub(super) fn mark_parameter(&mut self, local: &Local<'t>, attributes: &Attributes<'t>) {
         let (is_nonnull, kind) = (attributes.contract.nonnull != 0, attributes.passed_size);
+        if attributes.cleanup.is_some() {
+            self.warn(
+                Warning::IgnoredAttributes,
+                local.span,
+                "'cleanup' is ignored on a parameter",
+            );
+        }
         if kind.is_some() && !local.ty.get().is_pointer() {
             self.error(local.span, "only a pointer can have 'pass_object_size'");
         } else if is_nonnull || kind.is_some() {

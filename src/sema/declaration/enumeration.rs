@@ -48,6 +48,7 @@ impl<'t> Sema<'_, 't> {
         let mut attributes = Attributes::default();
         self.attributes(&mut attributes, specifier.attributes);
         self.restrict(enumeration.span, &attributes);
+        self.remembered.must_be_used.extend(attributes.warns_of_unused_result.then_some(ty));
         if attributes.aligned.is_some() || attributes.may_alias {
             self.error(span, "'aligned' and 'may_alias' are not supported on an enum")
                 .help("put them on a typedef of it");

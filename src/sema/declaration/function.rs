@@ -49,9 +49,19 @@ impl<'t> Sema<'_, 't> {
         } else {
             self.bind_global(name, global)?;
         }
-        if !attributes.is_overloadable || !attributes.contract.passed_sizes.is_empty() {
+        if self.globals.facts(global).mangled_name.is_none() {
             self.recognize_library_function(global);
+        } else if let Some(wrapped) = self.globals.linked(name.symbol)
+            && wrapped.ty.get() == declared.ty
+        {
+            // A fortified `printf` still has its format checked.
+            let format = self.globals.facts(wrapped).format;
+            let own = &mut self.globals.facts(global).format;
+            *own = own.or(format);
         }
+        let result = declared.ty.as_function().map(|signature| signature.result);
+        self.globals.facts(global).warns_of_unused_result |=
+            result.is_some_and(|result| self.remembered.must_be_used.contains(&result));
 
         let is_inline = attributes.flags.contains(GlobalFlags::INLINE);
         let is_extern = storage == Some(StorageClass::Extern);

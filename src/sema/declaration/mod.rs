@@ -94,6 +94,12 @@ impl<'t> Sema<'_, 't> {
         if ty.is_error() {
             return Err(Reported);
         }
+        if attributes.is_weak_reference {
+            attributes.weak_reference = attributes.alias.take();
+            if attributes.weak_reference.is_none() {
+                return self.fail(name.span, "'weakref' needs a name, of its own or from 'alias'");
+            }
+        }
         let declared = Declared { name, ty, storage: specifiers.storage, attributes };
         self.check_placement(&declared)?;
         let is_function = ty.as_function().is_some();
@@ -130,6 +136,8 @@ impl<'t> Sema<'_, 't> {
         let runs = attributes.constructor.or(attributes.destructor).is_some();
         if attributes.section.is_some() && !has_symbol {
             self.fail(name.span, "only a function or a static variable can have a 'section'")
+        } else if is_typedef && !attributes.contract.passed_sizes.is_empty() {
+            self.fail(name.span, "a typedef's function cannot have 'pass_object_size'")
         } else if (attributes.is_overloadable || runs) && (is_typedef || !is_function) {
             self.fail(
                 name.span,

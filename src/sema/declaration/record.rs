@@ -69,6 +69,7 @@ impl<'t> Sema<'_, 't> {
         };
         record.complete(RecordBody { may_alias, by_name: self.index_by_name(body.fields), ..body });
         self.restrict(record.span, &attributes);
+        self.remembered.must_be_used.extend(attributes.warns_of_unused_result.then_some(ty));
         self.check_counters(ty, &members.list);
         record.is_transparent.set(is_union && attributes.is_transparent_union);
         match attributes.shape {

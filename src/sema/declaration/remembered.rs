@@ -16,6 +16,8 @@ pub struct Remembered<'t> {
     pub tags: HashMap<Type<'t>, Attributes<'t>>,
     /// The function types that some `noreturn` pointer has.
     pub may_not_return: HashSet<Type<'t>>,
+    /// The tagged types with `nodiscard`.
+    pub must_be_used: HashSet<Type<'t>>,
     /// The enumerators that a `switch` may leave out.
     pub unused_enumerators: HashSet<Symbol>,
     /// Where the `constexpr` variables were declared.

@@ -75,7 +75,7 @@ impl<'t> Sema<'_, 't> {
             return self
                 .fail(callee.span, format!("cannot call a value of type {}", callee.ty.quoted()));
         };
-        let function = callee.as_function();
+        let (function, is_reached) = (callee.as_function(), self.frame.is_reachable);
         self.check_argument_count(signature, function, arguments.len(), span)?;
         let mut converted = self.pass(signature, arguments)?;
         let result = signature.result;
@@ -110,7 +110,9 @@ impl<'t> Sema<'_, 't> {
             arguments: self.arena.alloc_slice_copy(&converted),
         });
         let call = self.node(ExprKind::Call(call), result, span);
-        if function.is_some_and(|function| function.properties.get().complaint.is_some()) {
+        if is_reached
+            && function.is_some_and(|function| function.properties.get().complaint.is_some())
+        {
             let mark = self.builtin(Builtin::ForbiddenCall, &[callee], self.known.void, span);
             return Ok(self.comma(mark, call));
         }

@@ -48,6 +48,8 @@ pub struct Attributes<'t> {
     pub section: Option<Symbol>,
     pub alias: Option<Symbol>,
     pub resolver: Option<Symbol>,
+    /// A `weakref` without a name, which takes that of `alias`.
+    pub is_weak_reference: bool,
     pub weak_reference: Option<Symbol>,
     pub visibility: Option<Visibility>,
     pub tls_model: Option<TlsModel>,
@@ -207,6 +209,7 @@ impl<'t> Sema<'_, 't> {
             }
             (Meaning::Alias, Some([name])) => found.alias = Some(self.text(name)?),
             (Meaning::Ifunc, Some([name])) => found.resolver = Some(self.text(name)?),
+            (Meaning::Weakref, Some([])) => found.is_weak_reference = true,
             (Meaning::Weakref, Some([name])) => found.weak_reference = Some(self.text(name)?),
             (Meaning::Visibility, Some([name])) => {
                 found.visibility = Some(self.choice(name, "visibility")?)
