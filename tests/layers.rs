@@ -40,7 +40,11 @@ const PRIVILEGES: &[(&str, &str)] = &[
 ];
 
 pub fn tests() -> Vec<Trial> {
-    trials![imports_go_one_way, the_import_reader_sees_every_form]
+    trials![
+        imports_go_one_way,
+        few_files_ask_for_the_architecture,
+        the_import_reader_sees_every_form
+    ]
 }
 
 fn imports_go_one_way() -> Outcome {
@@ -65,6 +69,23 @@ fn imports_go_one_way() -> Outcome {
         faults.extend(misused.map(|(it, owner)| format!("{name}: `{it}` belongs in `{owner}`")));
     }
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
+    Ok(())
+}
+
+/// The others ask the target for a fact, so that a new target changes none of them.
+fn few_files_ask_for_the_architecture() -> Outcome {
+    const MOST: usize = 8;
+    let question = Regex::new(r"\b(Arch|Convention)::(\*|\{|[A-Z][a-z0-9])|\barch(\(\))? (==|!=)")?;
+    let mut asking = Vec::new();
+    for file in project_files("src/**/*.rs") {
+        let name = project_name(&file);
+        let is_home = name.starts_with("src/target/") || name.starts_with("src/abi/");
+        if !is_home && question.is_match(&fs::read_to_string(&file)?) {
+            asking.push(name);
+        }
+    }
+    // LLVM's back ends have to be started by name, so one file at least is found.
+    ensure!((1..=MOST).contains(&asking.len()), "these ask for the architecture: {asking:#?}");
     Ok(())
 }
 

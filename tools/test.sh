@@ -6,7 +6,12 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 oracles=(clang-22 lld-22 qemu-user gdb git shellcheck)
-cross_toolchains=(gcc-aarch64-linux-gnu gcc-arm-linux-gnueabihf libc6-dev-armhf-cross)
+cross_toolchains=(gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-arm-none-eabi
+    picolibc-arm-none-eabi picolibc-aarch64-linux-gnu musl-dev)
+case $(uname -m) in
+    aarch64) cross_toolchains+=(gcc-x86-64-linux-gnu libc6-dev-amd64-cross) ;;
+    *) cross_toolchains+=(gcc-aarch64-linux-gnu) ;;
+esac
 libraries=(libxxhash-dev libcglm-dev libstb-dev libsimde-dev)
 build_systems=(make meson cmake ccache distcc)
 

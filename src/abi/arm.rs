@@ -61,7 +61,8 @@ impl Convention {
             return Some(Passing::Ignored);
         }
         let Homogeneous { base, count } = homogeneous(ty, LEAST_FLOAT).filter(|_| self.uses_vfp)?;
-        let unit = if base.is_float() { Unit::of(base) } else { Unit::words(base.size()) };
+        let has_lanes = base.as_vector().is_none_or(|vector| self.has_lanes(vector));
+        let unit = if has_lanes { Unit::of(base) } else { Unit::words(base.size()) };
         let is_over_aligned = member_align(ty) > base.natural_align();
         Some(unit.repeated(count, is_over_aligned.then_some(8)))
     }

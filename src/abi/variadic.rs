@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Passing, Type, Walk, aarch64, composite, passed_type, x86_64};
+use super::{Passing, Type, Walk, aarch64, composite, is_composite, passed_type, x86_64};
 use crate::target::{Convention, Target};
 
 pub struct Fetch {
@@ -87,6 +87,12 @@ pub fn fetch(target: Target, ty: Type) -> Fetch {
     let (size, align) = match (&passing, convention) {
         (Passing::Ignored, _) => (0, word),
         (Passing::Reference, _) => (word, word),
+        // LLVM's callers pack these, although clang's `va_arg` looks for them aligned.
+        (_, Convention::DarwinPcs)
+            if is_composite(ty) && composite::homogeneous(ty, 2).is_some() =>
+        {
+            (ty.size(), word)
+        }
         (_, Convention::SystemV | Convention::DarwinPcs) => (ty.size(), ty.natural_align()),
         _ => (ty.size(), composite::member_align(ty).min(2 * word)),
     };

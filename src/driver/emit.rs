@@ -20,6 +20,9 @@ impl Session<'_> {
                 codegen::supply_sme_routines(module);
             }
         }
+        if self.target.emulates_thread_locals() {
+            module.emulate_thread_locals();
+        }
         if self.options.code.probes_stack && !self.target.can_probe_stack() {
             let unprobed = self.probe_stack(unit, kind)?;
             if let Some(emitted) = unprobed.filter(|_| self.options.frame_limit.is_none()) {

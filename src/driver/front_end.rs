@@ -18,7 +18,7 @@ use crate::{
     codegen::{self, Goal},
     diagnostics::Message,
     llvm::{self, FastMath},
-    preprocess::{self, Dependency, Preprocessed, SearchPath},
+    preprocess::{self, Dependency, Libc, Preprocessed, SearchPath},
     rows, sema,
     source::Text,
     syntax,
@@ -200,9 +200,12 @@ impl Session<'_> {
         path.user.extend(listed("CPATH"));
         path.system.extend(listed("C_INCLUDE_PATH"));
         if !self.options.omits_libc_headers {
-            let (record, sysroot) = (self.target.record(), self.options.sysroot.as_deref());
-            path.standard.splice(..0, record.system_include_folders(sysroot));
-            path.libc_package = record.packages().map(|it| it.libc_package);
+            let installation = self.options.installation(self.target);
+            path.standard.splice(..0, installation.include_folders());
+            path.libc = Some(Libc {
+                witness: installation.witness_header(),
+                advice: installation.libc_advice(),
+            });
         }
         path
     }

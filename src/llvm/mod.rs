@@ -32,6 +32,7 @@ mod metadata;
 mod module;
 mod operator;
 mod startup;
+mod thread_local;
 mod types;
 mod value;
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    Interrupt, Preprocessor, Step, TokenKind,
+    Interrupt, Libc, Preprocessor, Step, TokenKind,
     directive::Directive,
     headers::{Found, Headers},
 };
@@ -98,8 +98,12 @@ impl Preprocessor<'_> {
             return Ok(());
         }
         let text = name.path.to_string_lossy();
-        let package = self.options.search_path.libc_package;
-        let (message, help) = match package.filter(|_| name.is_angled && self.lacks_libc()) {
+        let libc = self.options.search_path.libc.as_ref();
+        let lacks = |libc: &&Libc| {
+            name.is_angled
+                && self.headers.search(Path::new(libc.witness), 0, self.capabilities).is_none()
+        };
+        let (message, help) = match libc.filter(lacks) {
             _ if let Some((reason, help)) = self.capabilities.withholds(&text) => {
                 (format!("'{text}' file not found: {reason}"), Some(help))
             }
@@ -107,19 +111,14 @@ impl Preprocessor<'_> {
                 format!("'{text}' file not found: mcc does not have {subject}"),
                 Some("turn this code off".into()),
             ),
-            Some(package) => (
+            Some(libc) => (
                 format!("'{text}' file not found: the target's C library is not installed"),
-                Some(format!("install the Debian package '{package}', or pass --sysroot")),
+                Some(libc.advice.clone()),
             ),
             _ => (format!("'{text}' file not found"), self.header_advice(name, &text)),
         };
         self.diagnostics.fatal(name.span, message).help.extend(help);
         Err(Interrupt::Fatal)
-    }
-
-    /// The host's `/usr/include` may serve every target, but its `bits/` never does.
-    fn lacks_libc(&mut self) -> bool {
-        self.headers.search(Path::new("bits/wordsize.h"), 0, self.capabilities).is_none()
     }
 
     fn header_advice(&mut self, name: &HeaderName, text: &str) -> Option<String> {

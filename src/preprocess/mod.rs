@@ -27,7 +27,7 @@ mod token;
 use std::path::{Path, PathBuf};
 
 pub use options::{
-    Capabilities, Definitions, Language, MacroFlag, Options, SearchPath, TextOptions,
+    Capabilities, Definitions, Language, Libc, MacroFlag, Options, SearchPath, TextOptions,
 };
 pub use token::{Spelling, Spellings, Token, TokenFlags, TokenKind};
 

@@ -28,8 +28,15 @@ pub struct SearchPath {
     pub omits_embedded: bool,
     /// The C library's directories, then `-idirafter`. They need not exist.
     pub standard: Vec<PathBuf>,
-    /// The Debian package to suggest when a header of the C library is missing.
-    pub libc_package: Option<&'static str>,
+    pub libc: Option<Libc>,
+}
+
+/// How to tell that the C library is missing, and what to say then.
+#[derive(Clone, Debug)]
+pub struct Libc {
+    /// A header that is found only if it is installed.
+    pub witness: &'static str,
+    pub advice: String,
 }
 
 #[derive(Clone, Debug)]

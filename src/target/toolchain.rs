@@ -9,7 +9,7 @@ use super::{Arch, Convention, Feature::*, Record, Target, Triple, system::Libc};
 pub struct Toolchain {
     /// What stands before `-gcc` in its name.
     prefix: &'static str,
-    pub libc_package: &'static str,
+    libc_package: &'static str,
 }
 
 pub const fn debian(prefix: &'static str, libc_package: &'static str) -> Toolchain {
@@ -19,15 +19,6 @@ pub const fn debian(prefix: &'static str, libc_package: &'static str) -> Toolcha
 impl Record {
     pub fn is_host(&self) -> bool {
         Triple::native().is_some_and(|host| host.record == self)
-    }
-
-    pub fn system_include_folders(&'static self, sysroot: Option<&Path>) -> Vec<PathBuf> {
-        Installation { target: Target::bare(Triple::of(self)), sysroot, specs: &[] }
-            .include_folders()
-    }
-
-    pub fn packages(&self) -> Option<Toolchain> {
-        self.toolchain
     }
 }
 

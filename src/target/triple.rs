@@ -48,7 +48,7 @@ impl Triple {
         Self::of(&RECORDS[0])
     }
 
-    pub(super) fn of(record: &'static Record) -> Self {
+    fn of(record: &'static Record) -> Self {
         let vendor = Symbol::new(if record.name.contains("-apple-") { "apple" } else { "unknown" });
         Self { record, vendor, release: [0; 3], version: None, is_thumb: false }
     }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use types::{CType, Generator};
 
 use crate::{
-    harness::{Outcome, Platform, Run, Scratch, Trial, check_same, clang, mcc},
+    harness::{Outcome, Platform, Run, Scratch, Trial, check_same, clang, mcc, trials},
     targets::{clang_for, link_for_board, run_on_board, triples},
 };
 
@@ -32,13 +32,14 @@ pub fn tests() -> Vec<Trial> {
         let name = format!("abi::random_signatures {target} {level} seed {seed}");
         Trial::test(name, move || calls_agree(&target, seed, level))
     };
-    (1..).zip(targets.cartesian_product(["-O0", "-O1"])).map(trial).collect()
+    let random = (1..).zip(targets.cartesian_product(["-O0", "-O1"])).map(trial);
+    random.chain(trials![apples_va_arg_finds_aligned_aggregates]).collect()
 }
 
 /// mcc calls clang's functions, and clang calls mcc's. `level` is mcc's.
 fn calls_agree(target: &str, seed: u64, level: &str) -> Outcome {
     let (scratch, is_apple) = (Scratch::new()?, target.contains("apple"));
-    scratch.write("calls.c", program(target.contains("64"), seed))?;
+    scratch.write("calls.c", program(target, seed))?;
     let run = |mut compiler: Command, arguments: &str| {
         compiler.current_dir(scratch.path()).words(arguments).succeed()
     };
@@ -59,6 +60,22 @@ fn calls_agree(target: &str, seed: u64, level: &str) -> Outcome {
     check_same("all called\n", &link_and_run(&scratch, target)?)
 }
 
+fn apples_va_arg_finds_aligned_aggregates() -> Outcome {
+    let scratch = Scratch::new()?;
+    let source = "#include <stdarg.h>
+        typedef struct { float __attribute__((vector_size(16))) a, b; } pair;
+        int last(int n, ...) { va_list l; va_start(l, n); va_arg(l, long); return va_arg(l, pair).b[3]; }
+        int main(void) { return last(0, 1L, (pair){{1, 2, 3, 4}, {5, 6, 7, 8}}) != 8; }";
+    scratch.write("a.c", source)?;
+    scratch.mcc("--target=arm64-apple-macos -fno-stack-protector -S -emit-llvm a.c").succeed()?;
+    clang()
+        .current_dir(scratch.path())
+        .words("-w --target=arm64-apple-macos-elf -c a.ll")
+        .succeed()?;
+    scratch.mcc("--target=aarch64-linux-gnu a.o").succeed()?;
+    Platform::Aarch64.execute(scratch.join("a.out")).succeed().map(drop)
+}
+
 /// The objects ask almost nothing of a C library, so any of the same convention serves.
 fn link_and_run(scratch: &Scratch, target: &str) -> Outcome<String> {
     let platform = match () {
@@ -77,8 +94,8 @@ fn link_and_run(scratch: &Scratch, target: &str) -> Outcome<String> {
 }
 
 /// One file with callees and callers. Each compiler's copy calls the other's.
-fn program(has_int128: bool, seed: u64) -> String {
-    let mut generator = Generator::new(has_int128, Rng::with_seed(seed));
+fn program(target: &str, seed: u64) -> String {
+    let mut generator = Generator::new(target, Rng::with_seed(seed));
     let functions = (0..SIGNATURES).map(|number| function(&mut generator, number)).join("\n");
     let calls = (0..SIGNATURES).map(|number| format!("call{number}();")).join("\n    ");
     let (prelude, types) = (include_str!("prelude.h"), generator.definitions);

@@ -30,6 +30,9 @@ pub struct CType {
 
 pub struct Generator {
     has_int128: bool,
+    /// For Apple, clang's own callers and callees disagree on where an aggregate of floats or
+    /// vectors that is aligned to 16 stands after `...`.
+    is_apple: bool,
     pub random: Rng,
     pub definitions: String,
     count: usize,
@@ -46,8 +49,9 @@ fn value_macro(scalar: &str) -> &'static str {
 }
 
 impl Generator {
-    pub fn new(has_int128: bool, random: Rng) -> Self {
-        Self { has_int128, random, definitions: String::new(), count: 0 }
+    pub fn new(target: &str, random: Rng) -> Self {
+        let (has_int128, is_apple) = (target.contains("64"), target.contains("apple"));
+        Self { has_int128, is_apple, random, definitions: String::new(), count: 0 }
     }
 
     pub fn any(&mut self, depth: u32) -> CType {
@@ -125,10 +129,13 @@ impl Generator {
 
     /// A struct of one to five equal members, most of which Arm passes in vector registers.
     fn homogeneous(&mut self) -> CType {
-        let member = if self.random.bool() { self.float() } else { self.vector() };
+        let is_float = self.random.bool();
+        let member = if is_float { self.float() } else { self.vector() };
         let names = (0..self.random.u8(1..6)).map(|index| format!("m{index}")).collect_vec();
         let leaves = names.iter().flat_map(|name| within(&member, format!(".{name}"))).collect();
-        self.define(&format!("struct {{ {} {}; }}", member.name, names.join(", ")), "", leaves)
+        let ty =
+            self.define(&format!("struct {{ {} {}; }}", member.name, names.join(", ")), "", leaves);
+        CType { is_variadic: is_float || !self.is_apple, ..ty }
     }
 
     fn record(&mut self, depth: u32) -> CType {
@@ -146,7 +153,11 @@ impl Generator {
             _ => "",
         };
         let keyword = if is_union { "union" } else { "struct" };
-        self.define(&format!("{keyword} {attribute} {{ {} }}", members.join(" ")), "", leaves)
+        let has_integer =
+            leaves.iter().any(|(path, value)| value.ends_with("INTEGER") && !path.ends_with(']'));
+        let ty =
+            self.define(&format!("{keyword} {attribute} {{ {} }}", members.join(" ")), "", leaves);
+        CType { is_variadic: has_integer || !self.is_apple, ..ty }
     }
 
     fn member(&mut self, index: usize, depth: u32) -> (String, Vec<(String, &'static str)>) {
