@@ -11,6 +11,7 @@ mod wrapper;
 use super::{Checked, Reported, Sema, Value, constant, expression::Purpose};
 use crate::{
     builtins::{Builtin, Immediate},
+    diagnostics::Warning,
     source::Span,
     syntax::ast::{self, Name},
     tree::{self, Call, Callee, Constant, ExprKind},
@@ -184,19 +185,26 @@ impl<'t> Sema<'_, 't> {
         if value.ty == ty || (value.ty.is_scalar() && ty.is_scalar()) {
             return self.assign_to(value, ty, Purpose::Argument);
         }
-        if let Some(converted) = self.as_vector_type(value, ty) {
+        let converted = self.vector_conversion(value, ty);
+        if let Some(converted) = converted.filter(|_| !self.is_lax_conversion(value, ty)) {
             return Ok(converted);
         }
         let sibling = self.sibling_help(&argument.builtin.name, all);
         let help =
             sibling.into_iter().chain(self.conversion_help(value.ty, ty)).collect::<Vec<_>>();
         let (wanted, found) = (ty.quoted(), value.ty.quoted());
-        let error = self
-            .error(value.span, format!("{} must be {wanted}, not {found}", argument.describe()));
+        let (place, span) = (argument.describe(), value.span);
+        let error = match converted {
+            Some(_) => {
+                let message = format!("{place} should be {wanted}, not {found}");
+                self.warn(Warning::VectorConversion, span, message)
+            }
+            None => self.error(span, format!("{place} must be {wanted}, not {found}")),
+        };
         if help.is_empty() {
             error.help(format!("it is declared as '{}'", argument.builtin.prototype));
         }
         error.help.extend(help);
-        Err(Reported)
+        converted.ok_or(Reported)
     }
 }
