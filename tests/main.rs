@@ -14,6 +14,7 @@ mod portable;
 mod preprocessor;
 mod projects;
 mod robustness;
+mod scalable;
 mod targets;
 mod user_tables;
 
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         portable::tests,
         matrix::tests,
         abi::tests,
+        scalable::tests,
         targets::tests,
         robustness::tests,
         debug_info::tests,

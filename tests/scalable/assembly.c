@@ -13,7 +13,7 @@ int main(void) {
   __asm__("ptrue %0.s, vl3" : "=Upa"(leading));
   __asm__("mov %0.b, %1.b" : "=Uph"(high) : "Upa"(leading));
   __asm__("mul %0.s, %2/m, %0.s, %3.s" : "=x"(sum) : "0"(ramp), "Upl"(high), "y"(ramp));
-  __asm__("dup z3.s, #5\n\tadd %0.s, %0.s, z3.s" : "+w"(sum) : : "z3", "p0", "ffr");
+  __asm__("dup z3.s, #5\n\tadd %0.s, %0.s, z3.s" : "+w"(sum) : : "z3", "p0");
   register svint32_t pinned __asm__("z20") = sum;
   __asm__("add z20.s, z20.s, z20.s" : "+w"(pinned));
   for (int i = 0; i < LANES(sum); i++) printf("%d %d\n", sum[i], pinned[i]);

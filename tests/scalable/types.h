@@ -19,5 +19,5 @@ typedef __clang_svboolx2_t svboolx2_t;
 #define LANES(vector) ((int)__builtin_vectorelements(vector))
 #else
 // clang crashes on that builtin in a comparison.
-#define LANES(vector) ((int)(__builtin_sve_svcntb() / sizeof(vector[0])))
+#define LANES(vector) ((int)(__builtin_sve_svcntb_pat(31) / sizeof(vector[0])))
 #endif

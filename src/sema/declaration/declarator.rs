@@ -38,7 +38,7 @@ impl<'t> Sema<'_, 't> {
         declarator: &ast::Declarator,
     ) -> (Type<'t>, Attributes<'t>) {
         let (ty, attributes) = self.derived_type(specifiers, declarator, declarator.derivations);
-        (self.with_convention(ty, None), attributes)
+        (self.with_convention(ty, attributes.convention), attributes)
     }
 
     /// The same for only some of the declarator's derivations.

@@ -126,7 +126,7 @@ impl<'t> Sema<'_, 't> {
         self.read_contract(&mut attributes, declarator, &parameters);
         let protocol = self.protocol(own.keywords);
         let declared_type = self.function_type(result, &parameters, protocol, own.span);
-        let declared_type = declared_type.map(|ty| self.with_convention(ty, None));
+        let declared_type = declared_type.map(|ty| self.with_convention(ty, attributes.convention));
         if let ast::Parameters::Names(names) = list {
             parameters.locals = self.old_style_parameters(names, definition.parameter_declarations);
         } else if let [first, ..] = definition.parameter_declarations {

@@ -4,7 +4,7 @@ use super::Attributes;
 use crate::{
     diagnostics::Warning,
     dialect::Standard,
-    sema::{Checked, Reported, Sema, scope::Entity},
+    sema::{Checked, Reported, Sema, scalable::SizedUse, scope::Entity},
     source::Span,
     support::nearest,
     syntax::ast::{self, Name, SpecifierKind, StorageClass, TypeKeyword},
@@ -184,6 +184,9 @@ impl<'t> Sema<'_, 't> {
         }
         if added.contains(Qualifiers::ATOMIC) && (ty.as_array().is_some() || !ty.is_complete()) {
             return self.fail(span, format!("'_Atomic' cannot be applied to {}", ty.quoted()));
+        }
+        if added.contains(Qualifiers::ATOMIC) {
+            self.require_sized(ty, SizedUse::Atomic, span)?;
         }
         Ok(self.types.qualify(ty, added))
     }

@@ -19,7 +19,7 @@ use crate::{
     syntax::ast::{self, Name},
     target::Target,
     tree::{Complaint, Global, GlobalFlags, SizeKind, TlsModel, Visibility},
-    types::VectorFlavor,
+    types::{Convention, VectorFlavor},
 };
 
 /// What all the attributes of one declaration say. Each kind of declaration takes what concerns it.
@@ -27,6 +27,7 @@ use crate::{
 pub struct Attributes<'t> {
     pub flags: GlobalFlags,
     pub shape: Option<(Shape, Span)>,
+    pub convention: Option<(Convention, Span)>,
     pub aligned: Option<u64>,
     pub is_packed: bool,
     pub may_alias: bool,
@@ -98,6 +99,9 @@ impl<'t> Sema<'_, 't> {
         let is_foreign = (attribute.namespace)
             .is_some_and(|space| !matches!(plain(&space.symbol), "gnu" | "clang" | "_Clang"));
         match treatment(name).filter(|_| !is_foreign) {
+            _ if attribute.is_keyword => {
+                found.flags |= self.declaration_keyword(attribute).unwrap_or_default()
+            }
             Some(Treatment::Interpret(meaning)) if meaning.is_shape() => {
                 let shape = self.shape_attribute(meaning, attribute);
                 found.shape =
@@ -151,6 +155,12 @@ impl<'t> Sema<'_, 't> {
     ) -> Checked<()> {
         let span = attribute.span;
         match (meaning, attribute.arguments) {
+            (Meaning::Aarch64VectorPcs, Some([])) => {
+                found.convention = Some((Convention::Vector, span))
+            }
+            (Meaning::Aarch64SvePcs, Some([])) => {
+                found.convention = Some((Convention::Scalable, span))
+            }
             (Meaning::Packed, Some([])) => found.is_packed = true,
             (Meaning::MayAlias, Some([])) => found.may_alias = true,
             (Meaning::TransparentUnion, Some([])) => found.is_transparent_union = true,

@@ -6,6 +6,8 @@ use crate::tree::GlobalFlags;
 #[derive(Clone, Copy, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Meaning {
+    Aarch64SvePcs,
+    Aarch64VectorPcs,
     Alias,
     Aligned,
     AllocSize,
@@ -101,7 +103,7 @@ const HINTS: &str = "align_value alloc_align annotate artificial assume_aligned 
     nomerge nonstring nothrow reproducible sysv_abi uninitialized unlikely unsequenced";
 
 /// Ignoring one of these would change what a program does, or drop a protection.
-const UNSUPPORTED: &str = "aarch64_sve_pcs aarch64_vector_pcs address_space \
+const UNSUPPORTED: &str = "address_space \
     cf_check cmse_nonsecure_call cmse_nonsecure_entry counted_by_or_null cpu_dispatch cpu_specific \
     force_align_arg_pointer function_return hardbool indirect_branch intel_ocl_bicc \
     internal_linkage interrupt isr loader_uninitialized ms_abi ms_struct musttail no_builtin \
