@@ -8,6 +8,19 @@
 
 #define __swp(value, p) __atomic_exchange_n((volatile uint32_t *)(p), (value), __ATOMIC_RELAXED)
 
+#define __arm_rsr(name) __builtin_arm_rsr(name)
+#define __arm_rsr64(name) __builtin_arm_rsr64(name)
+#define __arm_rsr128(name) __builtin_arm_rsr128(name)
+#define __arm_rsrp(name) __builtin_arm_rsrp(name)
+#define __arm_rsrf(name) __builtin_bit_cast(float, __arm_rsr(name))
+#define __arm_rsrf64(name) __builtin_bit_cast(double, __arm_rsr64(name))
+#define __arm_wsr(name, value) __builtin_arm_wsr(name, value)
+#define __arm_wsr64(name, value) __builtin_arm_wsr64(name, value)
+#define __arm_wsr128(name, value) __builtin_arm_wsr128(name, value)
+#define __arm_wsrp(name, value) __builtin_arm_wsrp(name, (void *)(value))
+#define __arm_wsrf(name, value) __arm_wsr(name, __builtin_bit_cast(uint32_t, (float)(value)))
+#define __arm_wsrf64(name, value) __arm_wsr64(name, __builtin_bit_cast(uint64_t, (double)(value)))
+
 #ifdef __arm__
 typedef int32_t int8x4_t, int16x2_t;
 typedef uint32_t uint8x4_t, uint16x2_t;
@@ -16,6 +29,8 @@ typedef uint32_t uint8x4_t, uint16x2_t;
 #endif
 
 #ifdef __aarch64__
+#define __gcspr() __arm_rsrp("3:3:2:5:1")
+
 /* A tagged pointer keeps its type. */
 #define __arm_mte_create_random_tag(p, excluded) ((__typeof__(&*(p)))__arm_mte_create_random_tag(p, excluded))
 #define __arm_mte_increment_tag(p, offset) ((__typeof__(&*(p)))__arm_mte_increment_tag(p, offset))

@@ -100,7 +100,12 @@ pub fn plan<'t>(target: Target, signature: &Signature<'t>, arguments: &[Type<'t>
         let ty = passed_type(ty);
         Transfer { ty, passing: convention.argument(ty, named.is_none_or(|named| index < named)) }
     });
-    Plan { result, arguments: arguments.collect(), named, protocol: signature.protocol }
+    let mut plan =
+        Plan { result, arguments: arguments.collect(), named, protocol: signature.protocol };
+    if target.abi().convention == Convention::SystemV {
+        plan.arguments.iter_mut().chain([&mut plan.result]).for_each(x86_64::pass_bfloat_as_half);
+    }
+    plan
 }
 
 /// A convention, with what it must remember on its way through the arguments.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Bank, Passing, Piece, SavedRegister, Unit, is_composite, promoted};
+use super::{Bank, Passing, Piece, SavedRegister, Transfer, Unit, is_composite, promoted};
 use crate::{
     support::limits::recurse,
     target::{FloatFormat, Target},
@@ -234,5 +234,28 @@ impl Classes {
                 filler.unwrap_or(Unit::FloatVector { format: FloatFormat::Single, lanes: 2 })
             }
         })
+    }
+}
+
+/// Both go in the same registers, and LLVM moves a `__bf16` to them by converting it twice.
+pub fn pass_bfloat_as_half(transfer: &mut Transfer) {
+    use FloatFormat::{BFloat, Half};
+    let ty = transfer.ty;
+    let is_bfloat = ty.element().as_float().is_some_and(|it| it.format == BFloat);
+    if transfer.passing == Passing::Direct && is_bfloat && !super::is_emulated(ty) {
+        let unit = match (ty.size() / 2) as u32 {
+            1 => Unit::Float(BFloat),
+            lanes => Unit::FloatVector { format: BFloat, lanes },
+        };
+        transfer.passing =
+            Passing::Pieces(smallvec![Piece { offset: 0, unit, repeat: None, stack_align: None }]);
+    }
+    let Passing::Pieces(pieces) = &mut transfer.passing else { return };
+    for piece in pieces {
+        if let Unit::Float(format @ BFloat) | Unit::FloatVector { format: format @ BFloat, .. } =
+            &mut piece.unit
+        {
+            *format = Half;
+        }
     }
 }

@@ -20,7 +20,6 @@ mod types;
 
 use std::cell::RefCell;
 
-pub use crate::dialect::Contraction;
 pub use options::{DebugLevel, DebugOptions, FramePointer, Goal, Options, UnwindTables};
 pub use protection::mark_protections;
 pub use sites::Sites;

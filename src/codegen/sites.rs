@@ -1,13 +1,28 @@
 //! Traces LLVM's complaints back to the source that is at fault.
 
 use super::forbidden::ForbiddenCalls;
-use crate::source::Span;
+use crate::{diagnostics::Diagnostic, source::Span, support::Symbol};
 
 /// The places in the source that something may be said of once LLVM has seen the module.
 #[derive(Debug, Default)]
 pub struct Sites {
     pub assembly: AssemblySites,
     pub forbidden_calls: ForbiddenCalls,
+    /// An argument's come before those of the call that takes it.
+    pub intrinsics: Vec<IntrinsicSite>,
+    /// What only the IR of a row has shown.
+    pub complaints: Vec<Diagnostic>,
+}
+
+/// Where a call of a table's builtin has emitted an intrinsic of one kind of machine.
+#[derive(Debug)]
+pub struct IntrinsicSite {
+    pub intrinsic: &'static str,
+    /// Of its widest argument.
+    pub bits: u32,
+    pub row: Symbol,
+    pub function: Symbol,
+    pub span: Span,
 }
 
 /// The `asm` statements of a module. The `!srcloc` of each is its position here, from 1.

@@ -16,7 +16,7 @@ use crate::{
     dialect::MatrixLayout,
     llvm::{self, FileKind, Machine, MachineOptions, Module, PassOptions},
     matrix::{self, RemarkKind},
-    portable,
+    portable, repair,
 };
 
 impl Session<'_> {
@@ -37,6 +37,7 @@ impl Session<'_> {
 
     pub fn finish(&mut self, unit: &Unit, catalog: &Catalog, product: Product) -> Outcome<Vec<u8>> {
         let module = &unit.module;
+        self.review_row_calls(catalog)?;
         if product == Product::Nothing {
             return Ok(Vec::new());
         }
@@ -56,6 +57,9 @@ impl Session<'_> {
         if self.options.dumped_stage.is_none() {
             self.optimize(unit)?;
         }
+        if !matches!(product, Product::Ir | Product::Bitcode) {
+            repair::repair(module, self.target);
+        }
         let emitted = match product {
             Product::Ir => Ok(module.to_string().into_bytes()),
             Product::Bitcode => Ok(module.bitcode()),
@@ -66,6 +70,15 @@ impl Session<'_> {
         self.stopwatch.lap("emit");
         self.relay_llvm_messages(unit)?;
         self.require(emitted.map_err(Message::error))
+    }
+
+    fn review_row_calls(&mut self, catalog: &Catalog) -> Outcome {
+        let own_rows = catalog.user_builtins().map(|builtin| &*builtin.name).collect();
+        super::suspects::prepare(&self.sites, &own_rows, &self.sources);
+        for complaint in std::mem::take(&mut self.sites.complaints) {
+            self.diagnostics.report(complaint);
+        }
+        self.checkpoint()
     }
 
     pub fn matrix_options(&self, module: &Module) -> matrix::Options {

@@ -43,7 +43,7 @@ pub fn report_crashes() {
     }));
     llvm::on_crash(internal_error("mcc crashed, or ran out of memory").render(false));
     llvm::on_fatal_error(|reason| {
-        show(&back_end_error(reason), None);
+        show(&super::suspects::blame(reason).unwrap_or_else(|| back_end_error(reason)), None);
         exit(false)
     });
 }

@@ -18,6 +18,7 @@ mod link;
 mod options;
 mod output;
 mod session;
+mod suspects;
 mod timing;
 mod unit;
 

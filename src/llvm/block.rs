@@ -26,6 +26,10 @@ impl<'c> Block<'c> {
         Value::nullable(call!(LLVMGetFirstInstruction(self)))
     }
 
+    pub fn last(self) -> Option<Value<'c>> {
+        Value::nullable(call!(LLVMGetLastInstruction(self)))
+    }
+
     pub fn terminator(self) -> Option<Value<'c>> {
         Value::nullable(call!(LLVMGetBasicBlockTerminator(self)))
     }

@@ -1,7 +1,7 @@
 //! Running a module in this process.
 
 use std::{
-    ffi::{CString, OsString, c_char, c_int},
+    ffi::{CStr, CString, OsString, c_char, c_int},
     mem::{self, ManuallyDrop},
     os::unix::ffi::OsStrExt,
     ptr,
@@ -58,13 +58,22 @@ impl Program {
         let address = |function: Value| unsafe { LLVMGetPointerToGlobal(engine, function.0) };
         // SAFETY: the address is that of code. Only C and `start` call it, as a C program's would.
         let hook = |function| unsafe { mem::transmute::<*mut _, Hook>(address(function)) };
-        Ok(Self {
+        let program = Self {
             // SAFETY: `add_start` gave it this signature.
             start: unsafe { mem::transmute::<*mut _, Start>(address(start.as_value())) },
             main: hook(main.as_value()),
             constructors: constructors.into_iter().map(hook).collect(),
             destructors: destructors.into_iter().map(hook).collect(),
-        })
+        };
+        let mut complaint = ptr::null_mut();
+        // SAFETY: the engine is alive. On failure LLVM hands over a text that ends with NUL.
+        unsafe {
+            // The back end may have added calls of its own, which would jump to null.
+            match LLVMExecutionEngineGetErrMsg(engine, &mut complaint) {
+                0 => Ok(program),
+                _ => Err(CStr::from_ptr(complaint).to_string_lossy().trim_end().to_owned()),
+            }
+        }
     }
 
     /// Calls `main` with `arguments`, the first being the program's name, and gives its result.

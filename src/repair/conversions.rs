@@ -3,7 +3,7 @@
 
 use super::{
     bfloat, has_format,
-    rounding::{integer_to_double, round_to_odd},
+    rounding::{copy_sign, integer_to_double, round_to_odd},
     substitute,
 };
 use crate::{
@@ -20,6 +20,11 @@ pub fn use_floats<'c>(builder: &Builder<'c>, function: Function<'c>, target: Tar
             }
         }
     }
+}
+
+fn is_widened_half(value: Value) -> bool {
+    value.opcode() == Some(Opcode::Cast(CastOp::FpExt))
+        && has_format(value.operand(0).ty(), FloatFormat::Half)
 }
 
 fn through_float<'c>(builder: &Builder<'c>, old: Value<'c>, target: Target) -> Option<Value<'c>> {
@@ -39,6 +44,12 @@ fn through_float<'c>(builder: &Builder<'c>, old: Value<'c>, target: Target) -> O
         {
             let bits = builder.bitcast(source, bfloat::integers(builder, source.ty()));
             return Some(builder.cast(op, bfloat::to_float(builder, bits), ty));
+        }
+        // AArch32's back end would take the sign straight from the half, and then fail.
+        Opcode::Call
+            if old.intrinsic_name() == Some("llvm.copysign") && is_widened_half(old.operand(1)) =>
+        {
+            return Some(copy_sign(builder, source, old.operand(1)));
         }
         Opcode::Call if lacks_rounding && old.intrinsic_name() == Some("llvm.fma") => {
             let double = ty.with_scalar(builder.context().float(FloatFormat::Double));

@@ -37,6 +37,9 @@ pub fn repair(module: &Module, target: Target) {
         let target = function.target(target);
         let takes_bfloat =
             || function.parameters().any(|it| has_format(it.ty(), FloatFormat::BFloat));
+        if has_bfloat || has_half || has_vectors {
+            strict::pin_inlined(module, function);
+        }
         if has_bfloat || has_half {
             conversions::use_floats(&builder, function, target);
         }

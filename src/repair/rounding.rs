@@ -52,6 +52,18 @@ pub fn integer_to_double<'c>(
     builder.cast(convert, short, ty.with_scalar(builder.context().float(FloatFormat::Double)))
 }
 
+/// `llvm.copysign`, on the bits.
+pub fn copy_sign<'c>(builder: &Builder<'c>, number: Value<'c>, sign: Value<'c>) -> Value<'c> {
+    let (ty, width) = (number.ty(), number.ty().scalar().bits());
+    let word = ty.with_scalar(builder.context().int(width));
+    let top = word.const_int(1_i128 << (width - 1));
+    let masked = |value, mask| builder.binary(BinaryOp::And, builder.bitcast(value, word), mask);
+    builder.bitcast(
+        builder.binary(BinaryOp::Or, masked(number, builder.not(top)), masked(sign, top)),
+        ty,
+    )
+}
+
 /// The bits of the bfloat16 for a `float`, rounded in the current mode.
 pub fn bfloat_bits<'c>(builder: &Builder<'c>, single: Value<'c>) -> Value<'c> {
     const QUIET: i64 = 0x40;
@@ -60,7 +72,7 @@ pub fn bfloat_bits<'c>(builder: &Builder<'c>, single: Value<'c>) -> Value<'c> {
     let (ty, context) = (single.ty(), builder.context());
     let word = ty.with_scalar(context.int(32));
     let with = |op, value, constant: i64| builder.binary(op, value, word.const_int(constant));
-    let signed = |number| builder.uniform_intrinsic("llvm.copysign", &[number, single]);
+    let signed = |number| copy_sign(builder, number, single);
     let bits = builder.bitcast(single, word);
     // The last bit that stays and the 16 that go are rounded as a number, to 0, 1 or 2.
     let tail = builder.cast(CastOp::SiToFp, with(BinaryOp::And, bits, 0x1_FFFF), ty);

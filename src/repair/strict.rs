@@ -3,6 +3,8 @@
 //! An operation becomes one of LLVM's constrained intrinsics where the back ends have it. Any other
 //! is pinned between volatile accesses, which keeps it from being folded, merged, moved or dropped.
 
+use itertools::Itertools;
+
 use super::{hide, is_hidden, substitute};
 use crate::{
     dialect::{Environment, Exceptions, Rounding},
@@ -11,6 +13,8 @@ use crate::{
     },
     support::HashMap,
 };
+
+const CONSTRAINED: &str = "llvm.experimental.constrained.";
 
 /// Larger vectors are matrices, which the matrix stage must see as they are.
 const MOST_BITS: u32 = 1024;
@@ -110,6 +114,47 @@ pub fn constrain_again<'c>(module: &Module<'c>, function: Function<'c>) {
     }
 }
 
+/// Inlining constrains all of a callee's operations, also those that the back ends lack in that form.
+pub(super) fn pin_inlined<'c>(module: &Module<'c>, function: Function<'c>) {
+    if !function.has_attribute(Slot::Function, "strictfp") {
+        return;
+    }
+    let builder = Builder::new(module.context());
+    let mut pins = Pins { module, builder: &builder, slots: HashMap::default() };
+    for call in function.instructions().collect::<Vec<_>>() {
+        let name = call.intrinsic_name().and_then(|name| name.strip_prefix(CONSTRAINED));
+        let Some(name) = name.filter(|_| !suits_constraints(call)) else { continue };
+        builder.position_before(call);
+        let is_number = |it: &Value| it.ty().is_float() || it.ty().is_int();
+        let operands: Vec<_> = call.arguments().filter(is_number).collect();
+        let operands = pins.copies(&operands);
+        let result = unconstrained(&builder, call, name, &operands);
+        pins.store(result, RESULT);
+        substitute(call, result);
+    }
+}
+
+fn unconstrained<'c>(
+    builder: &Builder<'c>,
+    call: Value<'c>,
+    name: &str,
+    operands: &[Value<'c>],
+) -> Value<'c> {
+    if let Ok(op) = name.parse() {
+        builder.binary(op, operands[0], operands[1])
+    } else if let Some(op) = name.parse().ok().filter(|&op| op != CastOp::Trunc) {
+        builder.cast(op, operands[0], call.ty())
+    } else if name.starts_with("fcmp") {
+        let text = call.operand(2).to_string();
+        let test = text.split('"').nth(1).and_then(|test| test.parse::<FloatPredicate>().ok());
+        builder.compare(test.expect("the verifier checks the predicate"), operands[0], operands[1])
+    } else {
+        let types = [call.ty()].into_iter().chain(operands.iter().map(|it| it.ty()));
+        let overloads: Vec<_> = types.unique().collect();
+        builder.intrinsic(&format!("llvm.{name}"), &overloads, call.ty(), operands)
+    }
+}
+
 fn is_cast(value: Value) -> bool {
     matches!(value.opcode(), Some(Opcode::Cast(_)))
 }
@@ -140,9 +185,12 @@ fn operation(instruction: Value) -> Option<String> {
 }
 
 fn has_constrained_form(instruction: Value, name: &str) -> bool {
+    (ROUNDED.contains(&name) || EXACT.contains(&name)) && suits_constraints(instruction)
+}
+
+fn suits_constraints(instruction: Value) -> bool {
     let suits = |ty: Type| ty.bits() <= MOST_BITS && !(ty.is_float() && ty.scalar().bits() == 16);
-    (ROUNDED.contains(&name) || EXACT.contains(&name))
-        && suits(instruction.ty())
+    suits(instruction.ty())
         && suits(instruction.operand(0).ty())
         && !instruction.operands().any(is_hidden)
 }
@@ -169,7 +217,7 @@ fn constrained<'c>(
         arguments.push(text(if is_assumed { "round.tonearest" } else { "round.dynamic" }));
     }
     arguments.push(text(&format!("fpexcept.{}", environment.exceptions)));
-    let base = format!("llvm.experimental.constrained.{name}");
+    let base = format!("{CONSTRAINED}{name}");
     builder.intrinsic(&base, overloads, result, &arguments).with_fast_math(old.fast_math())
 }
 
@@ -185,21 +233,26 @@ struct Pins<'a, 'c> {
 
 impl<'c> Pins<'_, 'c> {
     fn pin(&mut self, instruction: Value<'c>) {
-        let builder = self.builder;
-        for (index, operand) in (0..).zip(instruction.operands().collect::<Vec<_>>()) {
-            let ty = operand.ty();
-            // An intrinsic's integer constants are immediates.
-            if ty.is_float() || ty.is_int() && !operand.is_constant() {
-                let (slot, alignment) = self.store(operand, index);
-                let copy = builder.load(ty, slot, alignment).volatile(true);
-                let was_hidden = ty.is_vector() && is_hidden(operand);
-                instruction.set_operand(index, if was_hidden { hide(builder, copy) } else { copy });
-            }
-        }
+        let copies = self.copies(&instruction.operands().collect::<Vec<_>>());
+        (0..).zip(copies).for_each(|(index, copy)| instruction.set_operand(index, copy));
         if let Some(next) = instruction.next().filter(|_| !instruction.ty().is_void()) {
-            builder.position_before(next);
+            self.builder.position_before(next);
             self.store(instruction, RESULT);
         }
+    }
+
+    fn copies(&mut self, operands: &[Value<'c>]) -> Vec<Value<'c>> {
+        let copy = |(position, &operand): (u32, &Value<'c>)| {
+            let (builder, ty) = (self.builder, operand.ty());
+            // An intrinsic's integer constants are immediates.
+            if !ty.is_float() && (!ty.is_int() || operand.is_constant()) {
+                return operand;
+            }
+            let (slot, alignment) = self.store(operand, position);
+            let copy = builder.load(ty, slot, alignment).volatile(true);
+            if ty.is_vector() && is_hidden(operand) { hide(builder, copy) } else { copy }
+        };
+        (0..).zip(operands).map(copy).collect()
     }
 
     /// Writes `value` as a volatile, and gives the slot and its alignment.

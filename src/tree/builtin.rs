@@ -6,7 +6,7 @@
 use strum::{EnumString, IntoStaticStr};
 
 use super::BinaryOperator;
-use crate::dialect::MatrixLayout;
+use crate::{dialect::MatrixLayout, support::Symbol};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
@@ -92,6 +92,10 @@ pub enum Builtin {
     RoundingMode,
     CycleCounter,
     ThreadPointer,
+    /// A system register, by its name or its numbers.
+    ReadRegister(Symbol),
+    /// `(value)`
+    WriteRegister(Symbol),
 
     /// `(pointer, order)`. An order is an `int` in C11's numbering, perhaps not a constant.
     /// The atomic operations take values of any type and size.

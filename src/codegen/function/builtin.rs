@@ -3,6 +3,7 @@
 use super::{Address, FunctionEmitter, Operand, arithmetic::by_kind};
 use crate::{
     llvm::{BinaryOp, IntPredicate, Value},
+    support::Symbol,
     tree::{
         BinaryOperator, BitOperation, Builtin, Expr, ExprKind, FloatFunction, IntegerFunction,
         Reduction, SizeKind,
@@ -88,6 +89,9 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         let on_result = |name, constants: &[_]| {
             builder.intrinsic(name, &[result], result, &arguments(constants))
         };
+        let register = |name: Symbol| {
+            context.metadata_value(context.metadata_node(&[context.metadata_string(&name)]))
+        };
         let is_negative = |it: Value<'c>| builder.compare(IntPredicate::Slt, it, it.ty().zero());
         match builtin {
             Builtin::VaStart => on_operand("llvm.va_start", &[]),
@@ -134,6 +138,18 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             Builtin::FrameAddress { level } => on_result("llvm.frameaddress", &[int(level)]),
             Builtin::RoundingMode => plain("llvm.get.rounding", &[]),
             Builtin::CycleCounter => plain("llvm.readcyclecounter", &[]),
+            Builtin::ReadRegister(name) => builder.intrinsic(
+                "llvm.read_volatile_register",
+                &[result],
+                result,
+                &[register(name)],
+            ),
+            Builtin::WriteRegister(name) => builder.intrinsic(
+                "llvm.write_register",
+                &[values[0].ty()],
+                result,
+                &[register(name), values[0]],
+            ),
             Builtin::ThreadPointer => on_result("llvm.thread.pointer", &[]),
             _ => unreachable!("`builtin` takes the others"),
         }

@@ -6,7 +6,8 @@ use super::{Address, FunctionEmitter, Operand, passing::Values};
 use crate::{
     abi::{Passing, Plan},
     builtins::Builtin,
-    codegen::{Contraction, types::lives_in_memory},
+    codegen::types::lives_in_memory,
+    dialect::Contraction,
     dialect::MatrixLayout,
     llvm::{Slot, Value},
     rows,
@@ -37,18 +38,20 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             // Only a call of the definition's own type can be inlined.
             plan.named = self.unit.plan_of(global).named.map(|named| named.min(types.len()));
         }
-        let mut arguments = Vec::with_capacity(types.len() + 1);
+        let (mut arguments, mut copies) = (Vec::with_capacity(types.len() + 1), Vec::new());
         for (argument, transfer) in call.arguments.iter().zip(&plan.arguments) {
             if transfer.passing == Passing::Reference {
                 let copy = self.temporary(argument.ty);
                 self.evaluate_into(argument, copy);
                 arguments.push(copy.pointer);
+                copies.push(copy.pointer);
             } else {
                 let operand = self.evaluate(argument, None);
                 arguments.extend(self.pack(operand, transfer));
             }
         }
         let result = self.finish_call(callee, &plan, arguments, destination);
+        copies.into_iter().for_each(|copy| self.release_temporary(copy));
         if global.is_some_and(|global| global.has(GlobalFlags::NORETURN)) {
             self.diverge();
         }
@@ -121,8 +124,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         let (unit, ty) = (self.unit, call.signature.result);
         let arguments: Vec<_> =
             call.arguments.iter().map(|argument| self.row_argument(argument)).collect();
-        let options =
-            rows::Options { target: self.target, contract: self.contraction != Contraction::Off };
+        let options = rows::Options {
+            target: self.target,
+            contract: self.float.rules.contraction != Contraction::Off,
+        };
         let Some(result) = rows::evaluate(self.builder, unit.module, builtin, &arguments, options)
         else {
             return Operand::Void;

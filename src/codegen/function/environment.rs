@@ -3,7 +3,7 @@
 use super::{FunctionEmitter, Operand};
 use crate::{
     codegen::Options,
-    dialect::{Contraction, Direction, Environment, FloatPragmas, Rounding},
+    dialect::{Contraction, Direction, Environment, Exceptions, FloatPragmas, Rounding},
     llvm::{FastMath, Slot, Value},
     tree::{Callee, Expr, ExprKind},
 };
@@ -20,6 +20,8 @@ pub struct FloatRules {
     pub contraction: Contraction,
     pub liberties: FastMath,
     pub environment: Environment,
+    /// By name, and not only through `FENV_ACCESS`.
+    pub asks_for_exceptions: bool,
 }
 
 impl FloatRules {
@@ -39,7 +41,9 @@ impl FloatRules {
         ] {
             liberties.set(flag, setting.unwrap_or(liberties.contains(flag)));
         }
-        Self { contraction, liberties, environment }
+        let asks_for_exceptions =
+            pragmas.exceptions.unwrap_or(flags.exceptions) != Exceptions::Ignore;
+        Self { contraction, liberties, environment, asks_for_exceptions }
     }
 }
 
@@ -70,7 +74,6 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
     pub(super) fn set_float_rules(&mut self, rules: FloatRules) {
         self.float.rules = rules;
-        self.contraction = rules.contraction;
         self.float.strictest = self.float.strictest.covering(rules.environment);
         self.builder.set_fast_math(rules.liberties);
     }

@@ -5,7 +5,7 @@ use crate::{
     codegen::types::lives_in_memory,
     llvm::{BinaryOp, CastOp, Value},
     support::limits::recurse,
-    tree::{AddressBase, Block, Constant, Expr, ExprKind, PlaceKind},
+    tree::{AddressBase, Block, Callee, Constant, Expr, ExprKind, PlaceKind},
     types::Type,
 };
 
@@ -88,7 +88,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             ExprKind::Statements(block, value) => {
                 self.statement_expression(block, value, destination)
             }
-            ExprKind::Call(call) => self.call(call, destination),
+            ExprKind::Call(call) => match call.callee {
+                Callee::Row(row) => self
+                    .tracing_row(&row.name, expression.span, |this| this.call(call, destination)),
+                _ => self.call(call, destination),
+            },
             ExprKind::Builtin(builtin, operands) => self.builtin(builtin, operands, ty),
             _ => Operand::Value(self.compute(expression)),
         }

@@ -5,8 +5,7 @@
 
 use super::{Address, FunctionEmitter};
 use crate::{
-    codegen::Contraction,
-    dialect::MatrixLayout,
+    dialect::{Contraction, MatrixLayout},
     llvm::{BinaryOp, FastMath, Slot, Value},
     tree::Expr,
     types::{MatrixType, Type},
@@ -65,7 +64,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             result,
             &[a, b, rows, inner, columns],
         );
-        if self.contraction == Contraction::Off {
+        if self.float.rules.contraction == Contraction::Off {
             product
         } else {
             product.with_fast_math(FastMath::CONTRACT)

@@ -18,6 +18,7 @@ mod matrix;
 mod memory;
 mod passing;
 mod place;
+mod row_calls;
 mod scope;
 mod statement;
 mod variadic;
@@ -54,7 +55,6 @@ pub(super) fn emit<'c, 't>(
         global,
         function,
         target: unit.target_of(global),
-        contraction: Default::default(),
         float: environment::FloatState::default(),
         result: plan.result,
         frame: memory::Frame::new(context),
@@ -79,7 +79,6 @@ struct FunctionEmitter<'a, 'c, 't> {
     global: &'t Global<'t>,
     function: llvm::Function<'c>,
     target: Target,
-    contraction: super::Contraction,
     float: environment::FloatState<'c>,
     result: Transfer<'t>,
     frame: memory::Frame<'c>,

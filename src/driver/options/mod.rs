@@ -1,6 +1,7 @@
 //! What the command line says. `table.rs` lists the flags, and `flag.rs` matches and explains them.
 
 mod flag;
+mod float;
 mod table;
 mod values;
 pub(super) mod words;
@@ -22,7 +23,7 @@ use crate::{
     builtins::Wishes,
     codegen::{self, DebugLevel, FramePointer},
     diagnostics::{Diagnostic, Diagnostics, Kind, Message, Policy, Warning},
-    dialect::{Dialect, Standard},
+    dialect::{Contraction, Dialect, Standard},
     llvm, matrix,
     preprocess::{MacroFlag, SearchPath, TextOptions},
     source::SourceMap,
@@ -121,6 +122,8 @@ pub struct Options {
 
     pub level: Option<u8>,
     is_fast_level: bool,
+    /// What `-fno-fast-math` goes back to.
+    chosen_contraction: Contraction,
     omits_leaf_frame_pointer: bool,
     pub code: codegen::Options,
     /// `-mmark-bti-property`

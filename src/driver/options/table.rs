@@ -5,11 +5,12 @@ use std::os::unix::ffi::OsStrExt;
 use super::{
     Query, Stop,
     flag::{Effect::*, Flag, Section},
+    float::{self, Model},
     values::{self as read, choose},
 };
 use crate::{
-    codegen::{Contraction, DebugLevel, FramePointer},
-    dialect::MatrixLayout,
+    codegen::{DebugLevel, FramePointer},
+    dialect::{Contraction, Exceptions, MatrixLayout},
     driver::{depfile::quote, input::Language},
     llvm::FastMath,
     matrix::Loops,
@@ -168,19 +169,32 @@ const OPTIMIZATION: &[Flag] = &[
     Flag("-ffp-contract=<mode>", "Fuse multiplication and addition: off, on or fast (on)",
         Text(|o, mode| choose(mode, &[
             ("off", Contraction::Off), ("on", Contraction::On), ("fast", Contraction::Fast),
-        ]).map(|mode| o.code.contraction = mode))),
+        ]).map(|mode| float::contraction(o, mode)))),
     Flag("-f[no-]fast-math", "All of the next five, without errno, and -ffp-contract=fast",
-        Toggle(read::fast_math)),
+        Toggle(float::fast_math)),
     Flag("-f[no-]finite-math-only", "Assume that there are no NaNs and no infinities",
         Toggle(|o, on| o.code.fast_math.set(FastMath::NO_NANS | FastMath::NO_INFINITIES, on))),
     Flag("-f[no-]unsafe-math-optimizations", "The next three, and approximate functions",
-        Toggle(read::unsafe_math)),
+        Toggle(float::unsafe_math)),
     Flag("-f[no-]associative-math", "Reorder sums and products",
         Toggle(|o, on| o.code.fast_math.set(FastMath::REASSOCIATE, on))),
     Flag("-f[no-]reciprocal-math", "Multiply by a reciprocal instead of dividing",
         Toggle(|o, on| o.code.fast_math.set(FastMath::RECIPROCAL, on))),
     Flag("-f[no-]signed-zeros", "Tell -0 from 0 (on)",
         Toggle(|o, on| o.code.fast_math.set(FastMath::NO_SIGNED_ZEROS, !on))),
+    Flag("-f[no-]rounding-math", "Follow the rounding mode that the program sets",
+        Toggle(float::rounding_math)),
+    Flag("-f[no-]trapping-math", "Raise just the floating-point exceptions that the program does",
+        Toggle(float::trapping_math)),
+    Flag("-ffp-exception-behavior=<mode>", "ignore; maytrap, to raise no others; or strict (ignore)",
+        Text(|o, mode| choose(mode, &[
+            ("ignore", Exceptions::Ignore), ("maytrap", Exceptions::MayTrap), ("strict", Exceptions::Strict),
+        ]).map(|mode| o.dialect.environment.exceptions = mode))),
+    Flag("-ffp-model=<model>", "Set the flags above: strict, precise, fast or aggressive (precise)",
+        Text(|o, model| choose(model, &[
+            ("strict", Model::Strict), ("precise", Model::Precise),
+            ("fast", Model::Fast), ("aggressive", Model::Aggressive),
+        ]).map(|model| float::model(o, model)))),
     Flag("-f[no-]math-errno", "Let math functions set errno (on)",
         Toggle(|o, on| o.code.ignores_errno = !on)),
     Flag("-f[no-]strict-aliasing", "Assume that objects of different types are distinct (on)",
@@ -352,7 +366,7 @@ const ABOUT: &[Flag] = &[
 
 #[rustfmt::skip]
 const DEFAULTS: &[Flag] = &[
-    Flag("-fenable-matrix, -fhosted, -fno-exceptions, -fno-trapping-math, -fno-rounding-math, \
+    Flag("-fenable-matrix, -fhosted, -fno-exceptions, \
           -fno-semantic-interposition, -fno-strict-enums, -fno-stack-check, -fintegrated-as, \
           -fexcess-precision=standard, -fexcess-precision=fast, -fdollars-in-identifiers, \
           -finput-charset=UTF-8, -fexec-charset=UTF-8, \

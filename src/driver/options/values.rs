@@ -7,9 +7,8 @@ use regex_lite::Regex;
 
 use super::{Options, Stop, flag::Checked};
 use crate::{
-    codegen::{Contraction, DebugLevel, Goal},
+    codegen::{DebugLevel, Goal},
     dialect::{ScalableLength, Standard},
-    llvm::FastMath,
     target::{ControlFlow, PositionIndependence},
 };
 
@@ -94,30 +93,10 @@ pub fn level(options: &mut Options, name: &str) -> Checked {
     };
     // A later level takes back what -Ofast gave.
     if std::mem::replace(&mut options.is_fast_level, name == "fast") || name == "fast" {
-        fast_math(options, name == "fast");
+        super::float::fast_math(options, name == "fast");
     }
     (options.level, options.code.goal) = (Some(level), goal);
     Ok(())
-}
-
-pub fn fast_math(options: &mut Options, is_on: bool) {
-    options.code.fast_math.set(FastMath::NO_NANS | FastMath::NO_INFINITIES, is_on);
-    options.code.ignores_errno = is_on;
-    unsafe_math(options, is_on);
-}
-
-pub fn unsafe_math(options: &mut Options, is_on: bool) {
-    let liberties = FastMath::REASSOCIATE
-        | FastMath::RECIPROCAL
-        | FastMath::NO_SIGNED_ZEROS
-        | FastMath::APPROXIMATE;
-    let was_on = options.code.fast_math.contains(liberties);
-    options.code.fast_math.set(liberties, is_on);
-    if is_on {
-        options.code.contraction = Contraction::Fast;
-    } else if was_on && options.code.contraction == Contraction::Fast {
-        options.code.contraction = Contraction::On;
-    }
 }
 
 pub fn position_independence(options: &mut Options, is_on: bool, level: u32, is_executable: bool) {

@@ -12,6 +12,7 @@ mod library;
 mod matrix;
 mod memory;
 mod object_size;
+mod register;
 mod varargs;
 mod vector;
 
@@ -33,6 +34,7 @@ pub enum Function {
     Float(float::Float),
     Matrix(matrix::Matrix),
     Memory(memory::Memory),
+    Register(register::Register),
     Varargs(varargs::Varargs),
     Vector(vector::Vector),
     /// `__builtin_choose_expr`, the one builtin that can be an lvalue.
@@ -61,6 +63,7 @@ pub fn classify(name: &str) -> Option<Function> {
         .or_else(|| name.strip_prefix("matrix_")?.parse().ok().map(Function::Matrix))
         .or_else(|| bits::parse(name).map(Function::Bits))
         .or_else(|| float::parse(name).map(Function::Float))
+        .or_else(|| register::parse(name).map(Function::Register))
         .or_else(|| vector::parse(name).map(Function::Vector))
         .or_else(|| library::prototype(name).map(|_| Function::Library))
 }
@@ -89,6 +92,7 @@ impl<'t> Sema<'_, 't> {
             Function::Float(which) => self.float_builtin(which, call),
             Function::Matrix(which) => self.matrix_builtin(which, call),
             Function::Memory(which) => self.memory_builtin(which, call),
+            Function::Register(which) => self.register_builtin(which, call),
             Function::Varargs(which) => self.varargs_builtin(which, call),
             Function::Vector(which) => self.vector_builtin(which, call),
             Function::Library => self.library_builtin(call),

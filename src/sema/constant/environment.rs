@@ -32,7 +32,6 @@ impl<'t> Sema<'_, 't> {
         if self.frame.result.is_none() || environment.is_default() && !flushes {
             return Some(folded);
         }
-        let traps = environment.exceptions != Exceptions::Ignore;
         let in_direction = |direction| to_bytes(fold(direction)?, ty);
         let is_exact = || in_direction(Direction::Upward) == in_direction(Direction::Downward);
         let is_quiet = || {
@@ -44,8 +43,9 @@ impl<'t> Sema<'_, 't> {
             };
             known.chain([(folded, ty)]).all(|(value, ty)| is_in(allowed, value, ty))
         };
-        let needs_exactness = traps || environment.rounding == Rounding::Dynamic;
-        (!flushes && (!needs_exactness || is_exact()) && (!traps || is_quiet())).then_some(folded)
+        let is_observed = environment.exceptions != Exceptions::Ignore
+            || environment.rounding == Rounding::Dynamic;
+        (!flushes && (!is_observed || is_exact() && is_quiet())).then_some(folded)
     }
 }
 
