@@ -23,8 +23,9 @@ const KEYWORDS: [(&str, Kind, u32); 9] = [
     ("char", Kind::Char, 8),
     ("__mfp8", Kind::MFloat, 8),
     ("__bf16", Kind::BFloat, 16),
-    ("_Float16", Kind::Float, 16),
+    // The first is the one that headers use: ACLE's `float16_t` is `__fp16`.
     ("__fp16", Kind::Float, 16),
+    ("_Float16", Kind::Float, 16),
     ("float", Kind::Float, 32),
     ("double", Kind::Float, 64),
     ("__float128", Kind::Float, 128),
