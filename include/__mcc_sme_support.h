@@ -5,7 +5,15 @@
 
 #include <stddef.h>
 
-void __arm_za_disable(void) __arm_streaming_compatible;
+void __mcc_za_disable(void) __arm_streaming_compatible __asm__("__arm_za_disable");
+
+/* LLVM does not save a caller's ZA around a call of that symbol, so another stands between. */
+static void __arm_za_disable(void) __arm_streaming_compatible __asm__("__mcc_save_and_disable_za");
+
+static __inline__ __attribute__((__noinline__)) void __arm_za_disable(void)
+    __arm_streaming_compatible {
+  __mcc_za_disable();
+}
 
 void *__arm_sc_memcpy(void *__to, const void *__from, size_t __size) __arm_streaming_compatible;
 void *__arm_sc_memmove(void *__to, const void *__from, size_t __size) __arm_streaming_compatible;

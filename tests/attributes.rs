@@ -42,10 +42,8 @@ const PROBES: &[(&str, &str)] = &[
          neon_vector_type(8); vector_size(8)",
     ),
     ("typedef __SVInt8_t T @; int size = sizeof(T);", "arm_sve_vector_bits(128)"),
-    (
-        "typedef char T @; void f(T x) {}",
-        "opaque_type(\"aarch64.svcount\"); scalable_vector_type(16)",
-    ),
+    ("typedef char T @; void f(T x) {}", "scalable_vector_type(16)"),
+    ("typedef void T @; T f(void); void g(void) { f(); }", "opaque_type(\"aarch64.svcount\")"),
     ("typedef int T @; int f(T *p) { return *p; }", "may_alias"),
     ("struct @ s { char c; int i; } x;", "packed"),
     ("union @ u { int *p; }; void g(union u); void f(int *p) { g(p); }", "transparent_union"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{
-    Builtin, Entry, Isa, Machine, arch, embedded,
+    Builtin, Entry, Isa, Machine, Need, arch, embedded,
     table::{
         Error, Place,
         builtin::is_identifier,
@@ -196,8 +196,10 @@ fn unknown_features(library: &Library, file: Span) -> Vec<Error> {
     let errors = on_members.chain(bodies.flat_map(|body| &body.tags)).filter_map(|tag| {
         let Tag::Feature(owner, names, place) = tag else { return None };
         let owners = owner.map_or(library.instruction_set.native.clone(), |owner| vec![owner]);
-        let name =
-            names.split('/').find(|it| !owners.iter().any(|&isa| arch(isa).knows_feature(*it)))?;
+        let name = names
+            .split('/')
+            .filter(|it| Need::of_tag(it).is_none())
+            .find(|it| !owners.iter().any(|&isa| arch(isa).knows_feature(*it)))?;
         let home =
             Isa::ALL.into_iter().find(|&isa| owner.is_none() && arch(isa).knows_feature(name));
         let message = match home {

@@ -7,11 +7,13 @@
 mod catalog;
 mod embedded;
 mod machines;
+mod need;
 mod sets;
 mod table;
 
 pub use catalog::{Catalog, span};
 pub use machines::{arch, float_format, machine};
+pub use need::Need;
 pub use sets::Wishes;
 pub use table::{
     body::{Access, Argument, Body, Intrinsic, Manner, Operation, Step, StepId},

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::session::{Product, Session};
 use crate::{
     builtins::{
-        self, Builtin, Catalog, Entry, Intrinsic, Machine, Operation, Parameter, Type, Wishes,
+        self, Builtin, Catalog, Entry, Intrinsic, Machine, Need, Operation, Parameter, Type, Wishes,
     },
     diagnostics::Message,
     support::nearest,
@@ -167,6 +167,7 @@ impl<'a, 's> Explanation<'a, 's> {
         facts.extend(builtin.header.as_ref().map(|header| ("Header", format!("<{header}>"))));
         facts.push(("Targets", self.architectures().join(", ")));
         facts.extend(features(builtin, target).into_iter().map(|name| match target.has(name) {
+            _ if let Some(need) = Need::of_tag(name) => ("Needs", need.describe().to_owned()),
             true => ("Feature", name.to_owned()),
             false => ("Feature", format!("{name}: {}", target.advice(&[name]))),
         }));

@@ -3,6 +3,7 @@
 // CPU(aarch64): max,sve-default-vector-length=16
 // CPU(aarch64): max,sve-default-vector-length=64
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -52,13 +53,16 @@ int main(void) {
   SHOW(a >> counts);
   SHOW(counts << 29 >> counts);
   SHOW(-bytes / 3);
-  SHOW(a < b);
-  SHOW(counts >= 3);
   SHOW(halves * halves);
   SHOW(x * 0.5 / (x - 1));
-  SHOW(x != 1);
   SHOW(choose(0, a, &b));
   SHOW((svint32_t){a});
+  // clang compares all lanes as unsigned, and makes truth 1, against ACLE's rule of GNU vectors.
+#ifdef __MCC__
+  for (int i = 0; i < LANES(x); i++)
+    assert((a < b)[i] == -(a[i] < b[i]) && (counts >= 3)[i] == -(counts[i] >= 3) &&
+           (x != 1)[i] == -(x[i] != 1));
+#endif
   a += b;
   a <<= 2;
   a[1] *= 3;

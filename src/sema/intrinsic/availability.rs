@@ -5,7 +5,7 @@ use std::fmt::Display;
 use itertools::Itertools;
 
 use crate::{
-    builtins::{self, Builtin, Entry, Isa, Operation},
+    builtins::{self, Builtin, Entry, Isa, Need, Operation},
     diagnostics::{Diagnostic, Kind},
     sema::{Checked, Reported, Sema},
     syntax::ast::Name,
@@ -81,10 +81,31 @@ impl<'t> Sema<'_, 't> {
         })
     }
 
-    /// The features that a builtin needs and the current function lacks.
+    /// Whether the current function has the feature, the mode or the state that a tag names.
+    fn satisfies(&self, tag: &str) -> bool {
+        // Streaming mode brings these two with it.
+        let is_implied = || matches!(tag, "sve" | "sve2") && self.meets(Need::Streaming);
+        self.frame.target.has(tag)
+            || is_implied()
+            || Need::of_tag(tag).is_some_and(|it| self.meets(it))
+    }
+
+    /// The tags of a builtin that the current function does not satisfy.
     pub(super) fn missing_features<'b>(&self, builtin: &'b Builtin) -> Vec<&'b str> {
-        let has = |feature: &str| self.frame.target.has(feature);
+        let has = |tag: &str| self.satisfies(tag);
         builtin.body(has).into_iter().flat_map(|body| body.lacking(has)).collect()
+    }
+
+    /// What a builtin computes with operators alone also works in streaming mode.
+    fn uses_neon(&self, builtin: &Builtin) -> bool {
+        let steps = builtin.body(|tag| self.satisfies(tag)).map_or(&[][..], |body| &body.steps);
+        steps.iter().any(|step| match &step.operation {
+            Operation::Call(callee, _) => self.uses_neon(callee),
+            Operation::Intrinsic(intrinsic) => ["llvm.aarch64.neon.", "llvm.aarch64.crypto."]
+                .iter()
+                .any(|it| intrinsic.base.starts_with(it)),
+            _ => false,
+        })
     }
 
     pub(super) fn add_features(&mut self, features: &[&str]) {
@@ -95,6 +116,12 @@ impl<'t> Sema<'_, 't> {
     /// Whether the function has the builtin's features. Only code that never runs may lack them.
     pub(super) fn require_features(&mut self, builtin: &Builtin, name: Name) -> bool {
         let (target, missing) = (self.frame.target, self.missing_features(builtin));
+        let breaks_neon = !self.meets(Need::NonStreaming) && self.uses_neon(builtin);
+        let needs = missing.iter().filter_map(|tag| Need::of_tag(tag));
+        if let Some(need) = needs.chain(breaks_neon.then_some(Need::NonStreaming)).next() {
+            self.report_unmet(need, &format!("'{}'", name.symbol), name.span);
+            return false;
+        }
         if missing.is_empty() || self.options.infers_features {
             self.add_features(&missing);
             return true;

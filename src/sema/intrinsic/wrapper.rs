@@ -3,7 +3,7 @@
 use std::mem;
 
 use crate::{
-    builtins::Builtin,
+    builtins::{Builtin, Need},
     sema::{
         Checked, Reported, Sema,
         expression::Operand,
@@ -54,6 +54,12 @@ impl<'t> Sema<'_, 't> {
         symbol: Symbol,
         span: Span,
     ) -> Checked<&'t Global<'t>> {
+        if let Some(need) = self.missing_features(builtin).into_iter().find_map(Need::of_tag) {
+            let message =
+                format!("'{}' has no address, because it needs {}", builtin.name, need.describe());
+            self.error(span, message).help("call it from a function of your own");
+            return Err(Reported);
+        }
         let signature = self.builtin_signature(builtin, &[], span)?;
         let ty = self.types.function(signature);
         let parameters: Vec<_> =

@@ -8,7 +8,6 @@ mod names;
 mod operators;
 mod sizeless;
 
-pub use modes::Need;
 pub use operators::scalable_mismatch_help;
 pub use sizeless::SizedUse;
 

@@ -1,6 +1,7 @@
 //! SME's rules: which mode a function's body runs in, which state it has, and what it may call.
 
 use crate::{
+    builtins::Need,
     diagnostics::{Diagnostic, Kind, Warning},
     sema::{Sema, Value},
     source::Span,
@@ -9,57 +10,52 @@ use crate::{
     types::{Convention, Mode, Protocol, Signature, State, Type},
 };
 
-/// What a builtin, or a function, needs of its caller.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Need {
-    Streaming,
-    NonStreaming,
-    Za,
-    Zt0,
-}
-
 impl<'t> Sema<'_, 't> {
     /// The mode that the current function's body runs in.
     pub(in crate::sema) fn body_mode(&self) -> Mode {
         self.frame.function.map_or(Mode::NonStreaming, Global::body_mode)
     }
 
-    /// Whether the current function can call the builtin `name`. If not, reports how it could.
-    pub(in crate::sema) fn require_mode(&mut self, need: Need, name: Name) -> bool {
-        self.meets(need, &format_args!("'{}'", name.symbol), name.span)
+    pub(in crate::sema) fn meets(&self, need: Need) -> bool {
+        let has_state = |state| self.frame.function.is_some_and(|it| it.has_state(state));
+        match need {
+            Need::Streaming => self.body_mode() == Mode::Streaming,
+            Need::NonStreaming => self.body_mode() == Mode::NonStreaming,
+            Need::Za => has_state(State::Za),
+            Need::Zt0 => has_state(State::Zt0),
+        }
     }
 
-    fn meets(&mut self, need: Need, subject: &dyn std::fmt::Display, span: Span) -> bool {
-        let Some(caller) = self.frame.function else { return true };
-        let (mode, name) = (caller.body_mode(), caller.name);
-        let lacking = |state: State| {
-            let help = format!(
-                "put '__arm_inout(\"{state}\")' after the parameters of '{name}' to use its \
-                 caller's, or '__arm_new(\"{state}\")' before it to have its own"
-            );
-            let state = state.to_string().to_uppercase();
-            (format!("needs {state} state, which '{name}' does not have"), help)
+    /// Reports that the current function does not meet what `subject` needs, and how it could.
+    pub(in crate::sema) fn report_unmet(&mut self, need: Need, subject: &str, span: Span) {
+        let Some(name) = self.frame.function.map(|it| it.name).filter(|_| self.frame.is_reachable)
+        else {
+            return;
         };
-        let (problem, help) = match need {
-            Need::Streaming if mode != Mode::Streaming => (
-                format!("needs streaming mode, but '{name}' {}", describe(mode)),
-                format!(
-                    "put '__arm_streaming' after the parameters of '{name}', or \
-                     '__arm_locally_streaming' before it"
-                ),
-            ),
-            Need::NonStreaming if mode != Mode::NonStreaming => (
-                format!("does not work in streaming mode, and '{name}' {}", describe(mode)),
-                "move it to a function without streaming attributes, and call that".to_owned(),
-            ),
-            Need::Za if !caller.has_state(State::Za) => lacking(State::Za),
-            Need::Zt0 if !caller.has_state(State::Zt0) => lacking(State::Zt0),
-            _ => return true,
+        let situation = match (need, self.body_mode()) {
+            (Need::Za | Need::Zt0, _) => format!("which '{name}' does not have"),
+            (_, Mode::NonStreaming) => format!("but '{name}' is not streaming"),
+            (_, Mode::Streaming) => format!("but '{name}' is streaming"),
+            (_, Mode::Compatible) => format!("but '{name}' may run in either mode"),
         };
-        if self.frame.is_reachable {
-            self.error(span, format!("{subject} {problem}")).help(help);
-        }
-        false
+        let for_state = |state: State| {
+            format!(
+                "put '__arm_inout(\"{state}\")' after the parameters of '{name}' to use its caller's, or \
+             '__arm_new(\"{state}\")' before it to have its own"
+            )
+        };
+        let help = match need {
+            Need::Streaming => format!(
+                "put '__arm_streaming' after the parameters of '{name}', or \
+                 '__arm_locally_streaming' before it"
+            ),
+            Need::NonStreaming => {
+                "move it to a function without streaming attributes, and call that".to_owned()
+            }
+            Need::Za => for_state(State::Za),
+            Need::Zt0 => for_state(State::Zt0),
+        };
+        self.error(span, format!("{subject} needs {}, {situation}", need.describe())).help(help);
     }
 
     /// Checks a function whose body is about to be read.
@@ -122,8 +118,12 @@ impl<'t> Sema<'_, 't> {
             return;
         }
         let subject = callee.map_or("this call".to_owned(), |it| format!("'{}'", it.name));
-        for (state, _) in protocol.shared() {
-            self.meets(if state == State::Za { Need::Za } else { Need::Zt0 }, &subject, span);
+        for (state, _) in protocol.shared().filter(|&(state, _)| !caller.has_state(state)) {
+            self.report_unmet(
+                if state == State::Za { Need::Za } else { Need::Zt0 },
+                &subject,
+                span,
+            );
         }
         if protocol.shares(State::Zt0) && !protocol.shares(State::Za) && caller.has_state(State::Za)
         {
@@ -176,13 +176,5 @@ impl<'t> Sema<'_, 't> {
         );
         error.label(callee.span.get(), "declared here").help(help);
         self.error_if_compiled(error);
-    }
-}
-
-fn describe(mode: Mode) -> &'static str {
-    match mode {
-        Mode::NonStreaming => "runs outside it",
-        Mode::Streaming => "runs in it",
-        Mode::Compatible => "may run in either mode",
     }
 }
