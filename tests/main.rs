@@ -17,6 +17,7 @@ mod robustness;
 mod scalable;
 mod targets;
 mod user_tables;
+mod warnings;
 
 use std::process::ExitCode;
 
@@ -36,6 +37,7 @@ fn main() -> ExitCode {
         user_tables::tests,
         driver::tests,
         flags::tests,
+        warnings::tests,
         documentation::tests,
         attributes::tests,
         layers::tests,

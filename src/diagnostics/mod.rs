@@ -172,6 +172,12 @@ impl Diagnostics {
         self.excused.range(..=start).next_back().is_some_and(|(_, &end)| start < end)
     }
 
+    /// Whether `warning` is shown anywhere, by the flags or after a pragma.
+    pub fn may_show(&self, warning: Warning) -> bool {
+        let mut policies = self.changes.iter().map(|change| &change.policy).chain([&self.initial]);
+        policies.any(|policy| !policy.is_silent && policy.is_enabled(warning))
+    }
+
     /// The number of errors so far, without the warnings that flags turn into errors.
     pub fn error_count(&self) -> usize {
         self.errors

@@ -1,39 +1,63 @@
 //! Every warning, with its `-W` name and what turns it on.
 
-use strum::{EnumIter, EnumString, IntoStaticStr};
+use strum::{EnumCount, EnumIter, EnumString, IntoStaticStr};
 
 /// A warning's `-W` name is clang's: the variant's name in kebab case unless it says otherwise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumIter, EnumString, IntoStaticStr)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, EnumCount, EnumIter, EnumString, IntoStaticStr,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Warning {
     Aarch64SmeAttributes,
+    AbsoluteValue,
     ArrayBounds,
     AttributeWarning,
     BackslashNewlineEscape,
+    BitfieldConstantConversion,
+    BitwiseConditionalParentheses,
+    BitwiseInsteadOfLogical,
+    BitwiseOpParentheses,
+    BoolOperation,
     BuiltinMacroRedefined,
     C11Extensions,
     C23Extensions,
     C2yExtensions,
     C99Designator,
     C99Extensions,
+    CastAlign,
+    CastFunctionTypeMismatch,
+    CastQual,
+    CharSubscripts,
     Comment,
     CompareDistinctPointerTypes,
     ConditionalTypeMismatch,
+    ConditionalUninitialized,
     ConstantConversion,
+    ConstantLogicalOperand,
+    DanglingElse,
     DeclarationAfterStatement,
     DeprecatedDeclarations,
     DivisionByZero,
     DollarInIdentifierExtension,
+    DoublePromotion,
+    EmptyBody,
     EmptyTranslationUnit,
+    EnumCompare,
     ExcessInitializers,
     ExtraSemi,
     ExtraTokens,
     FlexibleArrayExtensions,
+    FloatConversion,
+    FloatEqual,
     Format,
     FormatExtraArgs,
     FormatInsufficientArgs,
+    FormatOverflow,
     FormatSecurity,
+    FormatTruncation,
+    FortifySource,
     FrameLargerThan,
+    FreeNonheapObject,
     GnuAutoType,
     GnuConditionalOmittedOperand,
     GnuDesignator,
@@ -41,6 +65,7 @@ pub enum Warning {
     GnuFlexibleArrayUnionMember,
     GnuIncludeNext,
     GnuLabelAsValue,
+    GnuNullPointerArithmetic,
     GnuPointerArith,
     GnuStatementExpression,
     GnuStatementExpressionFromMacroExpansion,
@@ -49,31 +74,55 @@ pub enum Warning {
     GnuZeroVariadicMacroArguments,
     IgnoredAttributes,
     IgnoredPragmas,
+    ImplicitConstIntFloatConversion,
+    ImplicitEnumEnumCast,
+    ImplicitFallthrough,
+    ImplicitFloatConversion,
     ImplicitFunctionDeclaration,
     ImplicitInt,
+    ImplicitIntConversion,
+    ImplicitIntConversionOnNegation,
+    ImplicitIntFloatConversion,
     ImplicitlyUnsignedLiteral,
     IncompatibleFunctionPointerTypes,
     IncompatiblePointerTypes,
     IncompatiblePointerTypesDiscardsQualifiers,
+    InfiniteRecursion,
+    InitializerOverrides,
     IntConversion,
+    IntInBoolContext,
     IntToPointerCast,
     IntegerOverflow,
     InvalidPpToken,
     LanguageExtensionToken,
     LiteralConversion,
     LiteralRange,
+    LogicalNotParentheses,
+    LogicalOpParentheses,
     LongLong,
     MacroRedefined,
+    MemsetTransposedArgs,
+    MemsizeComparison,
+    MisleadingIndentation,
+    MissingBraces,
     MissingDeclarations,
+    MissingFieldInitializers,
+    MissingPrototypes,
+    MissingVariableDeclarations,
     Multichar,
     Nonnull,
     NullCharacter,
+    NullDereference,
+    NullPointerArithmetic,
+    NullPointerSubtraction,
     OverlengthStrings,
     OverrideModule,
     Parentheses,
+    ParenthesesEquality,
     /// For the extensions that have no name of their own.
     Pedantic,
     PointerArith,
+    PointerBoolConversion,
     PointerIntegerCompare,
     PointerSign,
     PointerToIntCast,
@@ -83,23 +132,64 @@ pub enum Warning {
     ReturnMismatch,
     ReturnStackAddress,
     ReturnType,
+    SelfAssign,
     Sentinel,
+    Shadow,
     ShiftCountNegative,
     ShiftCountOverflow,
+    ShiftNegativeValue,
+    ShiftOpParentheses,
+    ShiftOverflow,
+    #[strum(serialize = "shorten-64-to-32")]
+    Shorten64To32,
+    SignCompare,
+    SignConversion,
+    SingleBitBitfieldConstantConversion,
     SizeofArrayArgument,
+    SizeofArrayDiv,
+    SizeofPointerDiv,
+    SizeofPointerMemaccess,
+    SometimesUninitialized,
     StrictPrototypes,
+    StringCompare,
+    StringConcatenation,
+    StringPlusChar,
+    StringPlusInt,
+    StrncatSize,
     Switch,
+    SwitchBool,
+    SwitchDefault,
+    SwitchEnum,
+    TautologicalBitwiseCompare,
+    TautologicalCompare,
+    TautologicalConstantCompare,
+    TautologicalConstantOutOfRangeCompare,
+    TautologicalNegationCompare,
+    TautologicalOverlapCompare,
+    TautologicalPointerCompare,
+    TautologicalTypeLimitCompare,
+    TautologicalUnsignedCharZeroCompare,
+    TautologicalUnsignedEnumZeroCompare,
+    TautologicalUnsignedZeroCompare,
     TentativeDefinitionArray,
     TypedefRedefinition,
     UncheckedWarningOption,
     Undef,
+    UnevaluatedExpression,
+    Uninitialized,
     UnknownAttributes,
     UnknownEscapeSequence,
     UnknownPragmas,
     UnknownWarningOption,
+    Unsequenced,
+    UnusedButSetParameter,
+    UnusedButSetVariable,
     UnusedCommandLineArgument,
+    UnusedComparison,
+    UnusedConstVariable,
     UnusedFunction,
     UnusedLabel,
+    UnusedLocalTypedef,
     UnusedParameter,
     UnusedResult,
     UnusedValue,
@@ -112,6 +202,7 @@ pub enum Warning {
     VariadicMacros,
     VectorConversion,
     VlaExtension,
+    XorUsedAsPow,
     ZeroLengthArray,
 }
 
@@ -176,7 +267,59 @@ impl Warning {
             | VariadicMacros
             | VlaExtension
             | ZeroLengthArray => Enablement::Pedantic,
-            Undef | UnknownPragmas | UnusedFunction | UnusedLabel | UnusedParameter
+            BitwiseInsteadOfLogical
+            | BitwiseOpParentheses
+            | BoolOperation
+            | CastAlign
+            | CastFunctionTypeMismatch
+            | CastQual
+            | CharSubscripts
+            | ConditionalUninitialized
+            | DoublePromotion
+            | FloatConversion
+            | FloatEqual
+            | GnuNullPointerArithmetic
+            | ImplicitFallthrough
+            | ImplicitFloatConversion
+            | ImplicitIntConversion
+            | ImplicitIntConversionOnNegation
+            | ImplicitIntFloatConversion
+            | InfiniteRecursion
+            | IntInBoolContext
+            | LogicalOpParentheses
+            | MisleadingIndentation
+            | MissingBraces
+            | MissingFieldInitializers
+            | MissingPrototypes
+            | MissingVariableDeclarations
+            | NullPointerArithmetic
+            | NullPointerSubtraction
+            | SelfAssign
+            | Shadow
+            | Shorten64To32
+            | SignCompare
+            | SignConversion
+            | SometimesUninitialized
+            | StringConcatenation
+            | SwitchDefault
+            | SwitchEnum
+            | TautologicalBitwiseCompare
+            | TautologicalNegationCompare
+            | TautologicalOverlapCompare
+            | TautologicalTypeLimitCompare
+            | TautologicalUnsignedCharZeroCompare
+            | TautologicalUnsignedEnumZeroCompare
+            | TautologicalUnsignedZeroCompare
+            | Undef
+            | Uninitialized
+            | UnknownPragmas
+            | UnusedButSetParameter
+            | UnusedButSetVariable
+            | UnusedConstVariable
+            | UnusedFunction
+            | UnusedLabel
+            | UnusedLocalTypedef
+            | UnusedParameter
             | UnusedVariable => Enablement::Off,
             _ => Enablement::On,
         }

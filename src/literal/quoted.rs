@@ -57,9 +57,9 @@ pub struct StringLiteral<'a> {
     pub encoding: Encoding,
     /// Little-endian code units, without the terminating zero.
     pub bytes: &'a [u8],
+    /// How many adjacent literals it joins.
+    pub pieces: usize,
 }
-
-impl StringLiteral<'_> {}
 
 /// Decodes a character constant, given with its prefix and quotes.
 pub fn character(spelling: &[u8], span: Span, diagnostics: &mut Diagnostics) -> Character {
@@ -105,11 +105,11 @@ pub fn string<'a, 's>(
         }
     }
     let mut decoder = Decoder::new(encoding, Span::default(), diagnostics);
-    for ((_, body), span) in pieces {
+    for ((_, body), span) in pieces.clone() {
         decoder.span = span;
         decoder.decode(body);
     }
-    StringLiteral { encoding, bytes: bump.alloc_slice_copy(&decoder.bytes) }
+    StringLiteral { encoding, bytes: bump.alloc_slice_copy(&decoder.bytes), pieces: pieces.count() }
 }
 
 /// The string literal, with its quotes, that decodes to `bytes`.

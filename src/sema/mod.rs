@@ -10,6 +10,7 @@ mod constant;
 mod declaration;
 mod dump;
 mod expression;
+mod flow;
 mod initializer;
 mod intrinsic;
 mod known;
@@ -29,6 +30,7 @@ pub use dump::dump;
 use self::{
     declaration::{Globals, Pragmas, Remembered},
     known::Known,
+    lint::Lints,
     scope::Scopes,
     statement::Frame,
 };
@@ -67,6 +69,7 @@ pub fn analyze<'t>(
     let mut sema = Sema {
         options,
         sources,
+        lints: Lints::new(diagnostics),
         diagnostics,
         arena,
         known: Known::new(&types),
@@ -77,6 +80,7 @@ pub fn analyze<'t>(
         remembered: Remembered::default(),
         frame: Frame::new(target),
     };
+    sema.start_lints();
     sema.predeclare();
     for item in unit.items {
         if sema.diagnostics.is_full() {
@@ -106,6 +110,7 @@ struct Sema<'a, 't> {
     globals: Globals<'t>,
     pragmas: Pragmas<'t>,
     remembered: Remembered<'t>,
+    lints: Lints<'t>,
     /// The function being analysed. Each other file-scope item gets an empty one.
     frame: Frame<'t>,
 }
@@ -114,7 +119,11 @@ impl Sema<'_, '_> {
     fn external_item(&mut self, item: &ast::ExternalItem) {
         match item {
             ast::ExternalItem::Declaration(declaration) => self.declaration(declaration),
-            ast::ExternalItem::Function(definition) => self.function_definition(definition),
+            ast::ExternalItem::Function(definition) => {
+                let earlier = self.declared_type(definition.declarator.name);
+                self.function_definition(definition);
+                self.lint_undeclared(definition.declarator.name, earlier);
+            }
             ast::ExternalItem::StaticAssertion(assertion) => self.static_assertion(assertion),
             ast::ExternalItem::Asm(text) => self.file_scope_asm(text),
             ast::ExternalItem::Pragma(pragma) => self.pragma(pragma),

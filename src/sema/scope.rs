@@ -108,6 +108,8 @@ impl<T> NameSpace<T> {
 pub struct Scopes<'t> {
     pub ordinary: NameSpace<Binding<'t>>,
     pub tags: NameSpace<Type<'t>>,
+    /// How often each name is read, by where it is declared. Absent if no warning asks.
+    pub reads: Option<HashMap<Span, u32>>,
 }
 
 impl<'t> Scopes<'t> {
@@ -133,6 +135,9 @@ impl<'t> Scopes<'t> {
     pub fn refer_to(&mut self, name: Symbol) -> Option<Entity<'t>> {
         let binding = self.ordinary.get_mut(name)?;
         binding.is_used = true;
+        if let Some(reads) = &mut self.reads {
+            *reads.entry(binding.span).or_default() += 1;
+        }
         Some(binding.entity)
     }
 }

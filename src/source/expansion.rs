@@ -1,6 +1,6 @@
 //! The chain of macro uses behind a span.
 
-use std::iter;
+use std::{iter, ops::Range};
 
 use super::{Origin, SourceMap, Span};
 use crate::support::Symbol;
@@ -37,6 +37,16 @@ impl SourceMap {
     pub fn user_span(&self, span: Span) -> Span {
         let outermost = self.entry(span.origin).and_then(|entry| self.expansion(entry.outermost));
         outermost.map_or(span, |expansion| expansion.call)
+    }
+
+    /// The offsets of the macro uses that stand in no other's body or arguments, in order.
+    pub fn macro_uses(&self) -> Vec<Range<u32>> {
+        let calls = self.expansions.iter().map(|entry| entry.expansion.call);
+        let mut uses: Vec<_> =
+            calls.filter(|call| !call.is_from_macro()).map(|call| call.start..call.end).collect();
+        uses.sort_unstable_by_key(|it| it.start);
+        uses.dedup_by(|inner, outer| inner.start < outer.end);
+        uses
     }
 
     /// Replaces spans with the macro uses that produced them until both have one origin.

@@ -48,6 +48,8 @@ pub enum StmtKind<'t> {
     Goto(&'t Label),
     /// Goes to one of the labels whose address is taken. It leaves the scope of no guard.
     GotoAddress(&'t Expr<'t>),
+    /// `[[fallthrough]];`, which does nothing.
+    Fallthrough,
     Break,
     Continue,
     /// The value has the function's result type, which may be `void`.
@@ -84,6 +86,8 @@ pub struct Switch<'t> {
     /// In source order; no two overlap.
     pub cases: &'t [Case<'t>],
     pub default: Option<&'t Label>,
+    /// Whether each enumerator of the value's type has a case. Other values may still come.
+    pub covers_enum: bool,
     pub body: Stmt<'t>,
 }
 

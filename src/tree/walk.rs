@@ -136,7 +136,9 @@ impl<'t> Stmt<'t> {
     fn children(&self) -> Children<'t> {
         use StmtKind::*;
         match self.kind {
-            Label(_) | Goto(_) | Break | Continue | FloatPragmas(_) => Children::new(),
+            Label(_) | Goto(_) | Fallthrough | Break | Continue | FloatPragmas(_) => {
+                Children::new()
+            }
             Evaluate(value) | Allocate(_, value) | Defer(value) | GotoAddress(value) => {
                 values([value])
             }

@@ -1,4 +1,4 @@
-// Static data: runs become arrays, gaps become zeros, and equal strings are shared.
+// Static data: runs become arrays, gaps become zeros, and equal strings are shared. -Wno-string-plus-int
 // GOLDEN: -emit-llvm
 short run[6] = {1, 2, [4] = 5};
 int sparse[1000] = {[500] = 1};

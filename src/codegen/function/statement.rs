@@ -58,6 +58,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 let address = self.value(address);
                 self.jump_to_address(address);
             }
+            StmtKind::Fallthrough => {}
             StmtKind::Break => self.leave(self.scopes.break_to),
             StmtKind::Continue => self.leave(self.scopes.continue_to),
             StmtKind::Return(value) => {

@@ -112,7 +112,8 @@ impl<'t> Sema<'_, 't> {
     }
 
     fn string_pointer(&mut self, bytes: &[u8], span: Span) -> Value<'t> {
-        let string = self.string_literal(StringLiteral { encoding: Encoding::Plain, bytes }, span);
+        let string = self
+            .string_literal(StringLiteral { encoding: Encoding::Plain, bytes, pieces: 1 }, span);
         self.address(string, self.types.qualify(self.known.char, Qualifiers::CONST), span)
     }
 

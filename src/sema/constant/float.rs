@@ -48,6 +48,11 @@ pub fn parse(digits: &str, format: FloatFormat, direction: Direction) -> Option<
     })
 }
 
+/// The bits of the significand, with the leading one.
+pub fn precision(format: FloatFormat) -> u32 {
+    in_format!(format, F => F::PRECISION as u32)
+}
+
 pub fn infinity(format: FloatFormat) -> u128 {
     in_format!(format, F => F::INFINITY.to_bits())
 }

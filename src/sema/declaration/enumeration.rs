@@ -133,11 +133,9 @@ impl<'t> Sema<'_, 't> {
             );
         }
         self.require_new(name)?;
-        self.scopes.declare(
-            name.symbol,
-            name.span,
-            Entity::Enumerator(self.integer(value, ty, name.span)),
-        );
+        let constant = self.integer(value, ty, name.span);
+        self.note_enumerator(constant, enum_type);
+        self.scopes.declare(name.symbol, name.span, Entity::Enumerator(constant));
         Ok(value)
     }
 

@@ -32,7 +32,11 @@ impl<'t> Sema<'_, 't> {
             _ if declared.attributes.is_constexpr => declared.storage = Some(StorageClass::Static),
             _ => {}
         }
+        let earlier = self.declared_type(Some(name));
         let global = self.link(&declared)?;
+        if declared.storage.is_none() || initializer.is_some() {
+            self.lint_undeclared(Some(name), earlier);
+        }
         self.bind_global(name, global)?;
         if let Some(initializer) = initializer {
             self.require_undefined(global, name.span)?;

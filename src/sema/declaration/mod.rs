@@ -182,7 +182,12 @@ impl<'t> Sema<'_, 't> {
         }
         let (align, may_alias) = (attributes.aligned, attributes.may_alias);
         let alias = Alias { name: name.symbol, span: name.span, target: ty, align, may_alias };
-        self.scopes.declare(name.symbol, name.span, Entity::Typedef(self.types.aliased(alias)));
+        let aliased = self.types.aliased(alias);
+        self.note_typedef(aliased);
+        self.scopes.declare(name.symbol, name.span, Entity::Typedef(aliased));
+        if attributes.is_unused {
+            self.scopes.refer_to(name.symbol);
+        }
         Ok(())
     }
 

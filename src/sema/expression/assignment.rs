@@ -119,7 +119,7 @@ impl<'t> Sema<'_, 't> {
         let complaint = match (from.kind(), to.kind()) {
             (_, TypeKind::Error) => return Err(Reported),
             _ if from.is_arithmetic() && to.is_arithmetic() => {
-                self.lint_truncation(value, to);
+                self.lint_conversion(value, to);
                 None
             }
             (TypeKind::Pointer(_), _) if to.is_bool() => None,

@@ -55,7 +55,8 @@ impl<'t> Operand<'t> {
 
 impl<'t> Sema<'_, 't> {
     pub(super) fn operand(&mut self, expr: &ast::Expr) -> Checked<Operand<'t>> {
-        recurse(|| self.form(expr)).inspect_err(|_| self.frame.has_errors = true)
+        self.linted(expr, |sema| recurse(|| sema.form(expr)))
+            .inspect_err(|_| self.frame.has_errors = true)
     }
 
     fn form(&mut self, expr: &ast::Expr) -> Checked<Operand<'t>> {
@@ -168,8 +169,8 @@ impl<'t> Sema<'_, 't> {
 
     /// A controlling expression, as a `_Bool`.
     pub(super) fn condition(&mut self, expr: &ast::Expr) -> Checked<Value<'t>> {
-        self.lint_condition(expr);
         let value = self.value(expr)?;
+        self.lint_condition(expr);
         self.truth(value)
     }
 

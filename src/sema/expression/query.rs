@@ -63,6 +63,7 @@ impl<'t> Sema<'_, 't> {
             } else if !ty.is_variable_length() {
                 sema.frame.pending_lengths.clear();
             }
+            sema.note_measured(span, ty);
             sema.size_of(ty, span)
         })
     }

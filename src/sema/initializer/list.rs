@@ -55,7 +55,7 @@ impl<'t> Sema<'_, 't> {
         let mut cursors = vec![Cursor::new(object)];
         let mut outcome = Ok(());
         for (designators, given) in elements {
-            match self.list_element(&mut cursors, designators, given, parts) {
+            match self.list_element(list, &mut cursors, designators, given, parts) {
                 Ok(true) => {}
                 Ok(false) => break,
                 Err(Reported) if self.diagnostics.is_full() || !designators.is_empty() => {
@@ -63,6 +63,9 @@ impl<'t> Sema<'_, 't> {
                 }
                 Err(Reported) => outcome = Err(Reported),
             }
+        }
+        if let ([outermost], Ok(())) = (&cursors[..], outcome) {
+            self.lint_list(object.ty, list, outermost.index);
         }
         outcome
     }
@@ -111,6 +114,7 @@ impl<'t> Sema<'_, 't> {
     /// Returns false if the list has no room left.
     fn list_element(
         &mut self,
+        list: &ast::InitializerList,
         cursors: &mut Vec<Cursor<'t>>,
         designators: &[Designator],
         given: Given<'_, 't>,
@@ -137,6 +141,9 @@ impl<'t> Sema<'_, 't> {
                             format!("the initializer of {} needs braces", object.ty.quoted()),
                         );
                     }
+                    if object.ty.as_array().is_some() || object.ty.as_record().is_some() {
+                        self.lint_elided_brace(list, operand.span(), object.ty);
+                    }
                     cursors.push(Cursor::new(object));
                 }
                 (Some(object), _) => {
@@ -145,6 +152,14 @@ impl<'t> Sema<'_, 't> {
                 }
             }
         };
+        if let Some(earlier) = parts.first_within(object) {
+            self.lint(
+                Warning::InitializerOverrides,
+                given?.span(),
+                "this replaces an earlier initializer",
+            )
+            .label(earlier, "which is lost");
+        }
         if repeats.is_empty() {
             self.initialize(object, given?, parts)?;
         } else {

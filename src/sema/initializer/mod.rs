@@ -137,6 +137,9 @@ impl<'t> Sema<'_, 't> {
             }
             Given::Checked(operand) => {
                 let value = self.read(operand)?;
+                if let Some(field) = object.bit_field {
+                    self.lint_bit_field_store(field, object.ty, value);
+                }
                 let value = self.assign_to(value, object.ty, Purpose::Initializer)?;
                 self.put(object.holding(value), parts)
             }

@@ -56,6 +56,16 @@ impl<'t> Parts<'t> {
             .is_some_and(|earlier| earlier != member)
     }
 
+    /// Where the first value that starts in `object` was written.
+    pub fn first_within(&self, object: Object<'t>) -> Option<Span> {
+        let Range { start, end } = bits(object.offset, object.bit_field, object.ty);
+        if start >= self.end || object.is_matrix_row {
+            return None;
+        }
+        let mut inside = self.placed.range((start, Reverse(u128::MAX))..(end, Reverse(u128::MAX)));
+        inside.next().map(|(_, part)| part.value.span)
+    }
+
     pub fn finish(self, arena: &'t Bump) -> &'t [Part<'t>] {
         arena.alloc_slice_fill_iter(self.placed.into_values())
     }

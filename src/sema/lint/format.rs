@@ -181,12 +181,26 @@ impl<'t> Sema<'_, 't> {
     }
 }
 
-fn literal_text<'t>(mut value: Value<'t>) -> Option<&'t [u8]> {
+pub(super) fn literal_text<'t>(mut value: Value<'t>) -> Option<&'t [u8]> {
     while let ExprKind::Convert(inner) = value.kind {
         value = inner;
     }
     let ExprKind::Address(place) = value.kind else { return None };
     place.as_string().filter(|_| place.ty.array_base().size() == 1)?.split(|&byte| byte == 0).next()
+}
+
+/// The fewest bytes that `printf` writes for a format.
+pub(super) fn least_printed(format: &[u8]) -> Option<u64> {
+    let mut bytes = format.len() as u64;
+    for Directive { text, conversion, .. } in directives(format)? {
+        let width = text[1..].iter().skip_while(|byte| b"-+ #'I0".contains(byte));
+        let width = width.map_while(|&byte| char::from(byte).to_digit(10));
+        let width =
+            width.fold(0_u32, |width, digit| width.saturating_mul(10).saturating_add(digit));
+        let may_be_empty = matches!(conversion, b's' | b'n' | b'm') || text.contains(&b'.');
+        bytes = bytes - text.len() as u64 + u64::from(width.max((!may_be_empty).into()));
+    }
+    Some(bytes)
 }
 
 /// Gives nothing for a format with numbered arguments or allocation, which is not checked.

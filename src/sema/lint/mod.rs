@@ -1,26 +1,41 @@
 //! Warnings about valid code that is probably a mistake. Nothing here changes the tree.
+//!
+//! A check that gives `Option<()>` uses `?` to stop as soon as the code is not what it looks for.
 
+mod comparison;
+mod conversion;
+mod declaration;
+mod discarded;
+mod expression;
 mod extension;
 mod format;
+mod layout;
+mod library;
+mod operator;
+mod precedence;
+mod range;
+mod report;
+mod sequence;
 
-use super::{
-    Sema, Value, constant,
-    scope::{Binding, Entity},
-};
+pub use expression::looks_boolean;
+pub use report::Lints;
+
+use super::{Sema, Value, constant};
 use crate::{
     diagnostics::Warning,
-    source::{Origin, Span},
-    support::Symbol,
+    source::Span,
     syntax::ast,
     tree::{
-        BinaryOperator, Callee, Comparison, Constant, Definition, ExprKind, Global, GlobalFlags,
-        Linkage, Local, Place, PlaceKind,
+        BinaryOperator, Comparison, Constant, Definition, ExprKind, Global, GlobalFlags, Linkage,
+        Local, Place, PlaceKind,
     },
     types::{Length, Type, TypeKind},
 };
 
 impl<'t> Sema<'_, 't> {
     pub(super) fn lint_condition(&mut self, condition: &ast::Expr) {
+        self.lint_truth(condition);
+        self.lint_doubled_parentheses(condition);
         if let ast::ExprKind::Assign(assignment) = condition.kind
             && assignment.operator.is_none()
         {
@@ -30,32 +45,6 @@ impl<'t> Sema<'_, 't> {
                 "an assignment is used as a condition",
             )
             .help("use '==' to compare, or add parentheses if the assignment is meant");
-        }
-    }
-
-    pub(super) fn lint_discarded(&mut self, written: &ast::Expr, value: Value<'t>) {
-        match (written.kind, value.kind) {
-            (ast::ExprKind::Call { .. }, ExprKind::Call(call)) => {
-                if let Callee::Direct(function) = call.callee
-                    && self.globals.facts(function).warns_of_unused_result
-                    && !value.ty.is_void()
-                {
-                    self.warn_if_reachable(
-                        Warning::UnusedResult,
-                        written.span,
-                        format!("the result of '{}' is ignored", function.name),
-                    );
-                }
-            }
-            // Macros often expand to a bare value on purpose.
-            (ast::ExprKind::Binary(binary), _)
-                if binary.operator_span.origin == Origin::default()
-                    && !value.has_side_effects() =>
-            {
-                let message = format!("the result of '{}' is not used", binary.operator);
-                self.warn_if_reachable(Warning::UnusedValue, binary.operator_span, message);
-            }
-            _ => {}
         }
     }
 
@@ -143,6 +132,7 @@ impl<'t> Sema<'_, 't> {
 
     /// Called for a place that is read or written; one past the end may still have its address taken.
     pub(super) fn lint_bounds(&mut self, place: &Place<'t>) {
+        self.lint_null_access(place);
         let PlaceKind::Element(whole, index) = place.kind else { return };
         let length = match whole.ty.kind() {
             // A last member of one element is the old way to write a flexible array.
@@ -195,34 +185,16 @@ impl<'t> Sema<'_, 't> {
         }
     }
 
-    /// Called for each name that leaves its block without having been used.
-    pub(super) fn lint_unused(
-        &mut self,
-        name: Symbol,
-        binding: Binding<'t>,
-        parameters: &[&'t Local<'t>],
-    ) {
-        let (warning, what) = match binding.entity {
-            _ if self.frame.has_errors => return,
-            Entity::Local(local) if parameters.iter().any(|parameter| parameter.id == local.id) => {
-                (Warning::UnusedParameter, "parameter")
-            }
-            Entity::Local(_) => (Warning::UnusedVariable, "variable"),
-            Entity::Global(global) if global.parent.is_some() && !self.is_wanted(global) => {
-                (Warning::UnusedVariable, "variable")
-            }
-            _ => return,
-        };
-        self.warn(warning, binding.span, format!("unused {what} '{name}'"));
-    }
-
     fn is_wanted(&mut self, global: &Global<'t>) -> bool {
         let facts = self.globals.facts(global);
         facts.is_referenced || facts.may_be_unused || global.is_retained()
     }
 
     /// Called for each global once the whole unit is known.
-    pub(super) fn lint_global(&mut self, global: &Global<'t>) {
+    pub(super) fn lint_global(&mut self, global: &'t Global<'t>) {
+        if let Some(Definition::Function(body)) = global.definition.get() {
+            self.lint_flow(global, body);
+        }
         let span = global.span.get();
         if global.properties.get().linkage != Linkage::Internal || global.parent.is_some() {
             return;
@@ -239,6 +211,9 @@ impl<'t> Sema<'_, 't> {
             }
             Some(Definition::Object(_) | Definition::Tentative) if !global.ty.get().is_const() => {
                 (Warning::UnusedVariable, "variable")
+            }
+            Some(Definition::Object(_) | Definition::Tentative) if !is_in_header => {
+                (Warning::UnusedConstVariable, "variable")
             }
             _ => return,
         };

@@ -56,9 +56,9 @@ impl<'t> Sema<'_, 't> {
     }
 
     fn close_scope(&mut self, parameters: &[&'t Local<'t>]) {
-        let unused: Vec<_> = self.scopes.close().filter(|(_, binding)| !binding.is_used).collect();
-        for (name, binding) in unused {
-            self.lint_unused(name, binding, parameters);
+        let closed: Vec<_> = self.scopes.close().collect();
+        for (name, binding) in closed {
+            self.lint_closed(name, binding, parameters);
         }
     }
 
@@ -125,12 +125,15 @@ impl<'t> Sema<'_, 't> {
     }
 
     fn block_items(&mut self, items: &[BlockItem]) {
-        for item in items {
+        for (index, item) in items.iter().enumerate() {
             match item {
                 _ if self.diagnostics.is_full() => return,
                 BlockItem::Declaration(declaration) => self.declaration(declaration),
                 BlockItem::StaticAssertion(assertion) => self.static_assertion(assertion),
-                BlockItem::Statement(statement) => self.statement(statement),
+                BlockItem::Statement(statement) => {
+                    self.lint_neighbors(statement, items.get(index + 1));
+                    self.statement(statement);
+                }
                 BlockItem::LocalLabels(names) => self.declare_local_labels(names),
                 BlockItem::Pragma(pragma) => self.pragma(pragma),
                 BlockItem::Invalid(invalid) => {
@@ -143,6 +146,7 @@ impl<'t> Sema<'_, 't> {
 
     fn statement(&mut self, statement: &ast::Statement) {
         self.labels_and_attributes(statement);
+        self.lint_statement(statement);
         let span = statement.span;
         let checked = match statement.kind {
             StatementKind::Empty => return,
@@ -187,6 +191,13 @@ impl<'t> Sema<'_, 't> {
         }
         if !statement.attributes.is_empty() {
             self.attributes(&mut Attributes::default(), statement.attributes);
+            if statement
+                .attributes
+                .iter()
+                .any(|it| it.name.symbol.trim_matches('_') == "fallthrough")
+            {
+                self.emit(StmtKind::Fallthrough, statement.span);
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::jump::Position;
 use crate::{
     diagnostics::Warning,
-    sema::{Checked, Reported, Sema, Value},
+    sema::{Checked, Reported, Sema, Value, lint::looks_boolean},
     source::Span,
     syntax::ast,
     tree::{Case, Label, Stmt, StmtKind, Switch},
@@ -68,12 +68,13 @@ impl<'t> Sema<'_, 't> {
         });
         let (body, exits) = self.breakable(body, false);
         let open = self.frame.switches.pop().ok_or(Reported)?;
-        if let (Ok(written), None) = (written, open.default) {
-            self.lint_unhandled(written, &open);
+        if let Ok(written) = written {
+            self.lint_switch(value, written, &open);
         }
+        let covers_enum = written.is_ok_and(|written| open.is_exhaustive(written.ty));
         let may_skip = open.is_entered && open.default.is_none();
         self.frame.is_reachable |= exits.is_broken;
-        if may_skip && !written.is_ok_and(|written| open.is_exhaustive(written.ty)) {
+        if may_skip && !covers_enum {
             self.frame.is_reachable = true;
         }
         // An enum may hold other values, so what follows is still checked as code that runs.
@@ -83,7 +84,8 @@ impl<'t> Sema<'_, 't> {
 
         let (cases, default) =
             (self.arena.alloc_slice_copy(&open.cases), open.default.map(|(label, _)| label));
-        let switch = self.arena.alloc(Switch { value: open.value?, cases, default, body });
+        let switch =
+            self.arena.alloc(Switch { value: open.value?, cases, default, covers_enum, body });
         Ok(Stmt {
             kind: StmtKind::Switch(switch),
             span,
@@ -91,7 +93,13 @@ impl<'t> Sema<'_, 't> {
         })
     }
 
-    fn lint_unhandled(&mut self, value: Value<'t>, open: &OpenSwitch<'t>) {
+    fn lint_switch(&mut self, written: &ast::Expr, value: Value<'t>, open: &OpenSwitch<'t>) {
+        if open.default.is_none() {
+            self.lint(Warning::SwitchDefault, written.span, "this 'switch' has no 'default'");
+        }
+        if value.ty.is_bool() || looks_boolean(written) {
+            self.lint(Warning::SwitchBool, written.span, "this 'switch' is over a truth value");
+        }
         let TypeKind::Enum(enumeration) = value.ty.kind() else { return };
         let enumerators = enumeration.body().into_iter().flat_map(|body| body.enumerators);
         let mut missing = enumerators.filter(|&&(name, value)| {
@@ -105,7 +113,12 @@ impl<'t> Sema<'_, 't> {
             0 => format!("this 'switch' has no case for '{first}'"),
             more => format!("this 'switch' has no case for '{first}' and {more} more"),
         };
-        self.warn(Warning::Switch, value.span, message).help("add the case, or a 'default'");
+        match open.default {
+            None => {
+                self.lint(Warning::Switch, value.span, message).help("add the case, or a 'default'")
+            }
+            Some(_) => self.lint(Warning::SwitchEnum, value.span, message),
+        };
     }
 
     pub(super) fn case_label(

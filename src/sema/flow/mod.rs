@@ -1,0 +1,75 @@
+//! The warnings that follow the paths through a function. This pass reads the finished typed tree,
+//! and runs only if one of its warnings is on.
+
+mod build;
+mod graph;
+mod uninitialized;
+
+use self::{
+    graph::{Event, Graph},
+    uninitialized::Certainty,
+};
+use super::Sema;
+use crate::{
+    diagnostics::Warning,
+    tree::{Body, Global, GlobalFlags},
+};
+
+const UNINITIALIZED: [Warning; 3] =
+    [Warning::Uninitialized, Warning::SometimesUninitialized, Warning::ConditionalUninitialized];
+
+impl<'t> Sema<'_, 't> {
+    pub(super) fn lint_flow(&mut self, function: &'t Global<'t>, body: &'t Body<'t>) {
+        let follows_variables = UNINITIALIZED.into_iter().any(|it| self.wants(it));
+        let is_wanted = follows_variables
+            || self.wants(Warning::ImplicitFallthrough)
+            || self.wants(Warning::InfiniteRecursion);
+        if !is_wanted
+            || self.diagnostics.error_count() > 0
+            || self.sources.is_used_in_system_header(body.block.span)
+        {
+            return;
+        }
+        let graph = build::build(function, body, &self.remembered.may_not_return);
+        if follows_variables {
+            self.lint_uninitialized(&graph);
+        }
+        for span in graph.silent_fallthroughs() {
+            self.lint(
+                Warning::ImplicitFallthrough,
+                span,
+                "the case before falls through to this one",
+            )
+            .help("end it with 'break', or with '__attribute__((fallthrough));' if that is meant");
+        }
+        if graph.always_meets(Event::Recursion) && !function.has(GlobalFlags::NORETURN) {
+            let message = format!("'{}' calls itself on every path", function.name);
+            self.lint(Warning::InfiniteRecursion, function.span.get(), message);
+        }
+    }
+
+    fn lint_uninitialized(&mut self, graph: &Graph<'t>) {
+        for finding in uninitialized::find(graph) {
+            let Some(name) = finding.variable.name else { continue };
+            let report = match finding.certainty {
+                Certainty::Always => self.lint(
+                    Warning::Uninitialized,
+                    finding.read,
+                    format!("'{name}' is read before it has a value"),
+                ),
+                Certainty::After(choice) => {
+                    let message =
+                        format!("'{name}' is read without a value whenever {}", choice.outcome);
+                    self.lint(Warning::SometimesUninitialized, choice.span, message)
+                        .label(finding.read, "read here")
+                }
+                Certainty::Perhaps => self.lint(
+                    Warning::ConditionalUninitialized,
+                    finding.read,
+                    format!("'{name}' may be read before it has a value"),
+                ),
+            };
+            report.label(finding.variable.span, "declared here");
+        }
+    }
+}
