@@ -130,6 +130,10 @@ impl<'c> Emitter<'_, 'c> {
             Operation::Real(real) => ty.const_float(*real),
             Operation::Poison => ty.poison(),
             Operation::Undefined => ty.undef(),
+            Operation::Temporary(shape) => {
+                let alignment = shape.element.bits.div_ceil(8).next_power_of_two();
+                builder.entry_alloca(shape_type(context, *shape), alignment.into())
+            }
             Operation::Negate(operand) => builder.negate(value(operand)),
             Operation::Infix(operator, left, right) => {
                 let is_signed = frame.is_signed(*left);

@@ -8,7 +8,7 @@ use super::{
     constant::Constant,
     names::mangle,
     syntax::{Name, Operator},
-    types::Type,
+    types::{Shape, Type},
 };
 
 #[derive(Debug)]
@@ -73,6 +73,8 @@ pub enum Operation {
     Poison,
     /// Any value, which unlike poison may be computed with.
     Undefined,
+    /// The address of stack memory for one value.
+    Temporary(Shape),
     Negate(StepId),
     /// The left operand's type tells signed, unsigned and floating point apart.
     Infix(Operator, StepId, StepId),

@@ -13,7 +13,7 @@ use super::{
     library::Library,
     machine::Machine,
     syntax::{self, Body, Expression, Name, ParameterType, Proviso, Row, Signature, TypeName},
-    types::Type,
+    types::{Shape, Type},
 };
 
 /// A row, or a form around the layer before it.
@@ -89,6 +89,16 @@ impl<'s> Layer<'s> {
         }
     }
 
+    /// The vectors that it declares with `each`.
+    pub fn spread_vectors(&self) -> impl Iterator<Item = (&'s Name, Shape)> {
+        self.signature.parameters.iter().filter_map(|parameter| match parameter {
+            syntax::Parameter::Declared(ParameterType::Each(of), name) => {
+                Some((name, self.bindings.shape(of).ok()?))
+            }
+            _ => None,
+        })
+    }
+
     fn types(&self) -> Variables {
         let parameters = self.parameters.iter().map(|it| (it.name.clone(), it.ty));
         let all = parameters.chain([("R".into(), self.result.0)]);
@@ -102,7 +112,7 @@ impl<'s> Layer<'s> {
                 ParameterType::Range(.., proviso) | ParameterType::Lane(_, proviso) => {
                     proviso.as_ref()
                 }
-                ParameterType::Value(_) => None,
+                ParameterType::Value(_) | ParameterType::Each(_) => None,
             }),
             _ => None,
         })
@@ -124,7 +134,7 @@ fn parameters(
     let mut found = Vec::new();
     for written in &signature.parameters {
         match written {
-            syntax::Parameter::Declared(ty, name) => found.push(parameter(ty, name, bindings)?),
+            syntax::Parameter::Declared(ty, name) => found.extend(declared(ty, name, bindings)?),
             syntax::Parameter::Kept(name) => found.push(find(name)?.clone()),
             syntax::Parameter::Dropped(name) => _ = find(name)?,
             syntax::Parameter::Rest => found.extend(inner.iter().filter(is_unnamed).cloned()),
@@ -133,7 +143,7 @@ fn parameters(
     Ok(found)
 }
 
-fn parameter(written: &ParameterType, name: &Name, bindings: &Bindings) -> Result<Parameter> {
+fn declared(written: &ParameterType, name: &Name, bindings: &Bindings) -> Result<Vec<Parameter>> {
     let bound = |expression: &Expression| {
         let bound = i64::try_from(check::number(expression, bindings)?);
         bound.or_else(|_| expression.place.error("an immediate must fit a long long"))
@@ -144,7 +154,18 @@ fn parameter(written: &ParameterType, name: &Name, bindings: &Bindings) -> Resul
             if let (Type::Void, TypeName::Plain(path)) = (ty, written) {
                 return path.place.error("a parameter cannot be void");
             }
-            return Ok(Parameter { name: name.clone(), ty, c, immediate: None });
+            return Ok(vec![Parameter { name: name.clone(), ty, c, immediate: None }]);
+        }
+        ParameterType::Each(of) => {
+            let shape = bindings.shape(of)?;
+            let Some(lanes) = shape.lanes.filter(|_| !shape.nominal().is_scalable()) else {
+                return of.place.error(format!("{shape} has no fixed number of lanes"));
+            };
+            let ty = Type::Value(Shape::scalar(shape.element));
+            let c = bindings.library.c_type(ty, bindings.machine);
+            let lane =
+                |n| Parameter { name: lane_name(name, n), ty, c: c.clone(), immediate: None };
+            return Ok((0..lanes).map(lane).collect());
         }
         ParameterType::Lane(of, _) => 0..=i64::from(bindings.shape(of)?.nominal().lane_count()) - 1,
         ParameterType::Range(low, high, _) => match bound(low)?..=bound(high)? {
@@ -156,7 +177,12 @@ fn parameter(written: &ParameterType, name: &Name, bindings: &Bindings) -> Resul
     let (ty, keyword) = if is_int { (Type::INT, "int") } else { (Type::LONG, "long long") };
     let (c, immediate) =
         (CType { name: keyword.into(), held: ty }, Immediate { range, proviso: None });
-    Ok(Parameter { name: name.clone(), ty, c, immediate: Some(immediate) })
+    Ok(vec![Parameter { name: name.clone(), ty, c, immediate: Some(immediate) }])
+}
+
+/// The parameter that passes one lane of `each(T) name`.
+pub fn lane_name(name: &str, lane: u32) -> Name {
+    format!("{name}{lane}").into()
 }
 
 pub fn prototype(entry: Entry, layers: &[Layer]) -> Result<Prototype> {

@@ -194,6 +194,8 @@ pub enum ParameterType {
     Value(TypeName),
     Range(Expression, Expression, Option<Proviso>),
     Lane(Path, Option<Proviso>),
+    /// A vector, which C passes lane by lane.
+    Each(Path),
 }
 
 /// `where(n % 4 == 0, "a multiple of 4")`

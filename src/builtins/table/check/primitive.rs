@@ -18,6 +18,10 @@ impl Checker<'_> {
         let (ty, operation) = match used.name.as_str() {
             "poison" => (any_type(used)?, Operation::Poison),
             "undefined" => (any_type(used)?, Operation::Undefined),
+            "temporary" => {
+                let shape = result_shape(used, 0)?;
+                (Type::Pointer { to: Some(shape), is_const: false }, Operation::Temporary(shape))
+            }
             "bitcast" => self.bitcast(used)?,
             "convert_in_range" => self.convert_in_range(used)?,
             "mask" => self.mask(used)?,

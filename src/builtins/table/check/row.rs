@@ -7,11 +7,12 @@ use super::{
         BODY_LIMIT, Place, Result,
         body::{Body, Operation},
         builtin::{Builtin, Parameter},
+        constant::Constant,
         entry::Entry,
         layer::{self, Layer},
         machine::{InstructionSet, Machine},
         syntax::{self, Name, Tag},
-        types::Type,
+        types::{Shape, Type},
     },
     Checker, Frame, Located, Operand, Stage,
 };
@@ -141,6 +142,10 @@ impl<'s> Checker<'s> {
         let frame = Frame::new(layer.bindings.clone(), layer.form.map(|_| self.row));
         let outer = mem::replace(&mut self.frame, Frame { inner, ..frame });
         values.into_iter().for_each(|(name, value)| self.name(&name, value));
+        for (name, shape) in layer.spread_vectors() {
+            let vector = self.assemble(name, shape);
+            self.name(name, vector);
+        }
         let result = layer.result.0;
         let value = self.block(block, Some(result)).and_then(|value| match value.operand {
             Operand::Typed(_) if result == Type::Void => Ok(value.operand),
@@ -148,6 +153,20 @@ impl<'s> Checker<'s> {
         });
         self.frame = outer;
         value.map_err(|error| layer.blame(error, self.row))
+    }
+
+    /// The vector of the parameters that `each(shape) name` has declared.
+    fn assemble(&mut self, name: &str, shape: Shape) -> Operand {
+        let ty = Type::Value(shape);
+        let mut vector = self.step(ty, Operation::Poison);
+        for n in 0..shape.lane_count() {
+            let wanted = layer::lane_name(name, n);
+            let named = self.frame.values.iter().rfind(|(own, _)| *own == wanted);
+            let Some(&(_, Operand::Typed(element))) = named else { unreachable!("it is declared") };
+            let lane = self.step(Type::INT, Operation::Integer(Constant::number(n.into())));
+            vector = self.step(ty, Operation::Insert { vector, element, lane });
+        }
+        Operand::Typed(vector)
     }
 
     /// The value that a form has given the name of a parameter.

@@ -129,6 +129,7 @@ impl Reader {
                 ParameterType::Range(low, self.expression(bounds.next(Rule::expression))?, proviso)
             }
             Rule::lane => ParameterType::Lane(self.path(Parts::of(ty).next(Rule::path))?, proviso),
+            Rule::each => ParameterType::Each(self.path(Parts::of(ty).next(Rule::path))?),
             _ => ParameterType::Value(self.type_name(ty)?),
         };
         Ok(Parameter::Declared(ty, name))
