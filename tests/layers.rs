@@ -75,7 +75,8 @@ fn imports_go_one_way() -> Outcome {
 /// The others ask the target for a fact, so that a new target changes none of them.
 fn few_files_ask_for_the_architecture() -> Outcome {
     const MOST: usize = 8;
-    let question = Regex::new(r"\b(Arch|Convention)::(\*|\{|[A-Z][a-z0-9])|\barch(\(\))? (==|!=)")?;
+    let question =
+        Regex::new(r"\bArch::(\*|\{|[A-Z][a-z0-9])|\barch(\(\))? (==|!=)|abi\(\)\.convention")?;
     let mut asking = Vec::new();
     for file in project_files("src/**/*.rs") {
         let name = project_name(&file);

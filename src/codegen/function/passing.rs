@@ -151,8 +151,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             .name
             .filter(|_| self.unit.options.names_values)
             .map(|name| format!("{name}.slot"));
-        let slot =
-            self.stack_slot(self.unit.memory_type(ty), local.align(), &name.unwrap_or_default());
+        // LLVM gives each element a word on AArch32's stack, and would take the first of them for
+        // the whole parameter if that were the slot's size.
+        let is_mistaken = ty.as_matrix().is_some() && ty.size() == 4;
+        let storage = if is_mistaken { self.unit.padding(8) } else { self.unit.memory_type(ty) };
+        let slot = self.stack_slot(storage, local.align(), &name.unwrap_or_default());
         self.locals[local.id as usize] = Some(slot);
         let address = Address::raw(slot, local.align());
         let operand = self.unpack(values, transfer, Some(address));
