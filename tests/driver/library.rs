@@ -18,9 +18,9 @@ fn products_match_the_command() -> Outcome {
     let ir = Compiler::new(["-emit-llvm"])?.to_ir("a.c", source).output.ok_or("no IR")?;
     check_same(&scratch.mcc("a.c -emit-llvm").succeed()?, &ir)?;
 
-    scratch.mcc("-c -O2 a.c").succeed()?;
+    scratch.mcc("-c -O2 -mneon-portable a.c").succeed()?;
     let expected = fs::read(scratch.join("a.o"))?;
-    let compiler = Compiler::new(["-O2"])?;
+    let compiler = Compiler::new(["-O2", "-mneon-portable"])?;
     let objects = thread::scope(|scope| {
         let threads = [(); 3].map(|()| scope.spawn(|| compiler.to_object("a.c", source).output));
         threads.map(|thread| thread.join().ok().flatten())

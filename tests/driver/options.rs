@@ -211,7 +211,9 @@ fn each_stage_of_the_ir_can_be_seen() -> Outcome {
         ("--dump-ir=after-portable", [false, false]),
         ("-emit-llvm -fno-lower-matrix", [true, false]),
     ] {
-        let ir = scratch.mcc(&format!("--target=x86_64-linux-gnu a.c {flags}")).succeed()?;
+        let ir = scratch
+            .mcc(&format!("--target=x86_64-linux-gnu -mneon-portable a.c {flags}"))
+            .succeed()?;
         let is_called = |name| ir.lines().any(|line| line.contains("call ") && line.contains(name));
         ensure!(["@llvm.matrix.", "@llvm.aarch64."].map(is_called) == expected, "{flags}:\n{ir}");
     }

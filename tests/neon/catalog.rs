@@ -13,7 +13,7 @@ pub const HEADERS: &str = "#include <arm_neon.h>\n#include <arm_fp16.h>\n#includ
 /// The flags that enable every extension.
 pub fn flags(platform: Platform) -> Vec<String> {
     let extensions: &[&str] = match platform {
-        Platform::X86_64 => &[],
+        Platform::X86_64 => &["-mneon-portable"],
         Platform::Aarch64 => {
             &["-march=armv8.6-a+aes+sha2+sha3+sm4+fp16+fp16fml+rcpc3+lut+faminmax\
              +fp8+fp8fma+fp8dot2+fp8dot4+f8f16mm+f8f32mm"]

@@ -1,7 +1,7 @@
 // Nothing that a cipher does depends on its data: it has no branch, no call and no computed address.
-// FILECHECK: --target=x86_64-linux-gnu -O0 -S -o -
-// FILECHECK: --target=x86_64-linux-gnu -O2 -S -o -
-// FILECHECK: --target=x86_64-linux-gnu -Os -S -o - -march=x86-64-v2
+// FILECHECK: --target=x86_64-linux-gnu -mneon-portable -O0 -S -o -
+// FILECHECK: --target=x86_64-linux-gnu -mneon-portable -O2 -S -o -
+// FILECHECK: --target=x86_64-linux-gnu -mneon-portable -Os -S -o - -march=x86-64-v2
 #include <arm_neon.h>
 
 // CHECK-LABEL: ciphers:

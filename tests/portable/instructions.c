@@ -1,6 +1,6 @@
 // x86's own instructions are used where they give Arm's results, and no lane needs a call.
-// FILECHECK(SSE2): --target=x86_64-linux-gnu -O2 -S -o -
-// FILECHECK(NEW): --target=x86_64-linux-gnu -O2 -S -o - -march=icelake-server
+// FILECHECK(SSE2): --target=x86_64-linux-gnu -mneon-portable -O2 -S -o -
+// FILECHECK(NEW): --target=x86_64-linux-gnu -mneon-portable -O2 -S -o - -march=icelake-server
 #include <arm_acle.h>
 #include <arm_neon.h>
 

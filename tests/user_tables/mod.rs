@@ -73,6 +73,27 @@ fn malformed_tables_get_located_errors() -> Outcome {
         (body("x + ".repeat(100_000) + "x"), "error: this nests more than 64"),
         (body("x ? x : ".repeat(100_000)), "error: this nests more than 64"),
         (body("-".repeat(100_000) + "x"), "error: this nests more than 64"),
+        (body("for k < 9, s = x: ".repeat(100_000) + "x"), "error: this nests more than 64"),
+        (body("for k < 1 << 60, s = x: s".into()), "error: this builtin takes more than"),
+        (body("...".into()), "2:22: error: only the body of a form can use '...'"),
+        (body("x\n  a46: x".into()), "3:3: error: 'a46' is not a64, a32, x86, native or portable"),
+        (rows("f | ; F: absent | -> int | 1"), "2:10: error: unknown form 'absent'"),
+        (rows("f{F} | ; F: lane | int x -> int | x"), "2:13: error: unknown type 'b', in 'lane'"),
+        (
+            rows("form g \"\" | | ..., -x | ...\nf | ; F: g | int x | x"),
+            "3:1: error: the row's 'x' needs",
+        ),
+        (
+            rows("spelling s(T) = \"{s T}\"\nf{s} | s8 | -> int | 1"),
+            "3:3: error: the spelling 's' depends",
+        ),
+        (rows("type t | | s32x4 as u8"), "2:6: error: C cannot hold s32x4 as u8"),
+        (
+            rows("f_{T} | any s8 | T x -> T | x"),
+            "2:1: error: a row for any size has only a short name",
+        ),
+        (rows("uses absent"), "2:6: error: unknown instruction set 'absent'"),
+        (rows("instructions mine; native = z80"), "2:20: error: 'z80' is not a64"),
         (body("1 / 0".into()), "error: this constant has no value"),
         (
             body(format!("n = i; {}x", "n = n + n; ".repeat(60))),
@@ -103,17 +124,23 @@ fn malformed_tables_get_located_errors() -> Outcome {
 
 /// Replaces words of a table that has every form with others of it, and uses what still loads.
 fn damaged_tables_never_crash() -> Outcome {
-    let folder = root().join("tests/user_tables");
-    let table = fs::read_to_string(folder.join("format-1.tbl"))?;
+    ["format-1", "format-2"].into_iter().try_for_each(survives_damage)
+}
+
+fn survives_damage(name: &str) -> Outcome {
+    let (folder, program) = (root().join("tests/user_tables"), format!("{name}.c"));
+    let table = fs::read_to_string(folder.join(format!("{name}.tbl")))?;
     let words = table.split_inclusive([' ', '\n', '(', '<', '.']).collect_vec();
     let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..150 {
+    for _ in 0..100 {
         let mut damaged = words.clone();
         damaged[random.usize(2..words.len())] = words[random.usize(..words.len())];
         let scratch = project(damaged.concat())?;
         let mut compile = scratch.mcc("-emit-llvm -w --builtins t.tbl");
-        let result = compile.arg(folder.join("format-1.c")).finish()?;
-        let is_located = |line: &str| line.starts_with("t.tbl:") || line.contains("format-1.c:");
+        let result = compile.arg(folder.join(&program)).finish()?;
+        let is_located = |line: &str| {
+            line.starts_with("t.tbl:") || line.contains(&program) || line.starts_with("<mcc/")
+        };
         let is_reported =
             result.status.code() == Some(1) && result.stderr.lines().take(1).all(is_located);
         ensure!(result.status.success() || is_reported, "{}\n{}", damaged.concat(), result.stderr);
