@@ -89,6 +89,7 @@ pub fn lower(
     }
     for function in module.functions().filter(|&function| has_matrices(function)) {
         let target = function.target(target);
+        repair::pin_inlined(module, function);
         let analysis = analyse::analyse(module, function, options);
         let plan = plan::plan(function, &analysis, target, options);
         if options.remarks {

@@ -12,7 +12,7 @@ mod strict;
 
 pub use flushing::hide;
 use flushing::is_hidden;
-pub use strict::{constrain, constrain_again};
+pub use strict::{constrain, constrain_again, pin_inlined};
 
 use crate::{
     llvm::{Builder, Module, Type, TypeKind, Value},
@@ -38,7 +38,7 @@ pub fn repair(module: &Module, target: Target) {
         let takes_bfloat =
             || function.parameters().any(|it| has_format(it.ty(), FloatFormat::BFloat));
         if has_bfloat || has_half || has_vectors {
-            strict::pin_inlined(module, function);
+            pin_inlined(module, function);
         }
         if has_bfloat || has_half {
             conversions::use_floats(&builder, function, target);

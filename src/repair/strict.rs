@@ -114,8 +114,8 @@ pub fn constrain_again<'c>(module: &Module<'c>, function: Function<'c>) {
     }
 }
 
-/// Inlining constrains all of a callee's operations, also those that the back ends lack in that form.
-pub(super) fn pin_inlined<'c>(module: &Module<'c>, function: Function<'c>) {
+/// Inlining constrains all of a callee's operations, also those that later stages lack in that form.
+pub fn pin_inlined<'c>(module: &Module<'c>, function: Function<'c>) {
     if !function.has_attribute(Slot::Function, "strictfp") {
         return;
     }

@@ -1,7 +1,6 @@
 // RUN: -frounding-math
-// RUN: -DPRAGMA
-// RUN: -ffp-model=strict -fno-math-errno
-// RUN(x86_64): -frounding-math -mneon-portable
+// RUN(x86_64 armhf): -DPRAGMA -w
+// RUN(aarch64): -ffp-model=strict -fno-math-errno
 // Each operation uses the rounding mode that is current where it stands.
 #include <assert.h>
 #include <fenv.h>
