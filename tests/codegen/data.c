@@ -1,5 +1,5 @@
-// Static data: runs become arrays, gaps become zeros, and equal strings are shared. -Wno-string-plus-int
-// GOLDEN: -emit-llvm
+// Static data: runs become arrays, gaps become zeros, and equal strings are shared.
+// GOLDEN: -emit-llvm -Wno-string-plus-int
 short run[6] = {1, 2, [4] = 5};
 int sparse[1000] = {[500] = 1};
 double blank[3] = {0};
