@@ -7,8 +7,11 @@ use crate::Outcome;
 pub fn generate(out_dir: &Path) -> Outcome {
     println!("cargo::rerun-if-changed=include");
     let mut names = Vec::new();
-    for entry in fs::read_dir("include")? {
-        names.extend(entry?.file_name().into_string().ok().filter(|name| name.ends_with(".h")));
+    for folder in ["", "sanitizer/"] {
+        for entry in fs::read_dir(format!("include/{folder}"))? {
+            let name = entry?.file_name().into_string().ok().filter(|name| name.ends_with(".h"));
+            names.extend(name.map(|name| format!("{folder}{name}")));
+        }
     }
     names.sort();
     let mut list = String::new();

@@ -18,7 +18,9 @@ pub fn llvm() -> Outcome {
     let is_22 = |tool: &&str| ask(tool, "--version").is_ok_and(|it| it.starts_with("22."));
     let config = CONFIGURATORS.into_iter().find(is_22);
     let config = config.ok_or("mcc needs LLVM 22: on Debian, install the package llvm-22-dev")?;
-    println!("cargo::rustc-link-search=native={}", ask(config, "--libdir")?);
+    let folder = ask(config, "--libdir")?;
+    println!("cargo::rustc-link-search=native={folder}");
+    println!("cargo::rustc-env=LLVM_LIBRARY_FOLDER={folder}");
     if env::var("PROFILE")? != "release" {
         println!("cargo::rustc-link-lib=dylib=LLVM-22");
         return Ok(());

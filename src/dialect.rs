@@ -73,6 +73,10 @@ pub struct Dialect {
     pub environment: Environment,
     /// `-fshort-enums`.
     pub short_enums: bool,
+    /// `-fopenmp-simd`
+    pub openmp_simd: bool,
+    /// `-fstrict-flex-arrays=`
+    pub strict_flex_arrays: u8,
     pub matrix_layout: MatrixLayout,
     pub scalable_length: ScalableLength,
 }
@@ -89,8 +93,22 @@ impl Default for Dialect {
             math_errno: true,
             environment: Environment::default(),
             short_enums: false,
+            openmp_simd: false,
+            strict_flex_arrays: 0,
             matrix_layout: MatrixLayout::default(),
             scalable_length: ScalableLength::default(),
+        }
+    }
+}
+
+impl Dialect {
+    /// Whether an array of this length at the end of a struct may be meant to go on past it.
+    pub fn may_be_flexible(&self, length: u64) -> bool {
+        match self.strict_flex_arrays {
+            0 => true,
+            1 => length <= 1,
+            2 => length == 0,
+            _ => false,
         }
     }
 }

@@ -14,6 +14,7 @@ mod portable;
 mod preprocessor;
 mod projects;
 mod robustness;
+mod sanitizers;
 mod scalable;
 mod targets;
 mod user_tables;
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
         debug_info::tests,
         preprocessor::tests,
         user_tables::tests,
+        sanitizers::tests,
         driver::tests,
         flags::tests,
         warnings::tests,

@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-oracles=(clang-22 lld-22 qemu-user gdb git shellcheck)
+oracles=(clang-22 libclang-rt-22-dev lld-22 qemu-user gdb git shellcheck)
 cross_toolchains=(gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-arm-none-eabi
     picolibc-arm-none-eabi picolibc-aarch64-linux-gnu musl-dev)
 case $(uname -m) in

@@ -1,14 +1,15 @@
 //! The attributes of functions and their parameters, and the module's flags.
 
 use super::{
-    FramePointer, Goal, PRODUCER, TRANSPOSED_MATRICES, UnitEmitter, UnwindTables, mark_protections,
+    FramePointer, Goal, PRODUCER, TRANSPOSED_MATRICES, Tracing, UnitEmitter, UnwindTables,
+    mark_protections,
 };
 use crate::{
     abi::{Passing, Plan, Transfer},
     dialect::MatrixLayout,
     llvm::{Attribute, DebugBuilder, FastMath, FlagMerge, Function, Slot},
     target::{StackProtector, Target},
-    tree::{FloatFunction, Global, GlobalFlags},
+    tree::{FloatFunction, Global, GlobalFlags, Sanitizers},
 };
 
 /// LLVM's `memory` attribute has two bits, for reading and writing, for each kind of memory.
@@ -117,7 +118,9 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             (GlobalFlags::RETURNS_NONNULL, Slot::Result, "nonnull"),
         ];
         for (flag, slot, name) in flagged {
-            let is_doubted = flag == GlobalFlags::RETURNS_NONNULL && self.options.null_is_valid;
+            let is_doubted = flag == GlobalFlags::RETURNS_NONNULL
+                && (self.options.null_is_valid
+                    || self.options.sanitizing.has(Sanitizers::RETURNS_NONNULL_ATTRIBUTE));
             if global.has(flag)
                 && !is_doubted
                 && (slot == Slot::Function || plan.result.ty.is_pointer())
@@ -125,7 +128,9 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
                 function.add_attribute(slot, self.context.attribute(name));
             }
         }
-        function.add_attribute(Slot::Function, self.context.attribute("nounwind"));
+        if !self.options.unwinds || global.has(GlobalFlags::CONST | GlobalFlags::PURE) {
+            function.add_attribute(Slot::Function, self.context.attribute("nounwind"));
+        }
         if self.options.binds_eagerly && global.definition.get().is_none() {
             function.add_attribute(Slot::Function, self.context.attribute("nonlazybind"));
         }
@@ -189,6 +194,38 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             protector.filter(|_| !global.has(GlobalFlags::NO_STACK_PROTECTOR | GlobalFlags::NAKED)),
         ];
         names.into_iter().flatten().for_each(|name| add(context.attribute(name)));
+        if let Some(tracing) =
+            options.tracing.filter(|_| !global.has(GlobalFlags::UNTRACED | GlobalFlags::NAKED))
+        {
+            let when = if tracing == Tracing::AfterInlining { "-inlined" } else { "" };
+            for (end, hook) in
+                [("entry", "__cyg_profile_func_enter"), ("exit", "__cyg_profile_func_exit")]
+            {
+                add(context.string_attribute(&format!("instrument-function-{end}{when}"), hook));
+            }
+        }
+        let checks = self.checks_of(global);
+        if checks.contains(Sanitizers::ADDRESS) {
+            add(context.attribute("sanitize_address"));
+        }
+        if checks.contains(Sanitizers::FUZZER_NO_LINK) {
+            add(context.attribute("optforfuzzing"));
+            // The fuzzer learns from the arguments of these calls, so they have to stay calls.
+            for name in [
+                "bcmp",
+                "memcmp",
+                "memmem",
+                "strcmp",
+                "strncmp",
+                "strcasecmp",
+                "strncasecmp",
+                "strstr",
+            ] {
+                add(context.string_attribute(&format!("no-builtin-{name}"), ""));
+            }
+        } else if options.sanitizing.has(Sanitizers::FUZZER_NO_LINK) {
+            add(context.attribute("nosanitize_coverage"));
+        }
         if let Some(kind) = self.unwind_tables() {
             add(context.int_attribute("uwtable", kind.into()));
         }
@@ -203,16 +240,23 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             .for_each(add);
     }
 
+    pub(super) fn checks_of(&self, global: &Global<'t>) -> Sanitizers {
+        self.options.sanitizing.enabled - global.properties.get().unchecked
+    }
+
     pub(super) fn target_of(&self, global: &Global<'t>) -> Target {
         global.properties.get().target.copied().unwrap_or(self.input.target)
     }
 
     fn back_end_attributes(&self, target: Target) -> Vec<Attribute<'c>> {
-        let (features, fast_math) = (target.llvm_features(), self.options.fast_math);
+        let (features, fast_math) =
+            (target.llvm_features() + &self.options.extra_features, self.options.fast_math);
         let when = |flag| fast_math.contains(flag).then_some("true");
         let values = [
             ("target-cpu", Some(target.llvm_cpu())),
             ("target-features", Some(&features)),
+            ("prefer-vector-width", self.options.preferred_vector_bits),
+            ("disable-tail-calls", self.options.keeps_callers.then_some("true")),
             ("tune-cpu", target.llvm_tune_cpu()),
             ("frame-pointer", self.frame_pointer().map(|(name, _)| name)),
             ("no-trapping-math", Some("true")),

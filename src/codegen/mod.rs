@@ -20,13 +20,14 @@ mod types;
 
 use std::cell::RefCell;
 
-pub use options::{DebugLevel, DebugOptions, FramePointer, Goal, Options, UnwindTables};
-pub use protection::mark_protections;
+pub use options::{
+    DebugLevel, DebugOptions, Filling, FramePointer, Goal, Options, Tracing, UnwindTables,
+};
+pub use protection::{PROBES_STACK, mark_protections};
 pub use sites::Sites;
 pub use sme_routines::supply_sme_routines;
 
 use crate::{
-    builtins::Catalog,
     dialect::Dialect,
     llvm::{self, Context, Module},
     source::SourceMap,
@@ -46,7 +47,6 @@ pub const TRANSPOSED_MATRICES: &str = "mcc.transposed-matrices";
 pub struct Input<'a, 't> {
     pub unit: &'a Unit<'t>,
     pub sources: &'a SourceMap,
-    pub catalog: &'a Catalog,
     pub target: Target,
     pub dialect: Dialect,
 }
@@ -66,6 +66,7 @@ pub fn generate(module: &Module, input: &Input, options: &Options) -> Sites {
         record_types: RefCell::default(),
         target_attributes: RefCell::default(),
         label_blocks: RefCell::default(),
+        check_texts: RefCell::default(),
         sites: RefCell::default(),
     };
     for &(text, span) in &input.unit.assembly {
@@ -87,6 +88,8 @@ struct UnitEmitter<'a, 'c, 't> {
     debug: Option<debug::DebugInfo<'a, 'c, 't>>,
     record_types: RefCell<HashMap<&'t Record<'t>, llvm::Type<'c>>>,
     target_attributes: RefCell<HashMap<Target, Vec<llvm::Attribute<'c>>>>,
+    /// The constants that hold the sanitizers' file names and types, by their contents.
+    check_texts: RefCell<HashMap<llvm::Value<'c>, llvm::Value<'c>>>,
     /// The blocks whose addresses are taken, which a static initializer may name.
     label_blocks: RefCell<HashMap<*const Label, llvm::Block<'c>>>,
     sites: RefCell<Sites>,

@@ -6,7 +6,7 @@ use crate::{
     dialect::Contraction,
     llvm::FastMath,
     target::{ControlFlow, PositionIndependence, StackProtector},
-    tree::{TlsModel, Visibility},
+    tree::{Sanitizers, TlsModel, Visibility},
 };
 
 /// The default is what clang does without flags, except that code is not position-independent.
@@ -49,6 +49,20 @@ pub struct Options {
     pub control_flow: ControlFlow,
     /// `-fzero-call-used-regs=`
     pub zeroed_registers: Option<&'static str>,
+    /// `-ftrivial-auto-var-init=`
+    pub filling: Option<Filling>,
+    /// `-fexceptions`
+    pub unwinds: bool,
+    pub function_alignment: Option<u32>,
+    pub loop_alignment: Option<u32>,
+    /// `-mprefer-vector-width=`
+    pub preferred_vector_bits: Option<&'static str>,
+    /// For LLVM alone, each after a comma.
+    pub extra_features: String,
+    pub tracing: Option<Tracing>,
+    pub sanitizing: Sanitizing,
+    /// `-fno-optimize-sibling-calls`
+    pub keeps_callers: bool,
     /// `-fno-plt`
     pub binds_eagerly: bool,
     /// `-fno-ident`
@@ -74,6 +88,46 @@ pub enum FramePointer {
     Omitted,
     NonLeaf,
     All,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Filling {
+    Zero,
+    Pattern,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sanitizing {
+    pub enabled: Sanitizers,
+    /// Those whose failure is a trap, which needs no library.
+    pub trapping: Sanitizers,
+    /// Those after whose report the program goes on.
+    pub recovering: Sanitizers,
+}
+
+impl Default for Sanitizing {
+    fn default() -> Self {
+        let none = Sanitizers::empty();
+        Self { enabled: none, trapping: none, recovering: Sanitizers::INLINE }
+    }
+}
+
+impl Sanitizing {
+    pub fn has(self, any: Sanitizers) -> bool {
+        self.enabled.intersects(any)
+    }
+
+    /// Whether any check calls UBSan's library.
+    pub fn reports_undefined(self) -> bool {
+        self.has(Sanitizers::INLINE - self.trapping)
+    }
+}
+
+/// `-finstrument-functions`
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tracing {
+    BeforeInlining,
+    AfterInlining,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -106,6 +160,11 @@ pub enum DebugLevel {
 }
 
 impl Options {
+    /// Whether anything reads the marks at which a local's life starts and ends.
+    pub(super) fn marks_lifetimes(&self) -> bool {
+        self.optimizes() || self.sanitizing.has(Sanitizers::ADDRESS)
+    }
+
     pub(super) fn optimizes(&self) -> bool {
         self.goal != Goal::Unoptimized
     }

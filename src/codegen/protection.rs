@@ -6,6 +6,9 @@ use crate::{
     target::{ControlFlow, Target},
 };
 
+/// The attribute of a function whose stack mcc has to probe, because LLVM cannot.
+pub const PROBES_STACK: &str = "mcc.probes-stack";
+
 /// Each with the value that clang gives it. From these LLVM makes the object's property note.
 const MODULE_FLAGS: [(ControlFlow, &str, u32); 8] = [
     (ControlFlow::TRACKED_BRANCHES, "cf-protection-branch", 1),
@@ -41,6 +44,7 @@ impl<'c> UnitEmitter<'_, 'c, '_> {
             ("sign-return-address", signed(ControlFlow::IN_LEAVES, "all", "non-leaf")),
             ("sign-return-address-key", signed(ControlFlow::B_KEY, "b_key", "a_key")),
             ("probe-stack", (probes_stack && target.can_probe_stack()).then_some("inline-asm")),
+            (PROBES_STACK, (probes_stack && !target.can_probe_stack()).then_some("")),
             ("stack-protector-buffer-size", buffer_size.as_deref()),
             ("zero-call-used-regs", zeroed_registers),
         ];

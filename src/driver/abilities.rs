@@ -6,6 +6,7 @@ use crate::{
     preprocess::Capabilities,
     sema, syntax,
     target::Target,
+    tree::Sanitizers,
 };
 
 const FEATURES: [&str; 6] = [
@@ -27,6 +28,13 @@ const C11_FEATURES: [&str; 6] = [
     "c_thread_local",
 ];
 
+const SANITIZERS: [(&str, Sanitizers); 4] = [
+    ("address_sanitizer", Sanitizers::ADDRESS),
+    ("coverage_sanitizer", Sanitizers::FUZZER_NO_LINK),
+    ("leak_sanitizer", Sanitizers::LEAK),
+    ("undefined_behavior_sanitizer", Sanitizers::UNDEFINED),
+];
+
 const EXTENSIONS: [&str; 7] = [
     "c_attributes",
     "gnu_asm",
@@ -40,6 +48,7 @@ const EXTENSIONS: [&str; 7] = [
 pub struct Abilities<'a> {
     pub target: Target,
     pub dialect: Dialect,
+    pub sanitizers: Sanitizers,
     pub catalog: &'a Catalog,
     pub wishes: &'a Wishes,
 }
@@ -76,7 +85,10 @@ impl Capabilities for Abilities<'_> {
 
     fn has_feature(&self, name: &str) -> bool {
         let is_standard = self.dialect.standard >= Standard::C11 && C11_FEATURES.contains(&name);
-        is_standard || FEATURES.contains(&name)
+        let is_on = |&(feature, any): &(&str, Sanitizers)| {
+            feature == name && self.sanitizers.intersects(any)
+        };
+        is_standard || FEATURES.contains(&name) || SANITIZERS.iter().any(is_on)
     }
 
     fn has_extension(&self, name: &str) -> bool {

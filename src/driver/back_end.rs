@@ -5,16 +5,17 @@ use std::{iter, process};
 use super::{
     Outcome, console,
     input::Language,
+    lto,
     options::IrStage,
     session::{Product, Session},
     unit::Unit,
 };
 use crate::{
     builtins::Catalog,
-    codegen::{Goal, TRANSPOSED_MATRICES},
+    codegen::TRANSPOSED_MATRICES,
     diagnostics::{Diagnostic, Kind, Message, Position, Severity},
     dialect::MatrixLayout,
-    llvm::{self, FileKind, Machine, MachineOptions, Module, PassOptions},
+    llvm::{self, FileKind, Machine, MachineOptions, Module},
     matrix::{self, RemarkKind},
     portable, repair,
 };
@@ -41,6 +42,9 @@ impl Session<'_> {
         if product == Product::Nothing {
             return Ok(Vec::new());
         }
+        if self.options.refuses_floats {
+            self.refuse_floats(module)?;
+        }
         let is_wanted = |stage| self.options.dumped_stage == Some(stage);
         let stops_before_matrix = is_wanted(IrStage::BeforeMatrix);
         let stops_after_matrix =
@@ -55,7 +59,14 @@ impl Session<'_> {
         self.require(verdict)?;
         self.stopwatch.lap("verify");
         if self.options.dumped_stage.is_none() {
+            self.count_lines(unit)?;
             self.optimize(unit)?;
+            self.sanitize(unit)?;
+        }
+        let is_assembly =
+            matches!(unit.language, Language::Assembly | Language::AssemblyWithMacros);
+        if self.options.optimizes_at_link && product == Product::Object && !is_assembly {
+            lto::embed(module);
         }
         if !matches!(product, Product::Ir | Product::Bitcode) {
             repair::repair(module, self.target);
@@ -69,7 +80,8 @@ impl Session<'_> {
         };
         self.stopwatch.lap("emit");
         self.relay_llvm_messages(unit)?;
-        self.require(emitted.map_err(Message::error))
+        let bytes = self.require(emitted.map_err(Message::error))?;
+        if product == Product::Object { self.compressed(bytes) } else { Ok(bytes) }
     }
 
     fn review_row_calls(&mut self, catalog: &Catalog) -> Outcome {
@@ -119,26 +131,7 @@ impl Session<'_> {
     }
 
     fn optimize(&mut self, unit: &Unit) -> Outcome {
-        let options = self.options;
-        let puts_locals_in_registers =
-            options.level.is_none() && options.is_inspection() && unit.language != Language::Ir;
-        let pipeline = match options.code.goal {
-            Goal::Size => "default<Os>",
-            Goal::LeastSize => "default<Oz>",
-            Goal::Speed => &format!("default<O{}>", options.level()),
-            Goal::Unoptimized if puts_locals_in_registers => "default<O0>,function(sroa)",
-            Goal::Unoptimized => "default<O0>",
-        };
-        let is_thorough = options.level() >= 2;
-        let may_grow = is_thorough && options.code.goal != Goal::LeastSize;
-        let tuning = PassOptions {
-            vectorize_loops: options.vectorizes_loops.unwrap_or(may_grow),
-            vectorize_straight_lines: options.vectorizes_straight_lines.unwrap_or(is_thorough),
-            unroll_loops: options.unrolls_loops.unwrap_or(is_thorough),
-        };
-        let outcome = unit.machine.run_passes(&unit.module, pipeline, tuning);
-        self.stopwatch.lap("optimize");
-        self.require(outcome.map_err(|reason| console::internal_error(&reason)))?;
+        self.run_pipeline(unit)?;
         for complaint in self.sites.forbidden_calls.remaining(&unit.module) {
             self.diagnostics.report(complaint);
         }
@@ -166,14 +159,17 @@ impl Session<'_> {
                 continue;
             }
             let llvm::Message { severity, text } = message;
-            let is_error = severity == llvm::Severity::Error;
+            let assembler = &self.options.assembler;
+            let is_of_assembly = text.starts_with("<inline asm>") || !unit.assembly.is_empty();
+            let is_error =
+                severity == llvm::Severity::Error || is_of_assembly && assembler.has_fatal_warnings;
             if let (Some(span), text) = self.sites.assembly.explain(&text)
                 && is_error
             {
                 self.diagnostics.report(Diagnostic::new(Kind::Error, span, text));
             } else if is_error {
                 outcome = self.fail(unit.located(Severity::Error, &text));
-            } else if self.options.shows_warnings() {
+            } else if self.options.shows_warnings() && !(is_of_assembly && assembler.is_silent) {
                 self.tell(unit.located(Severity::Warning, &text));
             }
         }

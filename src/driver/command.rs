@@ -15,13 +15,15 @@ use super::{
     link::{self, Item},
     options::{self, Options, Query, Stop},
     output::{self, Artifact},
+    reports,
     session::{Product, Session},
 };
 use crate::{
     builtins::Catalog,
     diagnostics::{Message, Warning},
-    matrix,
+    llvm, matrix,
     target::{CLANG_VERSION, RECORDS, Target},
+    tree::Sanitizers,
 };
 
 /// The libraries that a program under `--run` finds already loaded.
@@ -36,6 +38,9 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> Outcome {
     complaints.iter().for_each(|message| console::show(message, options.colour));
     if complaints.iter().any(Message::is_error) {
         return Err(Reported);
+    }
+    if !options.llvm_options.is_empty() {
+        llvm::set_options(&options.llvm_options);
     }
     let target = options.first_target().map_err(report)?;
     let command = Command { options: &options, target, product: product(&options) };
@@ -108,6 +113,7 @@ impl Command<'_> {
     fn answer(&self, query: &Query) -> Outcome {
         let text = match query {
             Query::Help => options::help(),
+            Query::GdbPrinter => include_str!("printer.py").into(),
             Query::Version => version(self.target),
             Query::VersionNumber => format!("{CLANG_VERSION}\n"),
             Query::Triple => format!("{}\n", self.target.triple()),
@@ -157,7 +163,7 @@ impl Command<'_> {
         let is_header = |(_, language)| language == Language::Header;
         if options.inputs.is_empty() {
             Err(Message::error("no input files").with_help("mcc --help lists the options"))
-        } else if options.output.is_some() && !options.links() && self.sources().count() > 1 {
+        } else if options.output.is_some() && !self.links() && self.sources().count() > 1 {
             refuse("-o names one file, but each input gives its own")
         } else if options
             .output
@@ -167,16 +173,28 @@ impl Command<'_> {
             refuse("the output would overwrite an input")
         } else if makes_machine_code && options.keeps_matrices {
             refuse("-fno-lower-matrix needs -emit-llvm: no machine has matrix values")
-        } else if makes_machine_code && self.sources().any(is_header) {
-            refuse("mcc has no precompiled headers; to compile a header as C, put -x c before it")
-        } else if options.tries_every_length && self.product != Product::Execution {
-            Err(Message::error("-msve-vector-bits=all needs --run")
-                .with_help("code for every length is the default on AArch64: leave the flag out"))
+        } else if makes_machine_code && self.sources().any(is_header) && !self.precompiles() {
+            refuse(
+                "a header can only be precompiled, apart from other sources; -x c compiles it as C",
+            )
         } else if self.product == Product::Execution {
             self.check_run()
         } else {
             Ok(())
         }
+    }
+
+    fn precompiles(&self) -> bool {
+        let is_header = |input: &Input| matches!(input, Input::Source(_, Language::Header));
+        let is_flag = |input: &Input| matches!(input, Input::LinkerFlag(_));
+        let inputs = &self.options.inputs;
+        self.product == Product::Object
+            && inputs.iter().any(is_header)
+            && inputs.iter().all(|input| is_header(input) || is_flag(input))
+    }
+
+    fn links(&self) -> bool {
+        self.options.links() && !self.precompiles()
     }
 
     fn check_run(&self) -> Result<(), Message> {
@@ -189,6 +207,17 @@ impl Command<'_> {
             let text =
                 format!("--run cannot run {} code on this machine", self.target.record().name);
             Err(Message::error(text).with_help("leave out --target: NEON works on x86-64 too"))
+        } else if self.options.counts_arcs
+            || self.options.code.sanitizing.has(Sanitizers::INLINE.complement())
+        {
+            let text =
+                "--run has no coverage, and of the sanitizers only those of undefined behaviour";
+            Err(Message::error(text).with_help("link a program, and run that"))
+        } else if self.options.code.sanitizing.reports_undefined()
+            && !llvm::Program::provide("libubsan.so.1")
+        {
+            Err(Message::error("-fsanitize=undefined needs 'libubsan.so.1'")
+                .with_help("install Debian's package libubsan1"))
         } else if self.sources().count() != 1 || self.options.inputs.iter().any(needs_linker) {
             let text = "--run takes one source file, and no library but libc and libm";
             Err(Message::error(text).with_help("put the program's own arguments after --"))
@@ -212,7 +241,7 @@ impl Command<'_> {
                 Input::Source(path, language) => {
                     remaining -= 1;
                     match self.compile(path, *language, remaining == 0) {
-                        Ok(compiled) if self.options.links() => {
+                        Ok(compiled) if self.links() => {
                             items.push(Item::Object(renamed(path, "o"), compiled.bytes));
                             pending.extend(compiled.reports);
                             target = compiled.target;
@@ -223,9 +252,22 @@ impl Command<'_> {
                 }
             }
         }
-        if outcome.is_err() || !self.options.links() {
-            return outcome;
+        outcome?;
+        pending.extend(self.database());
+        if !self.links() {
+            return self.require(output::write(&pending));
         }
+        if self.options.optimizes_at_link {
+            let options = self.options.for_merged_module();
+            let mut show = |message| console::show(&message, options.colour);
+            Session::new(&options, target, &mut show)
+                .optimize_together(&mut items, self.options)?;
+        }
+        let compression = self.options.debug_compression;
+        items.extend(
+            compression
+                .map(|it| Item::Argument(format!("-Wl,--compress-debug-sections={it}").into())),
+        );
         pending.push(self.require(link::link(&items, target, self.options))?);
         self.require(output::write(&pending))
     }
@@ -233,13 +275,28 @@ impl Command<'_> {
     fn compile(&self, path: &Path, language: Language, is_last: bool) -> Outcome<Compiled> {
         let mut show = |message| console::show(&message, self.options.colour);
         let mut session = Session::new(self.options, self.target, &mut show);
-        session.is_last = is_last;
+        // A program's sources each have their own, as they have their own objects.
+        let companion = |extension: &str| match self.links() {
+            true => Some(renamed(path, extension)),
+            false => Some(self.companion(path, extension)),
+        };
+        (session.is_last, session.companion) = (is_last, &companion);
         let source = self.require(Source::read(path, language))?;
+        self.require(output::write(&reports::temporaries(
+            &source,
+            self.product,
+            self.target,
+            self.options,
+        )))?;
         let bytes = session.compile(source, self.product);
+        if self.options.lists_headers {
+            console::log(reports::header_tree(&session.sources));
+        }
         if self.options.reports_time {
             console::log(session.stopwatch.report(path));
         }
         let reports = self.depfile(path, &session).into_iter().chain(self.record(path, &session));
+        let reports = reports.chain(session.side_files);
         Ok(Compiled { bytes: bytes?, reports: reports.collect(), target: session.target })
     }
 
@@ -253,6 +310,7 @@ impl Command<'_> {
 
     fn destination(&self, source: &Path) -> PathBuf {
         self.options.output.clone().unwrap_or_else(|| match self.product {
+            Product::Object if self.precompiles() => source.with_added_extension("gch"),
             Product::Object => renamed(source, "o"),
             Product::Bitcode => renamed(source, "bc"),
             Product::Assembly => renamed(source, "s"),
@@ -283,6 +341,15 @@ impl Command<'_> {
         Some(Artifact::new(path, depfile.rule(&product, source, &session.dependencies)))
     }
 
+    fn database(&self) -> Option<Artifact> {
+        let entry =
+            |(source, _)| reports::database_entry(source, &self.destination(source), self.options);
+        Some(Artifact::new(
+            self.options.database_entry.clone()?,
+            self.sources().map(entry).collect::<String>(),
+        ))
+    }
+
     fn record(&self, source: &Path, session: &Session) -> Option<Artifact> {
         let remarks = Some(&self.options.remarks).filter(|remarks| remarks.saves_record)?;
         let path = remarks.record_path.clone().unwrap_or_else(|| match self.options.links() {
@@ -296,7 +363,7 @@ impl Command<'_> {
 
 struct Compiled {
     bytes: Vec<u8>,
-    /// The depfile and the optimization record.
+    /// The files that go with it, such as the depfile.
     reports: Vec<Artifact>,
     target: Target,
 }

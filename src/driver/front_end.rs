@@ -10,6 +10,7 @@ use super::{
     abilities::Abilities,
     console,
     input::{Source, read_file},
+    precompiled,
     session::Session,
     unit::Unit,
 };
@@ -53,15 +54,21 @@ impl Session<'_> {
         let machine = self.machine_for(&module)?;
         context.discard_value_names(!names_values);
         let (target, dialect) = (self.target, self.dialect());
-        let input =
-            codegen::Input { unit: &unit, sources: &self.sources, catalog, target, dialect };
-        if self.options.frame_limit.is_some() {
+        let input = codegen::Input { unit: &unit, sources: &self.sources, target, dialect };
+        if self.options.frame_limit.is_some() || self.options.refuses_floats {
             let functions = unit.globals.iter().filter(|global| global.is_function());
             self.function_spans =
                 functions.map(|it| (it.symbol().as_str(), it.span.get())).collect();
         }
         let control_flow = self.control_flow();
-        let options = codegen::Options { names_values, control_flow, ..self.options.code.clone() };
+        let extra_features = self.options.register_features(target).unwrap_or_default();
+        module.append_assembly(self.assembler_symbols().as_bytes());
+        let options = codegen::Options {
+            names_values,
+            control_flow,
+            extra_features,
+            ..self.options.code.clone()
+        };
         self.sites = codegen::generate(&module, &input, &options);
         self.stopwatch.lap("codegen");
         Ok(Unit { module, machine, path, language, assembly: Vec::new() })
@@ -135,12 +142,19 @@ impl Session<'_> {
         stage: impl FnOnce(preprocess::Input, &mut Self) -> Option<Preprocessed<T>>,
     ) -> Outcome<T> {
         let language = source.language.for_preprocessor().unwrap_or_default();
-        let options = self.preprocessor_options(language, catalog);
+        let forced_includes = self.require(precompiled::forced_includes(self.options))?;
+        let options = self.preprocessor_options(language, catalog, forced_includes);
         if self.options.is_verbose {
             console::log(describe(&options.search_path));
         }
         let (target, dialect, wishes) = (self.target, options.dialect, &self.options.wishes());
-        let capabilities = &Abilities { target, dialect, catalog, wishes };
+        let capabilities = &Abilities {
+            sanitizers: self.options.code.sanitizing.enabled,
+            target,
+            dialect,
+            catalog,
+            wishes,
+        };
         let Source { path, bytes, .. } = source;
         let result =
             stage(preprocess::Input { path, bytes, options: &options, capabilities }, self);
@@ -156,6 +170,7 @@ impl Session<'_> {
         &self,
         language: preprocess::Language,
         catalog: &Catalog,
+        forced_includes: Vec<PathBuf>,
     ) -> preprocess::Options {
         let (options, dialect) = (self.options, self.dialect());
         // A set's macros announce its intrinsics, so they are defined only where tables have it.
@@ -180,7 +195,7 @@ impl Session<'_> {
             predefined,
             macro_flags: options.macro_flags.clone(),
             macro_includes: options.macro_includes.clone(),
-            forced_includes: options.forced_includes.clone(),
+            forced_includes,
             trigraphs: options.has_trigraphs(),
             time: env::var("SOURCE_DATE_EPOCH")
                 .ok()
@@ -200,6 +215,12 @@ impl Session<'_> {
         path.user.extend(listed("CPATH"));
         path.system.extend(listed("C_INCLUDE_PATH"));
         if !self.options.omits_libc_headers {
+            let own = self
+                .options
+                .gcc_toolchain
+                .iter()
+                .map(|it| it.join(self.target.record().name).join("include"));
+            path.system.extend(own.filter(|folder| folder.is_dir()));
             let installation = self.options.installation(self.target);
             path.standard.splice(..0, installation.include_folders());
             path.libc = Some(Libc {
@@ -222,6 +243,8 @@ impl Session<'_> {
             no_math_errno: code.ignores_errno || options.freestanding,
             freestanding: options.freestanding,
             pthread: options.pthread,
+            exceptions: code.unwinds,
+            sanitizes_addresses: code.sanitizing.has(tree::Sanitizers::ADDRESS),
             sets: &[],
             portable_sets: &[],
             assembler: language == preprocess::Language::Assembly,

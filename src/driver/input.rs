@@ -12,7 +12,7 @@ use crate::{diagnostics::Message, preprocess};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     C,
-    /// Compiled as C, but never to a file: mcc has no precompiled headers.
+    /// Checked as C. Compiling one gives a precompiled header.
     Header,
     Preprocessed,
     Assembly,
@@ -88,6 +88,7 @@ impl Input {
 }
 
 /// A source that has been read.
+#[derive(Clone)]
 pub struct Source {
     /// As messages name it.
     pub path: PathBuf,

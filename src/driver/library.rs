@@ -45,6 +45,9 @@ impl Compiler {
                 "the library takes no inputs, no outputs, and no flags that choose an action";
             return Err(Message::error(text).into());
         }
+        if !options.llvm_options.is_empty() {
+            return Err(Message::error("-mllvm would change LLVM for the whole process").into());
+        }
         options.is_verbose = false;
         let target = options.target(options.default_triple())?;
         Ok(Self { options, target })

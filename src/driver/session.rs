@@ -1,6 +1,6 @@
 //! The compilation of one source, from its bytes to one product.
 
-use std::mem;
+use std::{mem, path::PathBuf};
 
 use bumpalo::Bump;
 
@@ -8,6 +8,8 @@ use super::{
     Outcome, Reported,
     input::{Language, Source},
     options::Options,
+    output::Artifact,
+    precompiled,
     timing::Stopwatch,
 };
 use crate::{
@@ -48,6 +50,12 @@ pub struct Session<'a> {
     pub sites: Sites,
     /// By their symbols, if a message from the back end may need them.
     pub function_spans: HashMap<&'static str, Span>,
+    /// The file that goes with the output, by its extension.
+    pub companion: &'a dyn Fn(&str) -> Option<PathBuf>,
+    /// Such companions, to be written if the product is.
+    pub side_files: Vec<Artifact>,
+    /// Whether the source is the module that the linker has merged for `-flto`.
+    pub is_merged: bool,
     pub stopwatch: Stopwatch,
     /// Whether the process ends soon enough that freeing LLVM's memory would be a waste of time.
     pub is_last: bool,
@@ -65,6 +73,9 @@ impl<'a> Session<'a> {
             remarks: Vec::new(),
             sites: Sites::default(),
             function_spans: HashMap::default(),
+            companion: &|_| None,
+            side_files: Vec::new(),
+            is_merged: false,
             stopwatch: Stopwatch::start(),
             is_last: false,
             listener,
@@ -118,6 +129,11 @@ impl<'a> Session<'a> {
             (Product::Nothing, C | Header | Preprocessed) => {
                 self.analyze(source, catalog, &Bump::new()).map(|_| Vec::new())
             }
+            (Product::Object, Header) => {
+                let contents = precompiled::contents(&source.path, self.options);
+                self.analyze(source, catalog, &Bump::new())?;
+                self.require(contents)
+            }
             (Product::Ast, C | Header | Preprocessed) => {
                 let arena = Bump::new();
                 let unit = self.analyze(source, catalog, &arena)?;
@@ -131,16 +147,21 @@ impl<'a> Session<'a> {
     fn compile_through_llvm(
         &mut self,
         catalog: &Catalog,
-        source: Source,
+        mut source: Source,
         product: Product,
     ) -> Outcome<Vec<u8>> {
+        if source.language == Language::AssemblyWithMacros {
+            source.bytes = self.preprocess_to_text(&source, catalog)?;
+        }
         let context = llvm::Context::default();
         let unit = match source.language {
             Language::Ir => self.read_ir(&context, source)?,
-            Language::Assembly => self.wrap_assembly(&context, source)?,
-            Language::AssemblyWithMacros => {
-                let bytes = self.preprocess_to_text(&source, catalog)?;
-                self.wrap_assembly(&context, Source { bytes, ..source })?
+            Language::Assembly | Language::AssemblyWithMacros => {
+                self.target = self.require(self.options.assembly_target(self.target))?;
+                if product == Product::Object && self.needs_own_assembler() {
+                    return self.assemble(&source);
+                }
+                self.wrap_assembly(&context, source)?
             }
             _ => self.translate(&context, source, catalog, product == Product::Ir)?,
         };

@@ -132,9 +132,16 @@ impl Session<'_> {
     }
 
     /// Makes an assembly file the whole text of a module, so that LLVM's assembler reads it.
-    pub fn wrap_assembly<'c>(&mut self, context: &'c Context, source: Source) -> Outcome<Unit<'c>> {
+    pub fn wrap_assembly<'c>(
+        &mut self,
+        context: &'c Context,
+        mut source: Source,
+    ) -> Outcome<Unit<'c>> {
         let module = Module::new(context, &source.path.to_string_lossy());
         let machine = self.machine_for(&module)?;
+        if !self.options.assembler.symbols.is_empty() {
+            source.bytes.splice(..0, self.assembly_prelude(&source.path));
+        }
         module.append_assembly(&source.bytes);
         if self.options.marks_assembly {
             codegen::mark_protections(&module, ControlFlow::BRANCH_TARGETS);

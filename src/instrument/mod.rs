@@ -1,5 +1,8 @@
 //! Adds checks to optimized IR, where LLVM's own passes leave a gap.
 
+mod accesses;
+mod address;
 mod stack;
 
+pub use address::check_vector_accesses;
 pub use stack::{probe_frame, probe_variable_sizes};

@@ -90,7 +90,7 @@ impl<'c> Function<'c> {
 
 impl<'c> Value<'c> {
     fn is_call_site(self) -> bool {
-        self.is(LLVMIsACallInst) || self.is(LLVMIsACallBrInst)
+        self.is(LLVMIsACallInst) || self.is(LLVMIsACallBrInst) || self.is(LLVMIsAInvokeInst)
     }
 
     pub fn add_call_attribute(self, slot: Slot, attribute: Attribute<'c>) {

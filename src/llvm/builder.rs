@@ -255,6 +255,31 @@ impl<'c> Builder<'c> {
         )))
     }
 
+    /// A call that goes on to `next`, or unwinds to `landing`.
+    pub fn invoke(
+        &self,
+        ty: Type<'c>,
+        callee: Value<'c>,
+        arguments: &[Value<'c>],
+        next: Block<'c>,
+        landing: Block<'c>,
+    ) -> Value<'c> {
+        Value::wrap(call!(LLVMBuildInvoke2(self, ty, callee, [arguments], next, landing, UNNAMED)))
+    }
+
+    /// Opens a block that every exception lands in. Also gives the function its `personality`.
+    pub fn cleanup_pad(&self, ty: Type<'c>, personality: Value<'c>) -> Value<'c> {
+        assert!(personality.as_function().is_some());
+        let pad = Value::wrap(call!(LLVMBuildLandingPad(self, ty, personality, 0, UNNAMED)));
+        // SAFETY: this is a landing pad.
+        unsafe { LLVMSetCleanup(pad.0, 1) };
+        pad
+    }
+
+    pub fn resume(&self, exception: Value<'c>) {
+        call!(LLVMBuildResume(self, exception));
+    }
+
     pub fn branch(&self, target: Block<'c>) -> Value<'c> {
         Value::wrap(call!(LLVMBuildBr(self, target)))
     }

@@ -126,6 +126,14 @@ impl<'c> Value<'c> {
         }
     }
 
+    /// The pointer from which `getelementptr` instructions lead to this one.
+    pub fn base_pointer(mut self) -> Self {
+        while self.opcode() == Some(Opcode::Gep) {
+            self = self.operand(0);
+        }
+        self
+    }
+
     /// A phi's values, each with the block it comes from.
     pub fn incoming(self) -> impl ExactSizeIterator<Item = (Self, Block<'c>)> + use<'c> {
         assert!(self.is(LLVMIsAPHINode));

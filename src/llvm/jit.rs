@@ -38,6 +38,11 @@ pub struct Program {
 }
 
 impl Program {
+    /// Makes a shared library's symbols available to programs. Says whether it was found.
+    pub fn provide(library: &str) -> bool {
+        call!(LLVMLoadLibraryPermanently(&*c_string(library))) == 0
+    }
+
     /// Compiles `module`, which must be for the host, and links it to the C library.
     pub fn load(module: &Module, optimize: bool) -> Result<Self, String> {
         let main = module.function("main").filter(|main| !main.is_declaration());

@@ -9,7 +9,7 @@ use inkwell::{
     targets::{CodeModel, FileType, RelocMode, Target, TargetMachine, TargetTriple},
 };
 
-use super::{Module, call};
+use super::{Module, Switch, call, switches::with_switches};
 use crate::target::Arch;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,9 +24,8 @@ pub struct MachineOptions<'a> {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct PassOptions {
-    pub vectorize_loops: bool,
-    pub vectorize_straight_lines: bool,
+pub struct PassOptions<'a> {
+    pub switches: &'a [Switch],
     /// Also lets the loop vectorizer interleave.
     pub unroll_loops: bool,
 }
@@ -79,13 +78,12 @@ impl Machine {
         options: PassOptions,
     ) -> Result<(), String> {
         let tuning = PassBuilderOptions::create();
-        tuning.set_loop_vectorization(options.vectorize_loops);
-        tuning.set_loop_slp_vectorization(options.vectorize_straight_lines);
         tuning.set_loop_unrolling(options.unroll_loops);
         tuning.set_loop_interleaving(options.unroll_loops);
         // GNU as and ld have no use for the `.cg_profile` section.
         tuning.set_call_graph_profile(false);
-        module.owner.run_passes(pipeline, &self.0, tuning).map_err(|error| error.to_string())
+        with_switches(options.switches, || module.owner.run_passes(pipeline, &self.0, tuning))
+            .map_err(|error| error.to_string())
     }
 
     /// Errors in inline assembly do not fail this: see [`super::Context::take_messages`].

@@ -203,6 +203,15 @@ impl<'c> Module<'c> {
         !call!(LLVMGetModuleFlag(self, [key])).is_null()
     }
 
+    pub fn named_metadata(&self, name: &str) -> Vec<Metadata<'c>> {
+        let name = c_string(name);
+        let mut nodes =
+            vec![ptr::null_mut(); call!(LLVMGetNamedMetadataNumOperands(self, &*name)) as usize];
+        // SAFETY: there is room for as many as LLVM has just said.
+        unsafe { LLVMGetNamedMetadataOperands(self.raw(), name.as_ptr(), nodes.as_mut_ptr()) };
+        nodes.into_iter().map(|node| Value::wrap(node).as_metadata()).collect()
+    }
+
     pub fn add_named_metadata(&self, name: &str, node: Metadata<'c>) {
         let node = self.context.metadata_value(node);
         call!(LLVMAddNamedMetadataOperand(self, &*c_string(name), node))

@@ -69,6 +69,10 @@ impl Preprocessor<'_> {
                 self.expand_operands(&mut tokens, 1)?;
                 reaches_parser = true;
             }
+            ["omp", ..] if self.options.dialect.openmp_simd => {
+                self.expand_operands(&mut tokens, 1)?;
+                reaches_parser = true;
+            }
             ["clang", "loop" | "attribute", ..] | ["GCC", "unroll" | "nounroll", ..] => {
                 self.expand_operands(&mut tokens, 2)?;
                 reaches_parser = true;

@@ -59,6 +59,11 @@ impl SourceMap {
         self.files[file.0 as usize].mark_line(mark);
     }
 
+    /// Each time that a file was read, in order.
+    pub fn files(&self) -> &[File] {
+        &self.files
+    }
+
     pub fn file(&self, id: FileId) -> &File {
         &self.files[id.0 as usize]
     }

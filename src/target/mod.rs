@@ -19,6 +19,7 @@ mod macros;
 mod object;
 mod protection;
 mod record;
+mod registers;
 mod select;
 mod startup;
 mod system;

@@ -16,6 +16,18 @@ pub const fn debian(prefix: &'static str, libc_package: &'static str) -> Toolcha
     Toolchain { prefix, libc_package }
 }
 
+impl Target {
+    /// What LLVM's run-time libraries and Debian call this machine, if Debian has them for it.
+    pub fn runtime_names(self) -> Option<(&'static str, &'static str)> {
+        (self.system().libc == Libc::Glibc).then(|| match self.arch {
+            Arch::Aarch64 => ("aarch64", "arm64"),
+            Arch::Arm if self.abi().convention == Convention::AapcsVfp => ("armhf", "armhf"),
+            Arch::Arm => ("arm", "armel"),
+            Arch::X86_64 => ("x86_64", "amd64"),
+        })
+    }
+}
+
 impl Record {
     pub fn is_host(&self) -> bool {
         Triple::native().is_some_and(|host| host.record == self)

@@ -80,6 +80,8 @@ pub enum Builtin {
     /// `(function)`, which is not evaluated: marks a call of one with a [`super::Complaint`].
     ForbiddenCall,
     Unreachable,
+    /// The length of a variable-length array, unchanged. It should be positive.
+    ArrayLength,
     Trap,
     DebugTrap,
     ReturnAddress {

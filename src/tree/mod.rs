@@ -8,6 +8,7 @@ mod constant;
 mod expression;
 pub mod memory_order;
 mod object;
+mod sanitizers;
 mod statement;
 mod walk;
 
@@ -23,6 +24,7 @@ pub use object::{
     Body, Complaint, Definition, Global, GlobalFlags, Linkage, Local, Properties, TlsModel,
     Visibility,
 };
+pub use sanitizers::Sanitizers;
 pub use statement::{
     Asm, AsmArgument, AsmOperand, AsmPiece, Block, Case, Label, Loop, LoopHints, Stmt, StmtKind,
     Switch,

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use strum::EnumString;
 
-use super::{Block, Initializer};
+use super::{Block, Initializer, Sanitizers};
 use crate::{
     source::Span,
     support::Symbol,
@@ -75,6 +75,8 @@ pub enum TlsModel {
 pub struct Properties<'t> {
     pub linkage: Linkage,
     pub flags: GlobalFlags,
+    /// `no_sanitize`
+    pub unchecked: Sanitizers,
     /// From an `asm` label. Several globals, of any types, may name one symbol.
     pub symbol: Option<Symbol>,
     pub section: Option<Symbol>,
@@ -133,6 +135,8 @@ bitflags::bitflags! {
         const NEW_ZT0 = 1 << 25;
         /// Some caller runs in another SME mode, so inlining it cannot be forced.
         const CALLED_ACROSS_MODES = 1 << 26;
+        /// `no_instrument_function`
+        const UNTRACED = 1 << 27;
     }
 }
 

@@ -71,12 +71,20 @@ pub struct Loop<'t> {
     pub hints: LoopHints,
 }
 
-/// From `#pragma unroll`, `#pragma GCC unroll` and `#pragma clang loop`.
+/// From `#pragma unroll`, `#pragma GCC unroll`, `#pragma clang loop` and `#pragma omp simd`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LoopHints {
     /// How many copies of the body to make: 1 for none, and 0 for as many as there are turns.
     pub unroll: Option<u32>,
+    pub unrolls_fully: bool,
     pub vectorize: Option<bool>,
+    pub width: Option<u32>,
+    pub is_scalable: Option<bool>,
+    pub is_predicated: Option<bool>,
+    pub interleave: Option<u32>,
+    pub distribute: Option<bool>,
+    /// The program promises that no turn depends on what another does to memory.
+    pub is_parallel: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! Each flag has its effect, is a hint, or is refused. The files here test single flags.
 
+mod builds;
 mod effects;
 mod protection;
 mod warnings;
@@ -7,7 +8,7 @@ mod warnings;
 use crate::harness::Trial;
 
 pub fn tests() -> Vec<Trial> {
-    [effects::tests, protection::tests, warnings::tests]
+    [builds::tests, effects::tests, protection::tests, warnings::tests]
         .into_iter()
         .flat_map(|suite| suite())
         .collect()

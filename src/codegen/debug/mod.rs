@@ -10,7 +10,10 @@ use std::{
 use super::{DebugLevel, DebugOptions, Input, Options, PRODUCER};
 use crate::{
     dialect::MatrixLayout,
-    llvm::{self, Builder, DebugBuilder, Declared, Emission, Location, Metadata, Module, Value},
+    llvm::{
+        self, Builder, DebugBuilder, Declared, Emission, Encoding, Location, Metadata, Module,
+        Storage, Value,
+    },
     source::{SourceMap, Span},
     support::HashMap,
     tree::{Body, Global, Linkage, Local},
@@ -22,10 +25,13 @@ pub struct DebugInfo<'a, 'c, 't> {
     sources: &'a SourceMap,
     options: &'a DebugOptions,
     matrix_layout: MatrixLayout,
+    size_bits: u64,
     compile_unit: Metadata<'c>,
     files: RefCell<HashMap<PathBuf, Metadata<'c>>>,
     /// The outermost scopes of functions, by the globals' ids.
     functions: RefCell<HashMap<u32, Metadata<'c>>>,
+    /// The variables that hold the lengths of the current function's arrays, by the locals' ids.
+    lengths: RefCell<HashMap<u32, Metadata<'c>>>,
     /// Structs, unions and enums.
     tagged: RefCell<HashMap<Type<'t>, Metadata<'c>>>,
     typedefs: RefCell<HashMap<*const Alias<'t>, Metadata<'c>>>,
@@ -52,16 +58,18 @@ impl<'a, 'c, 't> DebugInfo<'a, 'c, 't> {
             compile_unit: builder.compile_unit(main_file, PRODUCER, emission),
             builder,
             sources: input.sources,
+            size_bits: 8 * module.size_of(module.context().pointer()),
             matrix_layout: input.dialect.matrix_layout,
             options: &options.debug,
             files: RefCell::default(),
             functions: RefCell::default(),
+            lengths: RefCell::default(),
             tagged: RefCell::default(),
             typedefs: RefCell::default(),
         })
     }
 
-    fn has_variables(&self) -> bool {
+    pub fn has_variables(&self) -> bool {
         self.options.level == DebugLevel::Full
     }
 
@@ -100,6 +108,7 @@ impl<'a, 'c, 't> DebugInfo<'a, 'c, 't> {
         body: &Body<'t>,
         function: llvm::Function<'c>,
     ) -> Scope<'c> {
+        self.lengths.borrow_mut().clear();
         let declared = self.declared(&global.name, global.span.get());
         let ty = self.has_variables().then(|| self.describe(body.ty)).flatten();
         let ty = ty.unwrap_or_else(|| self.builder.function_type(&[]));
@@ -123,12 +132,40 @@ impl<'a, 'c, 't> DebugInfo<'a, 'c, 't> {
         scope: Scope<'c>,
         local: &Local<'t>,
         position: Option<u32>,
-        address: Value<'c>,
+        storage: Storage<'c>,
     ) {
         let Some(name) = local.name.filter(|_| self.has_variables()) else { return };
         let (declared, ty) = (self.declared(&name, local.span), self.describe(local.ty.get()));
         let variable = self.builder.local(scope.node, declared, ty, position);
-        self.builder.declare(variable, address, self.location(scope, local.span), builder.block());
+        self.builder.declare(variable, storage, self.location(scope, local.span), builder.block());
+    }
+
+    pub fn length(&self, id: u32) -> Option<Metadata<'c>> {
+        self.lengths.borrow().get(&id).copied()
+    }
+
+    /// Describes the hidden local that holds the length of an array which is declared at `span`.
+    pub fn describe_length(
+        &self,
+        builder: &Builder<'c>,
+        scope: Scope<'c>,
+        id: u32,
+        slot: Value<'c>,
+        span: Span,
+    ) {
+        let bits = self.size_bits;
+        let (name, ty) = (
+            format!("__length{id}"),
+            self.builder.basic_type("__length", bits, Encoding::Unsigned),
+        );
+        let variable = self.builder.local(scope.node, self.declared(&name, span), Some(ty), None);
+        self.builder.declare(
+            variable,
+            Storage::At(slot),
+            self.location(scope, span),
+            builder.block(),
+        );
+        self.lengths.borrow_mut().insert(id, variable);
     }
 
     pub fn describe_global(&self, global: &Global<'t>, symbol: llvm::Global<'c>) {

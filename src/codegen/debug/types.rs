@@ -60,6 +60,11 @@ impl<'c, 't> DebugInfo<'_, 'c, 't> {
                 builder.basic_type(&format!("complex {part}"), bits, Encoding::Complex)
             }
             TypeKind::Pointer(pointee) => builder.pointer_type(self.describe(pointee), bits),
+            TypeKind::Array(element, Length::Variable(Some(id)))
+                if let Some(length) = self.length(id) =>
+            {
+                builder.variable_array_type(self.describe(element), length)
+            }
             TypeKind::Array(element, length) => {
                 let length = if let Length::Fixed(length) = length { length as i64 } else { -1 };
                 builder.array_type(self.describe(element), &[length], bits, false)
@@ -74,16 +79,22 @@ impl<'c, 't> DebugInfo<'_, 'c, 't> {
             TypeKind::Opaque(opaque) => builder
                 .incomplete_type(Tag::Structure, self.declared(&opaque.name, Span::default())),
             TypeKind::Matrix(matrix) => {
-                let lengths = match self.matrix_layout {
-                    MatrixLayout::ColumnMajor => [matrix.columns, matrix.rows],
-                    MatrixLayout::RowMajor => [matrix.rows, matrix.columns],
+                // gdb's printer knows these names.
+                let (name, lengths) = match self.matrix_layout {
+                    MatrixLayout::ColumnMajor => {
+                        ("__mcc_column_major_matrix", [matrix.columns, matrix.rows])
+                    }
+                    MatrixLayout::RowMajor => {
+                        ("__mcc_row_major_matrix", [matrix.rows, matrix.columns])
+                    }
                 };
-                builder.array_type(
+                let array = builder.array_type(
                     self.describe(matrix.element),
                     &lengths.map(i64::from),
                     bits,
                     false,
-                )
+                );
+                builder.typedef(self.declared(name, Span::default()), Some(array))
             }
             TypeKind::Function(signature) => {
                 let types = [&signature.result].into_iter().chain(signature.parameters);

@@ -25,7 +25,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             }
             ExprKind::Unary(UnaryOperator::Negate, operand) => {
                 let value = self.value(operand);
-                self.without_overflow(self.builder.negate(value), ty)
+                let checked = self.check_negation(value, ty);
+                checked.unwrap_or_else(|| self.without_overflow(self.builder.negate(value), ty))
             }
             ExprKind::Binary(operator, left, right) => {
                 let (left, right) = (self.value(left), self.value(right));
@@ -66,11 +67,13 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     }
 
     fn without_overflow(&self, value: Value<'c>, ty: Type<'t>) -> Value<'c> {
+        if self.overflow_is_undefined(ty) { value.nsw() } else { value }
+    }
+
+    pub(super) fn overflow_is_undefined(&self, ty: Type<'t>) -> bool {
         // C computes on a narrower type as an `int`, and converting that back wraps.
         const INT_BYTES: u64 = 4;
-        let is_undefined =
-            ty.is_signed() && ty.size() >= INT_BYTES && !self.unit.options.signed_overflow_wraps;
-        if is_undefined { value.nsw() } else { value }
+        ty.is_signed() && ty.size() >= INT_BYTES && !self.unit.options.signed_overflow_wraps
     }
 
     fn binary(
@@ -80,6 +83,9 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         right: Value<'c>,
         ty: Type<'t>,
     ) -> Value<'c> {
+        if let Some(checked) = self.check_operation(operator, [left, right], ty) {
+            return checked;
+        }
         let op = instruction(operator, ty);
         let [left, right] = [left, right].map(|operand| self.for_vector_unit(operand, ty));
         if let Some(fused) = self.fuse(op, left, right) {

@@ -50,7 +50,15 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 let (value, to) = (self.value(operands[0]), self.pointee(operands[1]));
                 self.bypass_cache(self.store_raw(self.widen_bool(value), to));
             }
-            Builtin::Unreachable => self.diverge(),
+            Builtin::Unreachable => {
+                self.check_unreachable();
+                self.diverge();
+            }
+            Builtin::ArrayLength => {
+                let length = self.value(operands[0]);
+                self.check_array_length(length, operands[0].ty, operands[0].span);
+                return length.into();
+            }
             Builtin::ForbiddenCall => self.mark_forbidden_call(operands[0]),
             Builtin::AtomicLoad => return self.atomic_load(exactly(operands)),
             Builtin::AtomicStore => self.atomic_store(exactly(operands)),
@@ -66,6 +74,12 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             Builtin::MatrixStore(layout) => self.strided_store(layout, exactly(operands)),
             _ => {
                 let values = self.values(operands);
+                if let Builtin::Bits(
+                    end @ (BitOperation::LeadingZeros | BitOperation::TrailingZeros),
+                ) = builtin
+                {
+                    self.check_counted_bits(values[0], end == BitOperation::LeadingZeros);
+                }
                 let result = self.simple_builtin(builtin, &values, ty);
                 if builtin == Builtin::Trap {
                     self.diverge();
@@ -107,7 +121,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             Builtin::Reduce(reduction) => on_operand(reduction_intrinsic(reduction, ty), &[]),
             Builtin::Granules => on_result("llvm.vscale", &[]),
             Builtin::Select => builder.select(is_negative(values[0]), values[1], values[2]),
-            Builtin::Alloca { align } => builder.alloca(context.int(8), Some(values[0]), align),
+            Builtin::Alloca { align } => {
+                let bytes = builder.alloca(context.int(8), Some(values[0]), align);
+                self.fill(builder, (bytes, align), None, Some(values[0]));
+                bytes
+            }
             Builtin::Prefetch { is_write, locality } => {
                 const DATA_CACHE: u32 = 1;
                 on_operand("llvm.prefetch", &[int(is_write.into()), int(locality), int(DATA_CACHE)])

@@ -6,7 +6,7 @@ use super::{Address, FunctionEmitter, Operand, passing::Values};
 use crate::{
     abi::{Passing, Plan},
     builtins::Builtin,
-    codegen::types::lives_in_memory,
+    codegen::{protocol, types::lives_in_memory},
     dialect::Contraction,
     dialect::MatrixLayout,
     llvm::{Slot, Value},
@@ -92,9 +92,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             });
             arguments.insert(0, memory.pointer);
         }
-        let call = self.builder.call_indirect(self.unit.function_type(plan), callee, &arguments);
+        let call = self.call_or_invoke(self.unit.function_type(plan), callee, &arguments);
         self.unit
             .passing_attributes(plan, |slot, attribute| call.add_call_attribute(slot, attribute));
+        call.set_calling_convention(protocol::calling_convention(plan.protocol));
         if self.global.has(GlobalFlags::FLATTEN) && self.may_flatten(callee) {
             call.add_call_attribute(Slot::Function, self.context.attribute("alwaysinline"));
         }
@@ -111,7 +112,9 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     fn may_flatten(&self, callee: Value<'c>) -> bool {
         let global = self.unit.global_named(&callee.name());
         global.is_some_and(|it| {
-            !it.has(GlobalFlags::NOINLINE) && self.target.includes(self.unit.target_of(it))
+            !it.has(GlobalFlags::NOINLINE)
+                && self.target.includes(self.unit.target_of(it))
+                && it.can_run_within(self.global)
         })
     }
 

@@ -16,12 +16,13 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         expression: &'t Expr<'t>,
         destination: Option<Address<'c, 't>>,
     ) -> Operand<'c, 't> {
-        let outer = self.builder.location();
+        let (outer, outer_span) = (self.builder.location(), self.span);
         self.locate(expression.span);
         let emit = |this: &mut Self| recurse(|| this.dispatch(expression, destination));
         let is_ordinary = self.float.rules.environment.is_default();
         let operand = if is_ordinary { emit(self) } else { self.in_environment(expression, emit) };
         self.builder.set_location(outer);
+        self.span = outer_span;
         if let (Operand::Value(value), true) = (operand, self.unit.options.names_values) {
             self.name(value, suggested_name(expression));
         }
@@ -55,12 +56,12 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         let ty = expression.ty;
         match expression.kind {
             ExprKind::Load(place) => {
-                let location = self.place(place);
+                let location = self.accessed_place(place, false);
                 self.read(&location)
             }
             ExprKind::Assign(place, value) => {
                 let value = self.evaluate(value, None);
-                let location = self.place(place);
+                let location = self.accessed_place(place, true);
                 self.write(value, &location)
             }
             ExprKind::Update { place, old, new, yields_old } => {
@@ -103,9 +104,13 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         let (builder, ty) = (self.builder, expression.ty);
         match expression.kind {
             ExprKind::Constant(constant) => self.constant(constant, ty),
-            ExprKind::Address(place) => self.address(place).pointer,
+            ExprKind::Address(place) => {
+                self.allow_end(place);
+                self.address(place).pointer
+            }
             ExprKind::Convert(from) => {
                 let value = self.value(from);
+                self.check_conversion(value, from.ty, ty);
                 self.convert(value, from.ty, ty)
             }
             ExprKind::Bitcast(from) => {
@@ -128,7 +133,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 builder.extract_value(self.value(whole), u32::from(index.as_integer() != Some(0)))
             }
             ExprKind::Extract(vector, index) => {
-                builder.extract_element(self.value(vector), self.value(index))
+                let (lanes, lane) = (self.value(vector), self.value(index));
+                if let Some(fixed) = vector.ty.as_vector() {
+                    self.check_index((lane, index), fixed.lanes.into(), || vector.ty.quoted());
+                }
+                builder.extract_element(lanes, lane)
             }
             ExprKind::MatrixExtract { matrix, row, column } => builder
                 .extract_element(self.value(matrix), self.matrix_index(matrix.ty, row, column)),
@@ -142,6 +151,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             ExprKind::Compare(comparison, left, right) => self.compare(comparison, left, right, ty),
             ExprKind::Offset { pointer, index, step } => {
                 let (pointer, index) = (self.value(pointer), self.value(index));
+                self.check_offset(pointer, index, step.size());
                 self.advance(pointer, step, index)
             }
             ExprKind::Distance { end, start, step } => {

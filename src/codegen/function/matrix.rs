@@ -35,7 +35,15 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         row: &'t Expr<'t>,
         column: &'t Expr<'t>,
     ) -> Value<'c> {
-        let (row, column) = (self.value(row), self.value(column));
+        let MatrixType { rows, columns, .. } = matrix_of(ty);
+        let [row, column] =
+            [(row, rows, "rows"), (column, columns, "columns")].map(|(written, limit, side)| {
+                let index = self.value(written);
+                self.check_index((index, written), limit.into(), || {
+                    format!("{}, which has {limit} {side}", ty.quoted())
+                });
+                index
+            });
         let (inner, outer) =
             if self.layout() == MatrixLayout::ColumnMajor { (row, column) } else { (column, row) };
         let [stride, _] = shape(matrix_of(ty), self.layout());
@@ -91,7 +99,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         [pointer, stride]: [&'t Expr<'t>; 2],
         ty: Type<'t>,
     ) -> Value<'c> {
-        let (from, stride) = (self.pointee(pointer), self.value(stride));
+        let (from, stride) = (self.pointee(pointer), self.stride(stride, ty, layout));
         let value = self.load_columns(matrix_of(ty), layout, from, stride);
         self.laid_out(value, ty, layout, self.layout())
     }
@@ -116,8 +124,14 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     ) {
         let value =
             if layout == self.layout() { self.value(matrix) } else { self.transpose(matrix) };
-        let (to, stride) = (self.pointee(pointer), self.value(stride));
+        let (to, stride) = (self.pointee(pointer), self.stride(stride, matrix.ty, layout));
         self.store_columns(value, shape(matrix_of(matrix.ty), layout), to, stride);
+    }
+
+    fn stride(&mut self, written: &'t Expr<'t>, ty: Type<'t>, layout: MatrixLayout) -> Value<'c> {
+        let stride = self.value(written);
+        self.check_stride(stride, written, shape(matrix_of(ty), layout)[0]);
+        stride
     }
 
     pub(super) fn load_whole_matrix(

@@ -65,7 +65,8 @@ impl<'c> From<Value<'c>> for Operand<'c, '_> {
 
 /// The run of `alloca`s that opens the entry block.
 pub struct Frame<'c> {
-    builder: Builder<'c>,
+    /// Stands just after the last slot that was made.
+    pub builder: Builder<'c>,
     last: Option<Value<'c>>,
     /// Large temporaries that have ended. Only when optimizing does LLVM reuse them itself.
     pub spare: Vec<Value<'c>>,

@@ -12,15 +12,20 @@ mod complex;
 mod convert;
 mod environment;
 mod expression;
+mod fill;
 mod flow;
+mod hints;
 mod initialize;
 mod matrix;
 mod memory;
 mod passing;
 mod place;
 mod row_calls;
+mod sanitize;
 mod scope;
 mod statement;
+mod unwind;
+mod variables;
 mod variadic;
 
 use memory::{Address, Operand};
@@ -34,7 +39,7 @@ use crate::{
     source::Span,
     support::{HashMap, HashSet},
     target::Target,
-    tree::{Body, Global, GlobalFlags, Linkage, Slot},
+    tree::{Body, Expr, Global, GlobalFlags, Linkage, Sanitizers, Slot},
 };
 
 pub(super) fn emit<'c, 't>(
@@ -65,6 +70,9 @@ pub(super) fn emit<'c, 't>(
         debug_scope: unit.debug.as_ref().map(|debug| debug.function_scope(global, body, function)),
         products: HashSet::default(),
         fused: Vec::new(),
+        sanitizers: unit.checks_of(global),
+        span: global.span.get(),
+        end_index: None,
     };
     emitter.apply_pragmas(FloatPragmas::default());
     emitter.receive_parameters(body.parameters, &plan.arguments);
@@ -92,11 +100,17 @@ struct FunctionEmitter<'a, 'c, 't> {
     products: HashSet<Value<'c>>,
     /// What fusing made redundant, users first.
     fused: Vec<Value<'c>>,
+    sanitizers: Sanitizers,
+    /// The innermost expression or statement that is being emitted.
+    span: Span,
+    /// The index that may be as large as its array's length, since only an address comes of it.
+    end_index: Option<&'t Expr<'t>>,
 }
 
 impl<'c> FunctionEmitter<'_, 'c, '_> {
     /// Attributes the instructions to come to `span`.
-    fn locate(&self, span: Span) {
+    fn locate(&mut self, span: Span) {
+        self.span = span;
         if let (Some(debug), Some(scope)) = (&self.unit.debug, self.debug_scope) {
             self.builder.set_location(Some(debug.location(scope, span)));
         }

@@ -70,6 +70,20 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         Location::new(address, ty, place.bit_field())
     }
 
+    /// A place that is about to be read, or else only written.
+    pub(super) fn accessed_place(
+        &mut self,
+        place: &'t Place<'t>,
+        is_write: bool,
+    ) -> Location<'c, 't> {
+        let location = self.place(place);
+        self.check_access(location.address, place.ty, is_write);
+        if !is_write && matches!(location.extent, Extent::Whole) {
+            self.check_bool(location.address, place.ty);
+        }
+        location
+    }
+
     pub(super) fn address(&mut self, place: &'t Place<'t>) -> Address<'c, 't> {
         recurse(|| self.place(place)).address
     }
@@ -79,11 +93,13 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         let ty = local.ty.get();
         let pointer = self.locals[local.id as usize].unwrap_or_else(|| {
             let align = local.align.unwrap_or_else(|| self.unit.preferred_alignment(ty));
-            self.stack_slot(
-                self.unit.memory_type(ty),
-                align,
-                local.name.as_deref().unwrap_or("unnamed"),
-            )
+            let name = local.name.as_deref().unwrap_or("unnamed");
+            let slot = self.stack_slot(self.unit.memory_type(ty), align, name);
+            // A jump may pass its declaration.
+            if local.name.is_some() && !local.has_simple_lifetime.get() {
+                self.fill(&self.frame.builder, (slot, align), Some(ty), None);
+            }
+            slot
         });
         self.locals[local.id as usize] = Some(pointer);
         Address::of_object(pointer, local.align(), ty)
@@ -138,8 +154,12 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         index: &'t Expr<'t>,
         ty: Type<'t>,
     ) -> Address<'c, 't> {
+        let (limit, written) = (self.index_limit(whole, index), index);
         let base = recurse(|| self.place(whole));
         let mut index = self.value(index);
+        if let Some(limit) = limit {
+            self.check_index((index, written), limit, || whole.ty.quoted());
+        }
         if let Extent::Lanes(lanes) = &base.extent {
             let lanes: Vec<_> = lanes.iter().map(|&lane| self.size(lane.into())).collect();
             index = self.builder.extract_element(Value::const_vector(&lanes), index);
@@ -260,7 +280,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         old: Slot,
         new: &'t Expr<'t>,
     ) -> [Operand<'c, 't>; 2] {
-        let location = self.place(place);
+        let location = self.accessed_place(place, false);
         if place.ty.is_atomic() {
             return self.update_atomic(place.ty, location.address, old, new);
         }

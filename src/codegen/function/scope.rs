@@ -1,6 +1,6 @@
 //! Scopes: what must happen when control leaves one, by its end or by a jump.
 
-use super::FunctionEmitter;
+use super::{FunctionEmitter, unwind::Pad};
 use crate::{
     llvm::{Block, Value},
     tree::{self, Expr},
@@ -13,6 +13,8 @@ const MOST_LIFETIMES_PER_JUMP: usize = 16;
 #[derive(Default)]
 pub struct Scopes<'c, 't> {
     guards: Vec<Guard<'c, 't>>,
+    /// How many of the innermost guards have been run already, while one more is.
+    spent_guards: usize,
     /// The stack slots of the live locals.
     lifetimes: Vec<Value<'c>>,
     /// The stack slots that last to the end of the current statement.
@@ -23,7 +25,7 @@ pub struct Scopes<'c, 't> {
 
 #[derive(Clone, Copy)]
 pub enum Guard<'c, 't> {
-    Call(&'t Expr<'t>),
+    Call(&'t Expr<'t>, Option<Pad<'c>>),
     RestoreStack(Value<'c>),
     /// Its declaration cannot be reached, but labels count it.
     Skipped,
@@ -50,6 +52,15 @@ impl<'c, 't> Scopes<'c, 't> {
     /// The depth for a jump to `label`. Which locals it leaves is not known, so it ends none.
     pub fn depth_at(&self, label: &tree::Label) -> Depth {
         Depth { guards: label.guards.get() as usize, ..self.depth() }
+    }
+
+    pub fn innermost_pad(&self) -> Option<Pad<'c>> {
+        let pads =
+            self.guards.iter().rev().skip(self.spent_guards).filter_map(|guard| match guard {
+                Guard::Call(_, pad) => Some(*pad),
+                _ => None,
+            });
+        pads.take(1).flatten().next()
     }
 
     pub fn add_guard(&mut self, guard: Guard<'c, 't>) {
@@ -111,7 +122,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         for index in (depth.guards..self.scopes.guards.len()).rev() {
             match self.scopes.guards[index] {
                 _ if !self.is_reachable() => break,
-                Guard::Call(call) => self.discard(call),
+                Guard::Call(call, _) => {
+                    self.scopes.spent_guards = self.scopes.guards.len() - index;
+                    self.discard(call);
+                    self.scopes.spent_guards = 0;
+                }
                 Guard::RestoreStack(saved) => {
                     self.builder.intrinsic(
                         "llvm.stackrestore",
@@ -127,7 +142,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
     /// Tells the optimizer that `slot` is in use from here to the end of the scope.
     pub(super) fn start_local_lifetime(&mut self, slot: Value<'c>) {
-        if self.unit.options.optimizes() {
+        if self.unit.options.marks_lifetimes() {
             self.mark_lifetime("llvm.lifetime.start", slot);
             self.scopes.lifetimes.push(slot);
         }
@@ -135,7 +150,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
     /// Tells the optimizer that `slot` is in use from here to the end of the statement.
     pub(super) fn start_temporary_lifetime(&mut self, slot: Value<'c>) {
-        if self.unit.options.optimizes() {
+        if self.unit.options.marks_lifetimes() {
             self.mark_lifetime("llvm.lifetime.start", slot);
         }
         self.scopes.temporaries.push(slot);

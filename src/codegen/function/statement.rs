@@ -7,7 +7,7 @@ use super::{
     scope::{Depth, Exit, Guard},
 };
 use crate::{
-    llvm::{BinaryOp, Block, IntPredicate, Metadata, Value},
+    llvm::{BinaryOp, Block, IntPredicate},
     support::limits::recurse,
     tree::{Case, Expr, Initializer, Local, Loop, Stmt, StmtKind, Switch},
 };
@@ -43,7 +43,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             StmtKind::Block(block) => self.scoped(block, |_| ()),
             StmtKind::Declare(local, initializer) => self.declare(local, initializer),
             StmtKind::Allocate(local, bytes) => self.allocate(local, bytes),
-            StmtKind::Defer(call) => self.scopes.add_guard(Guard::Call(call)),
+            StmtKind::Defer(call) => self.defer(call),
             StmtKind::If { condition, then, otherwise } => {
                 self.if_statement(condition, then, otherwise)
             }
@@ -63,6 +63,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             StmtKind::Continue => self.leave(self.scopes.continue_to),
             StmtKind::Return(value) => {
                 let result = value.and_then(|value| self.prepare_result(value));
+                result.into_iter().for_each(|result| self.check_result(result));
                 self.unwind(Depth::default());
                 let ty = self.function.ty().result();
                 self.builder.ret((!ty.is_void()).then(|| result.unwrap_or(ty.undef())));
@@ -85,6 +86,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             self.start_local_lifetime(address.pointer);
         }
         self.describe_local(local, None);
+        self.fill(self.builder, address.aligned(), Some(local.ty.get()), None);
         if let Some(initializer) = initializer {
             self.initialize(address, local.ty.get(), initializer);
         }
@@ -95,17 +97,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         let saved = self.builder.intrinsic("llvm.stacksave", &[pointer], pointer, &[]);
         self.scopes.add_guard(Guard::RestoreStack(self.name(saved, "stack")));
         let array = self.builder.alloca(self.context.int(8), Some(bytes), local.align());
+        self.fill(self.builder, (array, local.align()), Some(local.ty.get()), Some(bytes));
         self.locals[local.id as usize] =
             Some(self.name(array, local.name.as_deref().unwrap_or("")));
         self.describe_local(local, None);
-    }
-
-    /// A parameter has a `position`, which counts from 1.
-    pub(super) fn describe_local(&mut self, local: &'t Local<'t>, position: Option<u32>) {
-        if let (Some(debug), Some(scope)) = (&self.unit.debug, self.debug_scope) {
-            let address = self.local_address(local).pointer;
-            debug.describe_local(self.builder, scope, local, position, address);
-        }
     }
 
     fn if_statement(
@@ -171,35 +166,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 test(self, "again");
             }
             self.builder.set_location(start);
-            if let (Some(back_edge), Some(properties)) = (self.jump(head), self.loop_properties(it))
-            {
-                back_edge.set_metadata("llvm.loop", properties);
+            if let Some(back_edge) = self.jump(head) {
+                self.describe_loop(it, head, back_edge);
             }
         }
         self.join(end);
-    }
-
-    fn loop_properties(&self, it: &Loop<'t>) -> Option<Metadata<'c>> {
-        let context = self.context;
-        let property = |name: &str, value: Option<Value>| {
-            let name = context.metadata_string(&format!("llvm.loop.{name}"));
-            context.metadata_node(
-                &[name].into_iter().chain(value.map(Value::as_metadata)).collect::<Vec<_>>(),
-            )
-        };
-        let progress = (it.must_progress && self.unit.options.optimizes())
-            .then(|| property("mustprogress", None));
-        let unrolling = it.hints.unroll.map(|count| match count {
-            0 => property("unroll.enable", None),
-            1 => property("unroll.disable", None),
-            _ => property("unroll.count", Some(context.const_i32(count))),
-        });
-        let vectorizing = it.hints.vectorize.map(|is_wanted| match is_wanted {
-            true => property("vectorize.enable", Some(context.const_bool(true))),
-            false => property("vectorize.width", Some(context.const_i32(1))),
-        });
-        let properties: Vec<_> = [progress, unrolling, vectorizing].into_iter().flatten().collect();
-        (!properties.is_empty()).then(|| context.self_referential_node(&properties))
     }
 
     fn switch(&mut self, it: &Switch<'t>) {

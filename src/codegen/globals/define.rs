@@ -6,7 +6,7 @@ use crate::{
     tree::{Definition, Global, GlobalFlags, Initializer},
 };
 
-fn has_addresses(initializer: &Initializer) -> bool {
+pub fn has_addresses(initializer: &Initializer) -> bool {
     initializer.parts.iter().filter_map(|part| part.value.as_constant()).any(is_relocated)
 }
 
@@ -15,7 +15,12 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         let own_section = match (global.definition.get(), symbol.as_value().as_function()) {
             (Some(Definition::Function(body)), Some(function)) => {
                 self.describe_definition(function, global);
-                if let Some(align) = global.properties.get().align {
+                if let Some(align) = global
+                    .properties
+                    .get()
+                    .align
+                    .max(self.options.function_alignment.map(u64::from))
+                {
                     function.as_value().set_alignment(align);
                 }
                 function::emit(self, global, body, function);

@@ -12,7 +12,7 @@ use super::UnitEmitter;
 use crate::{
     llvm::{self, Value},
     support::{HashMap, Symbol},
-    tree::{Global, GlobalFlags, Linkage, Unit},
+    tree::{Definition, Global, GlobalFlags, Linkage, Unit},
 };
 
 pub struct Symbols<'c, 't> {
@@ -84,6 +84,9 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
                 self.define(global, symbol);
             }
         }
+        if !self.options.optimizes() && self.debug.as_ref().is_some_and(|it| it.has_variables()) {
+            self.emit_unused_variables();
+        }
         // The first list keeps a symbol from the optimizer, and the second from the linker too.
         // Where the linker drops single symbols, `used` has to reach it.
         let is_by_section = self.input.target.system().format.drops_whole_sections();
@@ -104,6 +107,28 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         }
         self.add_hooks("llvm.global_ctors", &roots, |global| global.properties.get().constructor);
         self.add_hooks("llvm.global_dtors", &roots, |global| global.properties.get().destructor);
+    }
+
+    /// A debugger can show only the variables that exist. One with an address in it stays out,
+    /// since it could make the program need a symbol that it otherwise does not.
+    fn emit_unused_variables(&self) {
+        for &global in &self.input.unit.globals {
+            let is_plain = match global.definition.get() {
+                Some(Definition::Object(initializer)) => !define::has_addresses(initializer),
+                definition => matches!(definition, Some(Definition::Tentative)),
+            };
+            let is_emitted = |it: &Global| self.symbols.declared.borrow()[it.id as usize].is_some();
+            if is_plain
+                && global.properties.get().linkage == Linkage::Internal
+                && global.parent.is_none_or(is_emitted)
+                && !self.input.sources.is_used_in_system_header(global.span.get())
+            {
+                self.symbol(global);
+            }
+        }
+        while let Some((global, symbol)) = self.next_pending() {
+            self.define(global, symbol);
+        }
     }
 
     fn next_pending(&self) -> Option<(&'t Global<'t>, llvm::Global<'c>)> {

@@ -1,6 +1,7 @@
 //! Linking: through the system's `cc` or a cross `gcc` where there is one, and else with lld.
 
 mod lld;
+mod runtimes;
 
 use std::{
     env,
@@ -29,6 +30,10 @@ pub enum Item {
 }
 
 impl Item {
+    pub fn as_argument(&self) -> Option<&OsStr> {
+        if let Self::Argument(word) = self { Some(word) } else { None }
+    }
+
     fn omits_libraries(&self) -> bool {
         let flags = ["-nostdlib", "-nodefaultlibs", "-nolibc", "-r"];
         matches!(self, Self::Argument(word) if flags.iter().any(|flag| word == flag))
@@ -42,12 +47,6 @@ impl Item {
     }
 }
 
-impl Options {
-    pub fn installation(&self, target: Target) -> Installation<'_> {
-        Installation { target, sysroot: self.sysroot.as_deref(), specs: &[] }
-    }
-}
-
 pub fn link(items: &[Item], target: Target, options: &Options) -> Result<Artifact, Message> {
     let path = options.output.clone().unwrap_or_else(|| "a.out".into());
     let bytes = output::deferring_interrupts(|| {
@@ -56,11 +55,15 @@ pub fn link(items: &[Item], target: Target, options: &Options) -> Result<Artifac
             folder.map_err(|error| cannot("create a folder in", &env::temp_dir(), &error))?;
         // The name stays, because a shared library may record it.
         let product = folder.path().join(path.file_name().unwrap_or("a.out".as_ref()));
-        let (installation, arguments) =
+        let (installation, mut arguments) =
             (options.installation(target), arguments(items, folder.path())?);
+        let has = |flag: &str| items.iter().any(|item| item.as_argument() == Some(flag.as_ref()));
+        if !has("-r") {
+            arguments.extend(runtimes::flags(installation, !has("-shared"), options)?);
+        }
         let mut linker = match installation.gcc() {
             Some(gcc) => {
-                let mut gcc = driver(&gcc, installation);
+                let mut gcc = driver(&relocated(gcc, target, options)?, installation);
                 gcc.args(arguments).args(implied_flags(items, target, options));
                 gcc
             }
@@ -120,7 +123,22 @@ pub fn ask(question: &OsStr, target: Target, options: &Options) -> Result<(), Me
     let gcc = installation.gcc().ok_or_else(|| {
         Message::error(format!("'{}' is for GCC, but lld links here", flag.display()))
     })?;
-    run(driver(&gcc, installation).arg(flag), installation, options)
+    run(driver(&relocated(gcc, target, options)?, installation).arg(flag), installation, options)
+}
+
+/// Applies `--gcc-toolchain`.
+fn relocated(gcc: Gcc, target: Target, options: &Options) -> Result<Gcc, Message> {
+    let Some(folder) = options.gcc_toolchain.as_ref().map(|folder| folder.join("bin")) else {
+        return Ok(gcc);
+    };
+    let name = if target.record().is_host() { "gcc" } else { &gcc.program };
+    match folder.join(name) {
+        program if program.exists() => Ok(Gcc { program: program.display().to_string(), ..gcc }),
+        _ => Err(Message::error(format!(
+            "--gcc-toolchain has no '{name}' in '{}'",
+            folder.display()
+        ))),
+    }
 }
 
 fn driver(gcc: &Gcc, installation: Installation) -> Command {

@@ -1,5 +1,8 @@
 //! What the command line says. `table.rs` lists the flags, and `flag.rs` matches and explains them.
 
+mod assembler;
+mod build_flags;
+mod checking_flags;
 mod flag;
 mod float;
 mod table;
@@ -28,9 +31,10 @@ use crate::{
     preprocess::{MacroFlag, SearchPath, TextOptions},
     source::SourceMap,
     target::{
-        Arch, ControlFlow, Feature, Host, InstructionSet, ObjectFormat, PositionIndependence,
-        Selection, System, Target, Triple,
+        Arch, ControlFlow, Feature, Host, Installation, InstructionSet, ObjectFormat,
+        PositionIndependence, Selection, System, Target, Triple,
     },
+    tree::Sanitizers,
 };
 
 /// Where to stop. Of several, the earliest wins, whatever the order of the flags.
@@ -62,12 +66,20 @@ pub enum Query {
     Help,
     Version,
     VersionNumber,
+    GdbPrinter,
     Triple,
     Targets,
     Explain(String),
     ListBuiltins(String),
     /// A flag that the linker's driver answers.
     Toolchain(OsString),
+}
+
+/// `-save-temps=`
+#[derive(Clone, Copy, Debug)]
+pub enum TemporaryPlace {
+    WorkingFolder,
+    BesideOutput,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -96,6 +108,7 @@ pub struct Options {
     triple: Option<Triple>,
     selection: Selection,
     pub sysroot: Option<PathBuf>,
+    specs: Vec<String>,
     /// The names in `-mNAME-portable`.
     pub portable_sets: Vec<String>,
     /// `-msve-vector-bits=all`
@@ -131,9 +144,30 @@ pub struct Options {
     pub vectorizes_loops: Option<bool>,
     pub vectorizes_straight_lines: Option<bool>,
     pub unrolls_loops: Option<bool>,
+    /// `-mllvm`
+    pub llvm_options: Vec<String>,
     pub keeps_matrices: bool,
     pub matrix: matrix::Options,
     pub remarks: RemarkOptions,
+
+    pub counts_arcs: bool,
+    pub writes_coverage_notes: bool,
+    pub optimizes_at_link: bool,
+    pub outlines_atomics: Option<bool>,
+    fixed_registers: Vec<String>,
+    /// `-mgeneral-regs-only`
+    pub refuses_floats: bool,
+    pub assembler: assembler::AssemblerOptions,
+    pub debug_compression: Option<&'static str>,
+    pub splits_debug_information: bool,
+    pub precompiled_headers: Vec<PathBuf>,
+    pub saves_temporaries: Option<TemporaryPlace>,
+    pub lists_headers: bool,
+    /// `-MJ`
+    pub database_entry: Option<PathBuf>,
+    /// The command line, with response files unpacked.
+    pub words: Vec<OsString>,
+    pub gcc_toolchain: Option<PathBuf>,
 
     policy: Policy,
     error_limit: usize,
@@ -167,16 +201,19 @@ impl Options {
                 .try_for_each(|path| options.add_file(path))
                 .map_err(Message::error)?;
         }
+        if let Some(name) = options.assembler.unfinished {
+            return Err(Message::error(format!("the assembler's '{name}' needs a value")));
+        }
+        options.words = words;
         options.settle();
         Ok(options)
     }
 
     fn defaults_of(system: &System) -> Self {
         let mut options = Self { error_limit: 20, ..Self::default() };
-        let is_executable = system.format == ObjectFormat::Elf;
         options.code.position_independence = system
             .is_position_independent
-            .then_some(PositionIndependence { level: 2, is_executable });
+            .then_some(PositionIndependence { level: 2, is_executable: true });
         options.code.ignores_errno = !system.math_sets_errno;
         options.code.stack_protector = system.stack_protector;
         options
@@ -190,6 +227,11 @@ impl Options {
         if self.freestanding {
             self.code.unwind_tables.everywhere.get_or_insert(false);
         }
+        if self.default_triple().record.system.format == ObjectFormat::MachO {
+            // The loader takes no other kind of code.
+            self.code.position_independence =
+                Some(PositionIndependence { level: 2, is_executable: false });
+        }
         self.dialect.math_errno = !self.code.ignores_errno;
         if self.omits_leaf_frame_pointer && self.code.frame_pointer == Some(FramePointer::All) {
             self.code.frame_pointer = Some(FramePointer::NonLeaf);
@@ -198,6 +240,16 @@ impl Options {
         let RemarkOptions { passed, missed, saves_record, .. } = &self.remarks;
         self.matrix.remarks = *saves_record || passed.is_some() || missed.is_some();
         let debug = &mut self.code.debug;
+        // The reports of these name the lines of a stack trace.
+        if debug.level == DebugLevel::None
+            && self.code.sanitizing.has(Sanitizers::INLINE.complement())
+        {
+            debug.level = DebugLevel::LineTables;
+        } else if debug.level == DebugLevel::None
+            && (self.counts_arcs || self.writes_coverage_notes)
+        {
+            debug.level = DebugLevel::Locations;
+        }
         // Remarks need only lines, so asking for them leaves the IR the same in every folder.
         if debug.level == DebugLevel::None && self.matrix.remarks {
             debug.level = DebugLevel::Locations;
@@ -281,12 +333,41 @@ impl Options {
     pub fn target(&self, triple: Triple) -> Result<Target, Message> {
         let host = || Host { cpu: llvm::host_cpu(), features: llvm::host_features() };
         let target = self.selection.target(triple, host).map_err(Message::error)?;
-        self.check_protections(target).map_err(Message::error)?;
+        self.check_code_flags(target).map_err(Message::error)?;
         Ok(target)
     }
 
-    fn check_protections(&self, target: Target) -> Result<(), String> {
+    /// The target for an assembly file, which `-Wa,` may change.
+    pub fn assembly_target(&self, target: Target) -> Result<Target, Message> {
+        if self.assembler.target_flags.is_empty() {
+            return Ok(target);
+        }
+        let (mut options, words) =
+            (self.clone(), self.assembler.target_flags.iter().map(OsString::from));
+        flag::apply_all(&mut options, words.collect()).map_err(Message::error)?;
+        options.target(target.triple)
+    }
+
+    /// The features that keep LLVM away from registers, each after a comma.
+    pub fn register_features(&self, target: Target) -> Result<String, String> {
+        let fixed = self.fixed_registers.iter().map(|name| target.feature_that_reserves(name));
+        let floats =
+            self.refuses_floats.then(|| target.features_without_floats().map(String::from));
+        fixed.chain(floats).map(|features| Ok(format!(",{}", features?))).collect()
+    }
+
+    fn check_code_flags(&self, target: Target) -> Result<(), String> {
         target.control_flow(self.code.control_flow)?;
+        self.register_features(target)?;
+        if self.outlines_atomics == Some(true) && !target.can_outline_atomics() {
+            return Err("-moutline-atomics is only for AArch64".into());
+        }
+        let needs_elf = self.optimizes_at_link
+            || self.splits_debug_information
+            || self.debug_compression.is_some();
+        if needs_elf && target.system().format != ObjectFormat::Elf {
+            return Err("-flto, -gsplit-dwarf and -gz are only for ELF targets".into());
+        }
         if self.marks_assembly
             && target.control_flow(ControlFlow::STANDARD) != Ok(ControlFlow::STANDARD)
         {
@@ -301,6 +382,10 @@ impl Options {
     /// Whether a module of IR may bring its own triple.
     pub fn may_change_target(&self) -> bool {
         self.triple.is_none() && self.stop != Stop::Run
+    }
+
+    pub fn installation(&self, target: Target) -> Installation<'_> {
+        Installation { target, sysroot: self.sysroot.as_deref(), specs: &self.specs }
     }
 
     pub fn links(&self) -> bool {
@@ -322,6 +407,16 @@ impl Options {
             (options.level, options.code.goal) = (Some(2), codegen::Goal::Speed);
             options.settle();
         }
+        options
+    }
+
+    /// These options for the module that the linker has merged, which has been instrumented.
+    pub fn for_merged_module(&self) -> Self {
+        let mut options = self.optimized();
+        (options.optimizes_at_link, options.counts_arcs, options.writes_coverage_notes) =
+            (false, false, false);
+        (options.refuses_floats, options.splits_debug_information) = (false, false);
+        options.code.sanitizing.enabled = Sanitizers::empty();
         options
     }
 

@@ -3,7 +3,7 @@
 use std::os::unix::ffi::OsStrExt;
 
 use super::{
-    Query, Stop,
+    Query, Stop, build_flags, checking_flags,
     flag::{Effect::*, Flag, Section},
     float::{self, Model},
     values::{self as read, choose},
@@ -26,11 +26,15 @@ pub const SECTIONS: &[Section] = &[
     Section { title: "Preprocessor", flags: PREPROCESSOR },
     Section { title: "Depfiles", flags: DEPFILES },
     Section { title: "Optimization", flags: OPTIMIZATION },
+    Section { title: "Tuning", flags: build_flags::TUNING },
     Section { title: "Matrices", flags: MATRICES },
     Section { title: "Generated code", flags: CODE },
     Section { title: "Protection", flags: PROTECTION },
+    Section { title: "Behaviour at run time", flags: build_flags::RUN_TIME },
+    Section { title: "Sanitizers and coverage", flags: checking_flags::CHECKING },
     Section { title: "Debug information", flags: DEBUG },
     Section { title: "Messages", flags: MESSAGES },
+    Section { title: "For build systems", flags: build_flags::BUILDS },
     Section { title: "Linking", flags: LINKING },
     Section { title: "About mcc", flags: ABOUT },
     Section { title: "What mcc does anyway", flags: DEFAULTS },
@@ -84,8 +88,10 @@ const TARGET: &[Flag] = &[
         Path(|o, name| o.add_switch(read::lowercase(name)))),
     Flag("-msve-vector-bits=<bits>", "SVE's length: 128 to 2048, 256+, scalable; with --run, all",
         Text(read::scalable_length)),
-    Flag("--sysroot <folder>", "Look for the C library under this folder",
+    Flag("--sysroot <folder>, -isysroot <folder>", "Look for the C library under this folder",
         Path(|o, path| o.sysroot = Some(path.into()))),
+    Flag("--specs <file>, -specs=<file>", "As in GCC, such as picolibc.specs or nano.specs",
+        Path(|o, name| o.specs.push(name.to_string_lossy().into_owned()))),
 ];
 
 #[rustfmt::skip]
@@ -215,6 +221,8 @@ const OPTIMIZATION: &[Flag] = &[
         Toggle(|o, on| o.vectorizes_straight_lines = Some(on))),
     Flag("-f[no-]unroll-loops", "Unroll loops (on from -O2)",
         Toggle(|o, on| o.unrolls_loops = Some(on))),
+    Flag("-mllvm <option>", "Pass an option to LLVM",
+        Path(|o, word| o.llvm_options.push(word.display().to_string().trim_start_matches('=').into()))),
 ];
 
 #[rustfmt::skip]
@@ -307,6 +315,8 @@ const DEBUG: &[Flag] = &[
         Set(|o| o.code.debug.level = DebugLevel::LineTables)),
     Flag("-g0, -ggdb0", "Describe nothing", Set(|o| o.code.debug.level = DebugLevel::None)),
     Flag("-gdwarf-<version>", "-g, in DWARF 2 to 5 (5)", Text(read::dwarf_version)),
+    Flag("--gdb-printer", "Print the script that makes gdb show matrices as rows and columns",
+        Set(|o| o.query = Some(Query::GdbPrinter))),
     Flag("-fdebug-prefix-map=<old=new>", "Replace the start of paths",
         Text(|o, text| read::renaming(text).map(|pair| o.code.debug.prefix_map.push(pair)))),
     Flag("-ffile-prefix-map=<old=new>", "The same, and in __FILE__ too", Text(read::file_prefix)),
@@ -346,9 +356,12 @@ const LINKING: &[Flag] = &[
     Flag("-static", "Link no shared libraries", Link),
     Flag("-Wl,<arguments>, -Xlinker <argument>", "Pass arguments to the linker", Link),
     Flag("-pie, -no-pie, -static-pie, -r, -s, -rdynamic, -nostdlib, -nostartfiles, -nodefaultlibs, \
-          -static-libgcc, -shared-libgcc, -fuse-ld=<linker>, -B <folder>, -T <script>, -u <symbol>, -undefined <treatment>, \
+          -static-libgcc, -shared-libgcc, -static-libasan, -static-libubsan, \
+          -fuse-ld=<linker>, -B <folder>, -T <script>, -u <symbol>, -undefined <treatment>, \
           -z <keyword>",
         "As in GCC, which gets them", Link),
+    Flag("--oslib=<name>, --crt0=<name>", "Choose picolibc's system calls and start-up code", Link),
+    Flag("-dynamiclib, -framework <name>", "As in Apple's compiler", Link),
 ];
 
 #[rustfmt::skip]
@@ -366,21 +379,27 @@ const ABOUT: &[Flag] = &[
 
 #[rustfmt::skip]
 const DEFAULTS: &[Flag] = &[
-    Flag("-fenable-matrix, -fhosted, -fno-exceptions, \
-          -fno-semantic-interposition, -fno-strict-enums, -fno-stack-check, -fintegrated-as, \
+    Flag("-fenable-matrix, -fhosted, -fno-semantic-interposition, -fno-strict-enums, -fno-stack-check, -fintegrated-as, \
           -fexcess-precision=standard, -fexcess-precision=fast, -fdollars-in-identifiers, \
           -finput-charset=UTF-8, -fexec-charset=UTF-8, \
           -mlittle-endian, -mcmodel=small, -mfp16-format=ieee, \
-          -mfpmath=sse, -Wa,--noexecstack, -no-canonical-prefixes",
+          -mfpmath=sse, -no-canonical-prefixes",
         "These name a default", Ignore),
 ];
 
 #[rustfmt::skip]
 const HINTS: &[Flag] = &[
-    Flag("-f[no-]lto, -flto=<kind>, -f[no-]fat-lto-objects, -f[no-]merge-all-constants, \
+    Flag("-f[no-]fat-lto-objects, -f[no-]merge-all-constants, \
           -f[no-]verbose-asm, -f[no-]addrsig, -f[no-]standalone-debug, \
           -g[no-]column-info, -g[no-]record-gcc-switches, -pipe",
         "Choices about size, speed and notes for tools", Ignore),
+    Flag("-f[no-]align-functions, -f[no-]align-loops, -f[no-]align-jumps, -falign-jumps=<bytes>, \
+          -f[no-]align-labels, -falign-labels=<bytes>, -mtls-dialect=<dialect>, -f[no-]use-linker-plugin, \
+          -g[no-]record-command-line, -f[no-]record-gcc-switches, -ggnu-pubnames, \
+          -fsanitize-address-use-after-scope",
+        "More of those", Ignore),
+    Flag("-emit-pch, -f[no-]pch-timestamp, -f[no-]pch-instantiate-templates, -fpch-preprocess",
+        "Choices about precompiled headers, which mcc reads again", Ignore),
     Flag("-fmessage-length=<width>, -f[no-]diagnostics-show-option, \
           -f[no-]caret-diagnostics, -f[no-]show-column, -fmacro-backtrace-limit=<count>, \
           -Rpass-analysis=<regex>",
@@ -389,8 +408,8 @@ const HINTS: &[Flag] = &[
 
 #[rustfmt::skip]
 const REFUSED: &[Flag] = &[
-    Flag("-fsanitize=<checks>, -ftrapv, -fprofile-<use>, -ftest-coverage, --coverage, -pg, -fopenmp, \
-          -fexceptions, -fno-asm, -Wa,<arguments>, -Xassembler <argument>",
+    Flag("-fprofile-<use>, -pg, -fopenmp, \
+          -fno-asm",
         "What mcc cannot do", Refuse),
     Flag("-unwindlib=<name>, -isystem-after <folder>, -I-, -object-file-name=<name>",
         "Flags that a shorter one would otherwise take for its value", Refuse),

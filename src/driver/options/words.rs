@@ -11,7 +11,7 @@ use crate::{diagnostics::Message, driver::input::read_file, source::Text};
 /// Deeper than this, a response file must be naming itself.
 const RESPONSE_DEPTH: usize = 16;
 
-/// The words before any `--`, with response files and `-Wp,` unpacked, and those after it.
+/// The words before any `--`, with response files, `--config` and `-Wp,` unpacked, and those after it.
 pub fn expand(
     arguments: impl IntoIterator<Item = OsString>,
 ) -> Result<(Vec<OsString>, Vec<OsString>), Message> {
@@ -20,6 +20,26 @@ pub fn expand(
     for argument in arguments.by_ref().take_while(|argument| argument != "--") {
         unpack(argument, 0, &mut words)?;
     }
+    while let Some(at) = words
+        .iter()
+        .position(|word| word.as_bytes().split(|&it| it == b'=').next() == Some(b"--config"))
+    {
+        let mut flag = words.remove(at).into_vec();
+        let path = match flag.split_off("--config".len()).split_first() {
+            Some((_, joined)) => joined.to_vec(),
+            None if at < words.len() => words.remove(at).into_vec(),
+            None => return Err(Message::error("'--config' needs a value")),
+        };
+        let mut configured = Vec::new();
+        unpack(OsString::from_vec([b"@", &path[..]].concat()), 0, &mut configured)?;
+        if configured.iter().any(|word| word.as_bytes().starts_with(b"--config")) {
+            return Err(Message::error("one '--config' file cannot name another; use @FILE"));
+        }
+        // The command line overrides them.
+        words.splice(..0, configured);
+    }
+    // What clang's driver would hand to its compiler, mcc's one table reads.
+    words.retain(|word| word != "-Xclang" && word != "-Xpreprocessor");
     Ok((words, arguments.collect()))
 }
 

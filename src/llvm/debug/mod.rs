@@ -5,7 +5,7 @@ mod types;
 
 use inkwell::llvm_sys::{debuginfo::*, prelude::*};
 
-pub use scopes::Emission;
+pub use scopes::{Emission, Storage};
 pub use types::{DebugType, Encoding, Tag};
 
 use super::{Argument, Context, Metadata, Module, call};

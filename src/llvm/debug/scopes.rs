@@ -13,6 +13,14 @@ pub enum Emission {
     Everything,
 }
 
+/// Where a variable lives.
+#[derive(Clone, Copy)]
+pub enum Storage<'c> {
+    At(Value<'c>),
+    /// At the address that this stack slot holds.
+    Behind(Value<'c>),
+}
+
 /// C does not mangle its names.
 const NO_LINKAGE_NAME: &str = "";
 
@@ -103,21 +111,27 @@ impl<'c> DebugBuilder<'c> {
         }
     }
 
-    /// Says, at the end of `block`, that `variable` lives at `address`.
+    /// Says, at the end of `block`, where `variable` lives.
     pub fn declare(
         &self,
         variable: Metadata<'c>,
-        address: Value<'c>,
+        storage: Storage<'c>,
         at: Location<'c>,
         block: Block<'c>,
     ) {
-        let plain = self.empty_expression();
+        const DW_OP_DEREF: u64 = 6;
+        let (address, way) = match storage {
+            Storage::At(address) => (address, self.empty_expression()),
+            Storage::Behind(slot) => {
+                (slot, describe!(self, LLVMDIBuilderCreateExpression([[DW_OP_DEREF]])))
+            }
+        };
         match block.terminator() {
-            Some(end) => call!(LLVMDIBuilderInsertDeclareRecordBefore(
-                self, address, variable, plain, at, end
-            )),
+            Some(end) => {
+                call!(LLVMDIBuilderInsertDeclareRecordBefore(self, address, variable, way, at, end))
+            }
             None => call!(LLVMDIBuilderInsertDeclareRecordAtEnd(
-                self, address, variable, plain, at, block
+                self, address, variable, way, at, block
             )),
         };
     }

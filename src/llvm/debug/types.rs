@@ -210,4 +210,18 @@ impl<'c> DebugBuilder<'c> {
         unsafe { LLVMMetadataReplaceAllUsesWith(stand_in.0, record.0) };
         record
     }
+
+    /// An array whose length is the value of a variable.
+    pub fn variable_array_type(
+        &self,
+        element: DebugType<'c>,
+        length: Metadata<'c>,
+    ) -> Metadata<'c> {
+        // The C API makes only constant ranges. No array has this length, so none shares the node.
+        let range = describe!(self, LLVMDIBuilderGetOrCreateSubrange(0, i64::MIN));
+        let node = self.context.metadata_value(range);
+        // SAFETY: the value wraps a node, whose first operand is its count. The node stays alive.
+        unsafe { inkwell::llvm_sys::core::LLVMReplaceMDNodeOperandWith(node.0, 0, length.0) };
+        describe!(self, LLVMDIBuilderCreateArrayType(0, NO_ALIGN, element, [[range]]))
+    }
 }

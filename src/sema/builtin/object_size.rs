@@ -5,6 +5,7 @@
 
 use super::Call;
 use crate::{
+    dialect::Dialect,
     sema::{Checked, Sema, Value},
     source::Span,
     support::limits::recurse,
@@ -13,7 +14,7 @@ use crate::{
         BinaryOperator, Builtin, Callee, Comparison, Constant, Definition, ExprKind, Part, Place,
         PlaceKind, SizeKind,
     },
-    types::{Field, Type},
+    types::{Field, Length, Type},
 };
 
 /// A position in so many bytes.
@@ -112,7 +113,7 @@ impl<'t> Sema<'_, 't> {
                 let is_decayed = pointer.ty.pointee() != Some(place.ty);
                 match place.kind {
                     PlaceKind::Element(..) | PlaceKind::Deref(_) if !is_decayed => bounds,
-                    _ => enter(bounds, place.ty),
+                    _ => enter(bounds, place.ty, &self.options.dialect),
                 }
             }
             // What is reached by a cast and then moved may lie outside the member.
@@ -176,7 +177,7 @@ impl<'t> Sema<'_, 't> {
                 Bounds { is_open_ended: bounds.is_open_ended && is_last(base.ty, field), ..bounds }
             }
             PlaceKind::Element(base, index) => {
-                let bounds = enter(self.bounds_of_place(base), base.ty);
+                let bounds = enter(self.bounds_of_place(base), base.ty, &self.options.dialect);
                 advance(bounds, self.known_integer(index), place.ty.size())
             }
             PlaceKind::MatrixElement { .. } | PlaceKind::Swizzle(..) => object(0),
@@ -235,9 +236,13 @@ fn without_casts(mut pointer: Value) -> Value {
 }
 
 /// Makes the object of type `ty` at the position the closest member.
-fn enter(bounds: Bounds, ty: Type) -> Bounds {
+fn enter(bounds: Bounds, ty: Type, dialect: &Dialect) -> Bounds {
     let member = Extent::new(ty.size()).filter(|_| ty.size() > 0);
-    let is_open_ended = bounds.is_open_ended && last_part(ty).as_array().is_some();
+    let is_open_ended = bounds.is_open_ended
+        && last_part(ty).as_array().is_some_and(|(_, length)| match length {
+            Length::Fixed(length) => dialect.may_be_flexible(length),
+            _ => true,
+        });
     Bounds { member, is_open_ended, ..bounds }
 }
 

@@ -13,7 +13,7 @@ use crate::{
     source::Span,
     support::limits::recurse,
     syntax::ast::{self, ArrayLength, DerivationKind, SpecifierKind},
-    tree::{GlobalFlags, Local, PlaceKind},
+    tree::{Builtin, GlobalFlags, Local, PlaceKind},
     types::{Length, Protocol, Qualifiers, Signature, Type, TypeKind},
 };
 
@@ -191,6 +191,7 @@ impl<'t> Sema<'_, 't> {
             None => {
                 let local = self.temporary(self.known.size, span);
                 let place = self.place(PlaceKind::Local(local), self.known.size, span);
+                let value = self.builtin(Builtin::ArrayLength, &[value], value.ty, span);
                 let store = self.store(place, self.convert(value, self.known.size), span);
                 self.frame.pending_lengths.push(store);
                 Ok(Length::Variable(Some(local.id)))

@@ -205,6 +205,7 @@ impl<'t> Sema<'_, 't> {
             properties.linkage = Linkage::External;
             properties.flags |= GlobalFlags::WEAK;
         }
+        properties.unchecked |= attributes.unchecked;
         global.properties.set(properties);
 
         let facts = self.globals.facts(global);

@@ -9,6 +9,7 @@ mod function;
 mod global;
 mod linkage;
 mod local;
+mod loop_hints;
 mod mangle;
 mod overloadable;
 mod pragma;

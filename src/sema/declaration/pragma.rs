@@ -1,12 +1,13 @@
 //! The pragmas that affect declarations and statements.
 
 use super::attribute::AttributeRegion;
+use super::loop_hints::add_loop_hints;
 use crate::{
     diagnostics::{Diagnostic, Warning},
     sema::{Sema, statement::FloatState},
     support::{HashSet, Symbol},
     syntax::ast::{self, Name},
-    tree::{GlobalFlags, LoopHints, Properties, Visibility},
+    tree::{GlobalFlags, Properties, Visibility},
 };
 
 #[derive(Default)]
@@ -144,31 +145,5 @@ impl Sema<'_, '_> {
                 self.make_alias(global, target);
             }
         }
-    }
-}
-
-/// Hints that are not understood are no loss, so they are passed over in silence.
-fn add_loop_hints(hints: &mut LoopHints, words: &[&str]) {
-    match *words {
-        ["nounroll"] | ["GCC", "nounroll"] => hints.unroll = Some(1),
-        ["unroll"] | ["GCC", "unroll"] => hints.unroll = Some(0),
-        ["unroll", count]
-        | ["unroll", "(", count, ")"]
-        | ["GCC", "unroll", count]
-        | ["GCC", "unroll", "(", count, ")"] => {
-            hints.unroll = count.parse().ok().map(|count: u32| count.max(1));
-        }
-        ["clang", "loop", ref options @ ..] => {
-            for option in options.chunks(4) {
-                match *option {
-                    ["unroll", "(", "disable", ")"] => hints.unroll = Some(1),
-                    ["unroll", "(", _, ")"] => hints.unroll = Some(0),
-                    ["unroll_count", "(", count, ")"] => hints.unroll = count.parse().ok(),
-                    ["vectorize", "(", switch, ")"] => hints.vectorize = Some(switch != "disable"),
-                    _ => {}
-                }
-            }
-        }
-        _ => {}
     }
 }

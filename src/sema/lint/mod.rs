@@ -136,7 +136,10 @@ impl<'t> Sema<'_, 't> {
         let PlaceKind::Element(whole, index) = place.kind else { return };
         let length = match whole.ty.kind() {
             // A last member of one element is the old way to write a flexible array.
-            TypeKind::Array(_, Length::Fixed(1)) if matches!(whole.kind, PlaceKind::Field(..)) => {
+            TypeKind::Array(_, Length::Fixed(1))
+                if matches!(whole.kind, PlaceKind::Field(..))
+                    && self.options.dialect.may_be_flexible(1) =>
+            {
                 return;
             }
             TypeKind::Array(_, Length::Fixed(length)) if length > 0 => length,

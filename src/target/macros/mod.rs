@@ -37,6 +37,8 @@ pub struct MacroOptions<'a> {
     pub no_math_errno: bool,
     pub freestanding: bool,
     pub pthread: bool,
+    pub exceptions: bool,
+    pub sanitizes_addresses: bool,
     /// The sets whose intrinsics exist. A macro that announced another would lead code astray.
     pub sets: &'a [InstructionSet],
     /// The sets to announce where they are foreign, in place of the machine's own.
@@ -140,6 +142,8 @@ fn language(macros: &mut Macros, dialect: &Dialect, options: &MacroOptions) {
     macros.flag(!dialect.gnu, "__STRICT_ANSI__");
     macros.flag(dialect.gnu_inline, "__GNUC_GNU_INLINE__");
     macros.flag(!dialect.gnu_inline, "__GNUC_STDC_INLINE__");
+    macros.flag(options.sanitizes_addresses, "__SANITIZE_ADDRESS__");
+    macros.flag(options.exceptions, "__EXCEPTIONS");
     macros.flag(options.pthread, "_REENTRANT");
 }
 

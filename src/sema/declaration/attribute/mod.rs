@@ -18,7 +18,7 @@ use crate::{
     support::Symbol,
     syntax::ast::{self, Name},
     target::Target,
-    tree::{Complaint, Global, GlobalFlags, SizeKind, TlsModel, Visibility},
+    tree::{Complaint, Global, GlobalFlags, Sanitizers, SizeKind, TlsModel, Visibility},
     types::{Convention, VectorFlavor},
 };
 
@@ -26,6 +26,7 @@ use crate::{
 #[derive(Clone, Copy, Default)]
 pub struct Attributes<'t> {
     pub flags: GlobalFlags,
+    pub unchecked: Sanitizers,
     pub shape: Option<(Shape, Span)>,
     pub convention: Option<(Convention, Span)>,
     pub aligned: Option<u64>,
@@ -160,6 +161,15 @@ impl<'t> Sema<'_, 't> {
             }
             (Meaning::Aarch64SvePcs, Some([])) => {
                 found.convention = Some((Convention::Scalable, span))
+            }
+            (Meaning::NoSanitizeAddress, Some([])) => found.unchecked |= Sanitizers::ADDRESS,
+            (Meaning::NoSanitize, Some(lists)) => {
+                for list in lists {
+                    // A check that mcc lacks is already off.
+                    found
+                        .unchecked
+                        .extend(self.text(list)?.split(',').filter_map(Sanitizers::named));
+                }
             }
             (Meaning::Packed, Some([])) => found.is_packed = true,
             (Meaning::MayAlias, Some([])) => found.may_alias = true,

@@ -31,6 +31,9 @@ pub enum Meaning {
     Mode,
     NeonPolyvectorType,
     NeonVectorType,
+    NoSanitize,
+    #[strum(serialize = "no_sanitize_address", serialize = "no_address_safety_analysis")]
+    NoSanitizeAddress,
     Nonnull,
     OpaqueType,
     Overloadable,
@@ -81,6 +84,7 @@ const FLAGS: &[(&str, GlobalFlags)] = &[
     ("flatten", GlobalFlags::FLATTEN),
     ("hot", GlobalFlags::HOT),
     ("naked", GlobalFlags::NAKED),
+    ("no_instrument_function", GlobalFlags::UNTRACED),
     ("no_stack_protector", GlobalFlags::NO_STACK_PROTECTOR),
     ("nocommon", GlobalFlags::NOCOMMON),
     ("noinline", GlobalFlags::NOINLINE),
@@ -98,8 +102,8 @@ const FLAGS: &[(&str, GlobalFlags)] = &[
 /// does not have, or they name what is the default on every target.
 const HINTS: &str = "align_value alloc_align annotate artificial assume_aligned availability cdecl \
     designated_init enum_extensibility fallthrough flag_enum gcc_struct leaf likely \
-    min_vector_width minsize no_instrument_function no_profile_instrument_function no_sanitize \
-    no_sanitize_address no_sanitize_memory no_sanitize_thread no_split_stack nodebug noescape \
+    min_vector_width minsize no_profile_instrument_function \
+    no_sanitize_memory no_sanitize_thread no_split_stack nodebug noescape \
     nomerge nonstring nothrow reproducible sysv_abi uninitialized unlikely unsequenced";
 
 /// Ignoring one of these would change what a program does, or drop a protection.

@@ -1,0 +1,67 @@
+//! `-fsanitize=undefined`. Each method adds one kind of check, if its sanitizer is on.
+
+mod arithmetic;
+mod memory;
+mod report;
+
+use report::{Check, Fact, Handler};
+
+use super::FunctionEmitter;
+use crate::{
+    llvm::{IntPredicate, Value},
+    source::Span,
+    tree::{GlobalFlags, Sanitizers},
+    types::Type,
+};
+
+impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
+    pub(super) fn check_unreachable(&mut self) {
+        let kind = Sanitizers::UNREACHABLE;
+        if self.checks(kind) {
+            let (handler, span) = (Handler("builtin_unreachable", 1), self.span);
+            self.check(
+                self.context.const_bool(true),
+                Check { kind, handler, span, facts: &[], values: &[] },
+            );
+        }
+    }
+
+    /// For the operand of `__builtin_clz` or `__builtin_ctz`.
+    pub(super) fn check_counted_bits(&mut self, value: Value<'c>, is_leading: bool) {
+        let kind = Sanitizers::BUILTIN;
+        if self.checks(kind) && !self.target.counts_bits_of_zero() && !value.ty().is_vector() {
+            let facts = &[Fact::Constant(self.context.int(8).const_int(is_leading))];
+            let (handler, span) = (Handler("invalid_builtin", 8), self.span);
+            self.check(self.is_zero(value), Check { kind, handler, span, facts, values: &[] });
+        }
+    }
+
+    pub(super) fn check_array_length(&mut self, length: Value<'c>, ty: Type<'t>, span: Span) {
+        let kind = Sanitizers::VLA_BOUND;
+        if self.checks(kind) {
+            let how = if ty.is_signed() { IntPredicate::Sle } else { IntPredicate::Eq };
+            let (fails, handler) = (
+                self.builder.compare(how, length, length.ty().zero()),
+                Handler("vla_bound_not_positive", 24),
+            );
+            let facts = &[Fact::Type(ty)];
+            self.check(fails, Check { kind, handler, span, facts, values: &[length] });
+        }
+    }
+
+    pub(super) fn check_result(&mut self, result: Value<'c>) {
+        let kind = Sanitizers::RETURNS_NONNULL_ATTRIBUTE;
+        if self.checks(kind)
+            && self.global.has(GlobalFlags::RETURNS_NONNULL)
+            && result.ty().is_pointer()
+        {
+            let (handler, span) = (Handler("nonnull_return_v1", 17), self.global.span.get());
+            let values = &[self.variable(&[self.fact(Fact::Position(self.span))])];
+            self.check(self.is_zero(result), Check { kind, handler, span, facts: &[], values });
+        }
+    }
+
+    fn is_zero(&self, value: Value<'c>) -> Value<'c> {
+        self.builder.compare(IntPredicate::Eq, value, value.ty().zero())
+    }
+}

@@ -1,0 +1,53 @@
+//! Which of LLVM's passes run.
+
+use super::{Outcome, console, input::Language, options::Options, session::Session, unit::Unit};
+use crate::{
+    codegen::Goal,
+    llvm::{PassOptions, Switch},
+};
+
+impl Session<'_> {
+    pub fn run_pipeline(&mut self, unit: &Unit) -> Outcome {
+        let options = self.options;
+        let level = match options.code.goal {
+            Goal::Size => "s".to_owned(),
+            Goal::LeastSize => "z".to_owned(),
+            Goal::Speed | Goal::Unoptimized => options.level().to_string(),
+        };
+        let kind = if self.is_merged { "lto" } else { "default" };
+        let (mut pipeline, mut switches) = (format!("{kind}<O{level}>"), Vec::new());
+        if options.level.is_none() && options.is_inspection() && unit.language != Language::Ir {
+            pipeline += ",function(sroa)";
+        }
+        // A named pipeline chooses its vectorizers by its level, whatever its options say.
+        for (wish, is_default, switch, pass) in vectorizers(options) {
+            match (wish, is_default) {
+                (Some(false), true) => switches.push(Switch { name: switch, value: 0, default: 1 }),
+                (Some(true), false) if options.level() > 0 => {
+                    pipeline +=
+                        &format!(",function({pass},instcombine<no-verify-fixpoint>,simplifycfg)");
+                }
+                _ => {}
+            }
+        }
+        self.run_passes(unit, &pipeline, &switches)?;
+        self.stopwatch.lap("optimize");
+        Ok(())
+    }
+
+    pub fn run_passes(&mut self, unit: &Unit, pipeline: &str, switches: &[Switch]) -> Outcome {
+        let unroll_loops = self.options.unrolls_loops.unwrap_or(self.options.level() >= 2);
+        let options = PassOptions { switches, unroll_loops };
+        let outcome = unit.machine.run_passes(&unit.module, pipeline, options);
+        self.require(outcome.map_err(|reason| console::internal_error(&reason)))
+    }
+}
+
+/// For each: what a flag says, whether the pipeline has it, its option and its pass.
+fn vectorizers(options: &Options) -> [(Option<bool>, bool, &'static str, &'static str); 2] {
+    let may_grow = options.level() >= 2 && options.code.goal != Goal::LeastSize;
+    [
+        (options.vectorizes_loops, may_grow, "vectorize-loops", "loop-vectorize"),
+        (options.vectorizes_straight_lines, may_grow, "vectorize-slp", "slp-vectorizer"),
+    ]
+}

@@ -1,0 +1,146 @@
+//! Each sanitizer reports planted mistakes at their lines, and keeps quiet without them.
+
+use std::{fs, path::Path};
+
+use crate::harness::{
+    Finished, Outcome, Platform, Run, Scratch, Trial, check_same, ensure, project_files, root,
+    tool, trials,
+};
+
+pub fn tests() -> Vec<Trial> {
+    trials![
+        undefined_behaviour_is_reported,
+        undefined_behaviour_traps_without_a_library,
+        run_reports_undefined_behaviour,
+        neon_and_matrices_stay_in_their_buffers,
+        the_examples_are_clean,
+        coverage_counts_lines,
+        the_fuzzer_finds_a_guarded_fault,
+    ]
+}
+
+/// The cases of a file: each one's line, and the text of its report.
+fn cases(source: &Path) -> Outcome<Vec<(usize, String)>> {
+    let text = fs::read_to_string(source)?;
+    let lines = text.lines().zip(1..).filter(|(text, _)| text.starts_with("  case "));
+    let cases: Vec<_> =
+        lines.filter_map(|(text, line)| Some((line, text.split_once("// ")?.1.into()))).collect();
+    ensure!(cases.len() > 3, "{} has no cases", source.display());
+    Ok(cases)
+}
+
+/// Runs each case without its mistake and with it. `judge` gets the second run, its line and its text.
+fn check_cases(
+    name: &str,
+    platform: Platform,
+    flags: &str,
+    judge: fn(&Finished, &str, &str) -> bool,
+) -> Outcome {
+    let (scratch, source) = (Scratch::new()?, root().join("tests/sanitizers").join(name));
+    scratch.mcc(flags).args(platform.flags()).arg(&source).succeed()?;
+    for (number, (line, expected)) in cases(&source)?.into_iter().enumerate() {
+        let run = |bad: &str| {
+            // LeakSanitizer cannot stop a thread under qemu.
+            let mut program = platform.execute(scratch.join("a.out"));
+            program.env("ASAN_OPTIONS", "detect_leaks=0").args([&number.to_string(), bad]).finish()
+        };
+        check_same("", &run("0")?.require_status(0)?.stderr)?;
+        let faulty = run("1")?;
+        let is_caught = judge(&faulty, &format!("{name}:{line}"), &expected);
+        ensure!(
+            is_caught,
+            "{name}:{line} on {} with {flags}: {}\n{}",
+            platform.name(),
+            faulty.status,
+            faulty.stderr
+        );
+    }
+    Ok(())
+}
+
+fn is_reported(run: &Finished, line: &str, expected: &str) -> bool {
+    let is_elsewhere = expected.contains("returned");
+    run.status.code() == Some(1)
+        && run.stderr.contains(expected)
+        && (is_elsewhere || run.stderr.contains(line))
+}
+
+fn undefined_behaviour_is_reported() -> Outcome {
+    let flags = "-fsanitize=undefined -fno-sanitize-recover=all";
+    check_cases("undefined.c", Platform::X86_64, &format!("-O2 {flags}"), is_reported)?;
+    check_cases("undefined.c", Platform::Armhf, flags, is_reported)
+}
+
+fn undefined_behaviour_traps_without_a_library() -> Outcome {
+    let flags = "-O1 -static -fsanitize=undefined -fsanitize-trap=undefined";
+    check_cases("undefined.c", Platform::X86_64, flags, |run, _, _| {
+        use std::os::unix::process::ExitStatusExt;
+        run.status.signal() == Some(libc::SIGILL)
+    })
+}
+
+fn run_reports_undefined_behaviour() -> Outcome {
+    let scratch = Scratch::new()?;
+    scratch.write("a.c", "int main(int n) {\n  return (2147483647 + n) * 0 + 3;\n}")?;
+    let report = scratch.mcc("--run -fsanitize=undefined a.c").finish()?.require_status(3)?.stderr;
+    ensure!(report.starts_with("a.c:2:11: runtime error: signed integer overflow"), "{report}");
+    Ok(())
+}
+
+fn neon_and_matrices_stay_in_their_buffers() -> Outcome {
+    check_cases("neon.c", Platform::X86_64, "-O2 -mneon-portable -fsanitize=address", is_reported)?;
+    check_cases("neon.c", Platform::Armhf, "-fsanitize=address", is_reported)?;
+    check_cases("neon.c", Platform::Aarch64, "-O2 -fsanitize=address", is_reported)
+}
+
+fn the_examples_are_clean() -> Outcome {
+    let scratch = Scratch::new()?;
+    for source in project_files("examples/*.c") {
+        let table = source.with_extension("tbl");
+        let mut mcc = scratch.mcc("-O1 -mneon-portable -fsanitize=address,undefined -lm");
+        mcc.arg(&source)
+            .args(table.exists().then(|| format!("--builtins={}", table.display())))
+            .succeed()?;
+        let finished = tool(scratch.join("a.out")).finish()?.require_status(0)?;
+        check_same(
+            &fs::read_to_string(source.with_extension("output"))?,
+            &(finished.stdout + &finished.stderr),
+        )?;
+    }
+    Ok(())
+}
+
+fn coverage_counts_lines() -> Outcome {
+    let scratch = Scratch::new()?;
+    let source = "int main(void) {\n  int sum = 0;\n  for (int i = 0; i < 5; i++)\n    sum += i;\n  if (!sum)\n    return 1;\n}\n";
+    scratch.write("a.c", source)?;
+    scratch.write("out/.keep", "")?;
+    scratch.mcc("--coverage -O2 -c a.c -o out/a.o").succeed()?;
+    scratch.mcc("--coverage out/a.o").succeed()?;
+    tool(scratch.join("a.out")).succeed()?;
+    let counts =
+        tool("llvm-cov-22").current_dir(scratch.path()).words("gcov -t out/a.gcda").succeed()?;
+    ensure!(counts.contains(" 5:    4:") && counts.contains("#####:    6:"), "{counts}");
+    Ok(())
+}
+
+fn the_fuzzer_finds_a_guarded_fault() -> Outcome {
+    let scratch = Scratch::new()?;
+    let source = "#include <string.h>
+        int LLVMFuzzerTestOneInput(const char *data, size_t size) {
+          if (size < 8 || data[0] != 'm' || data[1] != 'c' || memcmp(data + 2, \"vector\", 6)) return 0;
+          return ((volatile char *)data)[size] & 0;
+        }";
+    scratch.write("a.c", source)?;
+    scratch.mcc("-O1 -fsanitize=fuzzer,address a.c").succeed()?;
+    let mut fuzzer = tool(scratch.join("a.out"));
+    let report = fuzzer
+        .current_dir(scratch.path())
+        .words("-seed=1 -runs=3000000 -max_len=16")
+        .finish()?
+        .stderr;
+    ensure!(report.contains("heap-buffer-overflow") && report.contains("a.c:4"), "{report}");
+    scratch.write("b.c", "int main(int n) { return n == 77; }")?;
+    scratch.mcc("-fsanitize=fuzzer-no-link b.c").succeed()?;
+    tool(scratch.join("a.out")).succeed().map(drop)
+}
