@@ -7,8 +7,7 @@
 #include <mcc/tables/arm_neon.h>
 
 #ifdef __SIZEOF_INT128__
-enum __ARM_FPM_FORMAT { __ARM_FPM_E5M2, __ARM_FPM_E4M3 };
-enum __ARM_FPM_OVERFLOW { __ARM_FPM_INFNAN, __ARM_FPM_SATURATE };
+#include <__mcc_fpm.h>
 #endif
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include <__mcc_fpm.h>
 #include <arm_bf16.h>
 #include <mcc/tables/arm_sve.h>
 

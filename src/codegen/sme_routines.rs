@@ -36,7 +36,9 @@ const CAUSES: [(&[&str], &[&str]); 3] = [
 pub fn supply_sme_routines(module: &Module) {
     let is_present = |attributes: &[&str]| module.functions().any(|it| mentions(it, attributes));
     let implied = CAUSES.iter().filter(|(attributes, _)| is_present(attributes));
-    let implied = implied.flat_map(|(_, routines)| *routines).copied().collect_vec();
+    let asks_for_mode = module.function("llvm.aarch64.sme.in.streaming.mode").map(|_| "sme_state");
+    let implied =
+        implied.flat_map(|(_, routines)| *routines).copied().chain(asks_for_mode).collect_vec();
     if implied.is_empty() && !module.functions().any(|it| it.name().starts_with(PREFIX)) {
         return;
     }

@@ -4,7 +4,7 @@
 // CPU(aarch64): cortex-a72
 // CPU(aarch64): a64fx
 
-#include <__mcc_sme_support.h>
+#include <arm_sme.h>
 #include <assert.h>
 #include <string.h>
 #include <sys/auxv.h>

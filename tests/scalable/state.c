@@ -4,7 +4,7 @@
 // CPU(aarch64): max,sve-default-vector-length=16,sme-default-vector-length=64
 // CPU(aarch64): max,sve-default-vector-length=32,sme-default-vector-length=256
 
-#include <__mcc_sme_support.h>
+#include <arm_sme.h>
 #include <assert.h>
 
 #define APART __attribute__((noinline))

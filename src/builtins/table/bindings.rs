@@ -7,7 +7,7 @@ use super::{
     names::mangle,
     syntax::{Callee, Name, Path, Piece, Segment, TypeName},
     transform,
-    types::{Kind, Shape, Type},
+    types::{Extent, Kind, Shape, Type},
 };
 
 /// What a variable or a path stands for.
@@ -240,6 +240,14 @@ impl<'s> Bindings<'s> {
             TypeName::Opaque(name) => Type::Opaque((**name).into()),
             TypeName::Pair(first, second) => Type::Pair(self.shape(first)?, self.shape(second)?),
             TypeName::Tuple(shape, count) => match self.term(count)? {
+                Term::Number(1)
+                    if matches!(
+                        self.shape(shape)?.extent,
+                        Extent::Scalable | Extent::Emulated(_)
+                    ) =>
+                {
+                    self.ty(shape)?
+                }
                 Term::Number(count) if (1..=TUPLE_LIMIT as i128).contains(&count) => {
                     Type::Tuple(self.shape(shape)?, count as u32)
                 }

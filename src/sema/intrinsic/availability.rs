@@ -93,7 +93,12 @@ impl<'t> Sema<'_, 't> {
     /// The tags of a builtin that the current function does not satisfy.
     pub(super) fn missing_features<'b>(&self, builtin: &'b Builtin) -> Vec<&'b str> {
         let has = |tag: &str| self.satisfies(tag);
-        builtin.body(has).into_iter().flat_map(|body| body.lacking(has)).collect()
+        let needed = builtin.body(has).into_iter().flat_map(|body| &body.features);
+        // Of alternatives, name SME's to a streaming function and the first to any other.
+        let suits = |tag: &&str| tag.starts_with("sme") && self.meets(Need::Streaming);
+        let choose = |either: &'b str| either.split('/').find(suits).or(either.split('/').next());
+        let lacking = needed.filter(|either| !either.split('/').any(has));
+        lacking.filter_map(|either| choose(either)).unique().collect()
     }
 
     /// What a builtin computes with operators alone also works in streaming mode.

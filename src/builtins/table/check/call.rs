@@ -12,7 +12,7 @@ use super::{
         entry::Entry,
         library::Library,
         syntax::{Call, Definition},
-        types::{Element, Shape, Type},
+        types::{Element, Extent, Shape, Type},
     },
     Checker, Frame, Located, Operand,
 };
@@ -83,6 +83,14 @@ impl<'s> Checker<'s> {
                 continue;
             }
             let (tuple, ty) = self.typed(&value)?;
+            // A scalable vector is its own group of one.
+            if ty
+                .shape()
+                .is_some_and(|shape| matches!(shape.extent, Extent::Scalable | Extent::Emulated(_)))
+            {
+                values.push(value);
+                continue;
+            }
             let Some(fields) = ty.fields() else {
                 return value.place.error(format!("'...' needs a tuple, not {ty}"));
             };

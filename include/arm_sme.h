@@ -1,9 +1,11 @@
-/* The part of <arm_sme.h> that is ordinary functions. mcc supplies the routines behind them. */
-
-#ifndef __MCC_SME_SUPPORT_H
-#define __MCC_SME_SUPPORT_H
+/* SME. Its intrinsics come from the tables, and mcc supplies the routines that are declared here. */
+#ifndef __ARM_SME_H
+#define __ARM_SME_H
 
 #include <stddef.h>
+
+#include <arm_sve.h>
+#include <mcc/tables/arm_sme.h>
 
 void __mcc_za_disable(void) __arm_streaming_compatible __asm__("__arm_za_disable");
 
@@ -29,11 +31,6 @@ struct __mcc_sme_state __mcc_sme_state(void) __arm_streaming_compatible __asm__(
 static __inline__ __attribute__((__always_inline__)) _Bool __arm_has_sme(void)
     __arm_streaming_compatible {
   return __mcc_sme_state().__flags >> 63;
-}
-
-static __inline__ __attribute__((__always_inline__)) _Bool __arm_in_streaming_mode(void)
-    __arm_streaming_compatible {
-  return __mcc_sme_state().__flags & 1;
 }
 
 #endif
