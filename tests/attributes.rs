@@ -13,7 +13,7 @@ const PROBES: &[(&str, &str)] = &[
         "_Noreturn; aarch64_sve_pcs; aarch64_vector_pcs; alloc_size(1); always_inline; cold; const; \
          constructor; destructor; enable_if(1, \"\"), overloadable; hot; malloc; no_stack_protector; \
          noinline; noreturn; optnone; overloadable; pure; retain; returns_nonnull; returns_twice; \
-         section(\"s\"); target(\"sve\"); used; visibility(\"hidden\"); weak",
+         section(\"s\"); target(\"sha3\"); used; visibility(\"hidden\"); weak",
     ),
     ("@ void f(void) {}", "naked"),
     ("void g(void) {} @ void f(void) { g(); }", "flatten"),
@@ -24,7 +24,7 @@ const PROBES: &[(&str, &str)] = &[
          nonnull; sentinel; unavailable; warn_unused_result; warning(\"\")",
     ),
     (
-        "int printf(const char *, ...); @ char *t(const char *); void f(void) { printf(t(\"%s\"), 1); }",
+        "int printf(const char *, ...); @ char *t(const char *); void f(void) { printf(t(\"text\")); }",
         "format_arg(1)",
     ),
     (
