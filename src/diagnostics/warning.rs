@@ -10,6 +10,7 @@ use strum::{EnumCount, EnumIter, EnumString, IntoStaticStr};
 pub enum Warning {
     Aarch64SmeAttributes,
     AbsoluteValue,
+    AllocSize,
     ArrayBounds,
     AttributeWarning,
     BackslashNewlineEscape,
@@ -44,11 +45,13 @@ pub enum Warning {
     EmptyTranslationUnit,
     EnumCompare,
     ExcessInitializers,
+    ExternInitializer,
     ExtraSemi,
     ExtraTokens,
     FlexibleArrayExtensions,
     FloatConversion,
     FloatEqual,
+    ForLoopAnalysis,
     Format,
     FormatExtraArgs,
     FormatInsufficientArgs,
@@ -92,7 +95,9 @@ pub enum Warning {
     IntConversion,
     IntInBoolContext,
     IntToPointerCast,
+    IntToVoidPointerCast,
     IntegerOverflow,
+    InvalidNoreturn,
     InvalidPpToken,
     LanguageExtensionToken,
     LiteralConversion,
@@ -110,6 +115,7 @@ pub enum Warning {
     MissingPrototypes,
     MissingVariableDeclarations,
     Multichar,
+    NonLiteralNullConversion,
     Nonnull,
     NullCharacter,
     NullDereference,
@@ -123,6 +129,7 @@ pub enum Warning {
     Pedantic,
     PointerArith,
     PointerBoolConversion,
+    PointerCompare,
     PointerIntegerCompare,
     PointerSign,
     PointerToIntCast,
@@ -146,6 +153,7 @@ pub enum Warning {
     SignConversion,
     SingleBitBitfieldConstantConversion,
     SizeofArrayArgument,
+    SizeofArrayDecay,
     SizeofArrayDiv,
     SizeofPointerDiv,
     SizeofPointerMemaccess,
@@ -177,6 +185,7 @@ pub enum Warning {
     Undef,
     UnevaluatedExpression,
     Uninitialized,
+    UninitializedConstPointer,
     UnknownAttributes,
     UnknownEscapeSequence,
     UnknownPragmas,
@@ -201,7 +210,9 @@ pub enum Warning {
     VariadicMacroArgumentsOmitted,
     VariadicMacros,
     VectorConversion,
+    Visibility,
     VlaExtension,
+    VoidPointerToIntCast,
     XorUsedAsPow,
     ZeroLengthArray,
 }
@@ -278,6 +289,7 @@ impl Warning {
             | DoublePromotion
             | FloatConversion
             | FloatEqual
+            | ForLoopAnalysis
             | GnuNullPointerArithmetic
             | ImplicitFallthrough
             | ImplicitFloatConversion
@@ -312,6 +324,7 @@ impl Warning {
             | TautologicalUnsignedZeroCompare
             | Undef
             | Uninitialized
+            | UninitializedConstPointer
             | UnknownPragmas
             | UnusedButSetParameter
             | UnusedButSetVariable

@@ -70,3 +70,12 @@ void layout(int a, int b, enum Side side) {
     switch (a < b) { default: break; }
     switch (side) { case LEFT: break; default: break; }
 }
+
+extern int defined_anyway = 1;
+void takes(struct Unknown *);
+
+void cases(enum Side side, unsigned char byte) {
+    switch (side) { case LEFT: case RIGHT: case 7: break; }
+    switch (byte) { case 255: break; }
+    switch (byte) { case 300: break; }
+}

@@ -145,3 +145,17 @@ void casts(const char *text, int (*function)(int)) {
     use(((int (*)(unsigned))function)(1));
     ((void (*)(void))function)();
 }
+
+int *pointers(char *text, float single, int i) {
+    char bytes[] = {200, 1};
+    char number = 200;
+    signed char bits = 0xc8;
+    bool is_set = &i;
+    use(text == '\0');
+    text = '\0';
+    use(single == 0.1);
+    use(single == 0.5);
+    use(sizeof(bytes + 1));
+    use((int)(void *)text + number + bits + is_set);
+    return (int[]){1};
+}

@@ -102,3 +102,17 @@ int falls(int n) {
 
 int for_ever(int n) { return n ? for_ever(n - 1) : for_ever(1); }
 int comes_to_an_end(int n) { return n ? comes_to_an_end(n - 1) : 0; }
+
+void look_at(const int *);
+void lent(void) { int x; look_at(&x); }
+
+_Noreturn void may_return(int n) { if (n) exit(n); }
+_Noreturn void never_returns(int n) { while (1) if (n) abort(); }
+
+void loops(int n) {
+    for (int i = 0, j = 0; j < n; i++) test();
+    for (int i = 0, j = 0; j < n; i++) j += test();
+    for (int i = 0, j = 0; j < n; i++) if (test()) break;
+    for (int i = 0; i < n; i++) { test(); i++; }
+    for (int i = 0; i < n; i++) { test(); i += 2; }
+}

@@ -52,3 +52,12 @@ void frees(char *allocated) {
     free(&variable);
     free(allocated);
 }
+
+void allocates_and_scans(void) {
+    char word[8];
+    long *too_small = malloc(sizeof(int));
+    long *enough = calloc(2, sizeof(int));
+    use(scanf("%8s", word));
+    use(scanf("%*s %ld %7s", enough, word));
+    free(too_small);
+}

@@ -1,4 +1,5 @@
 // Thirty mistakes of the kinds that people make, one in each function.
+// GOLDEN: -fsyntax-only -Wall -Wextra -Wshadow -Wconversion -Wimplicit-fallthrough -Wtype-limits
 
 #include <stdint.h>
 #include <stdio.h>

@@ -2,6 +2,7 @@
 
 use super::Declared;
 use crate::{
+    diagnostics::Warning,
     sema::{Checked, Sema, initializer::Given, scalable::SizedUse, scope::Entity},
     syntax::ast::StorageClass,
     tree::{Definition, Global, Linkage, Properties},
@@ -28,6 +29,13 @@ impl<'t> Sema<'_, 't> {
             }
             Some(StorageClass::Auto) if initializer.is_none() => {
                 return self.fail(name.span, "a variable at file scope cannot be 'auto'");
+            }
+            Some(StorageClass::Extern)
+                if initializer.is_some() && !declared.ty.array_base().is_const() =>
+            {
+                let message =
+                    format!("'{}' is 'extern', but its initializer defines it", name.symbol);
+                self.lint(Warning::ExternInitializer, name.span, message);
             }
             _ if declared.attributes.is_constexpr => declared.storage = Some(StorageClass::Static),
             _ => {}

@@ -1,6 +1,7 @@
 //! Which type a `struct`, `union` or `enum` tag names.
 
 use crate::{
+    diagnostics::Warning,
     sema::{Checked, Reported, Sema, scope::Entity},
     source::Span,
     syntax::ast::Name,
@@ -41,6 +42,14 @@ impl<'t> Sema<'_, 't> {
             }
             let ty = make(&self.types);
             self.scopes.tags.insert(symbol, ty);
+            if self.frame.open_prototypes > 0 {
+                self.lint(
+                    Warning::Visibility,
+                    span,
+                    format!("'{keyword} {symbol}' is declared here, and only for this function"),
+                )
+                .help("declare it before the function, or include its header");
+            }
             return Ok(ty);
         };
         let (earlier_keyword, earlier_span, is_defined) = describe(ty);

@@ -116,6 +116,7 @@ impl<'t> Sema<'_, 't> {
         if from == to && !to.is_void() {
             return Ok(value);
         }
+        self.lint_pointer_conversion(value, to);
         let complaint = match (from.kind(), to.kind()) {
             (_, TypeKind::Error) => return Err(Reported),
             _ if from.is_arithmetic() && to.is_arithmetic() => {

@@ -73,13 +73,23 @@ impl<'t> Sema<'_, 't> {
             (TypeKind::Pointer(_), TypeKind::Pointer(_)) => {}
             (TypeKind::Pointer(_), _) if to.is_integer() => {
                 if to.size() < from.size() && !to.is_bool() {
-                    narrowing(Warning::PointerToIntCast);
+                    let is_untyped = from.pointee().is_some_and(Type::is_void);
+                    narrowing(if is_untyped {
+                        Warning::VoidPointerToIntCast
+                    } else {
+                        Warning::PointerToIntCast
+                    });
                 }
             }
             (_, TypeKind::Pointer(_)) if from.is_integer() => {
                 let is_plain = matches!(from.kind(), TypeKind::Int(_)) && !from.is_bool();
                 if from.size() < to.size() && is_plain && value.as_constant().is_none() {
-                    narrowing(Warning::IntToPointerCast);
+                    let is_untyped = to.pointee().is_some_and(Type::is_void);
+                    narrowing(if is_untyped {
+                        Warning::IntToVoidPointerCast
+                    } else {
+                        Warning::IntToPointerCast
+                    });
                 }
             }
             (TypeKind::Matrix(a), TypeKind::Matrix(b))

@@ -37,7 +37,7 @@ pub fn build<'t>(
     // The entry and the exit come first, and then one block for each label.
     builder.graph.blocks.resize_with(EXIT + 1 + body.label_count as usize, Block::default);
     body.block.statements.iter().for_each(|statement| builder.statement(statement));
-    builder.jump(EXIT);
+    builder.leave(body.block.end);
     builder.finish()
 }
 
@@ -91,6 +91,11 @@ impl<'t> Builder<'_, 't> {
         self.current = self.new_block();
     }
 
+    fn leave(&mut self, span: Span) {
+        self.graph.returns.push((span, self.current));
+        self.jump(EXIT);
+    }
+
     fn statement(&mut self, statement: &'t Stmt<'t>) {
         if !matches!(statement.kind, StmtKind::Block(_) | StmtKind::Label(_)) {
             self.block().ending = Ending::Code;
@@ -116,7 +121,7 @@ impl<'t> Builder<'_, 't> {
             }
             StmtKind::Return(value) => {
                 value.into_iter().for_each(|it| self.value(it));
-                self.jump(EXIT);
+                self.leave(statement.span);
             }
             StmtKind::Asm(asm) => {
                 for operand in asm.inputs.iter().chain(asm.outputs) {
@@ -221,6 +226,7 @@ impl<'t> Builder<'_, 't> {
     }
 
     fn repeat(&mut self, it: &'t Loop<'t>) {
+        self.graph.loops.push(it);
         let [test, body, step, end] = [(); 4].map(|()| self.new_block());
         self.enter(if it.tests_first { test } else { body });
         self.current = test;
@@ -295,6 +301,7 @@ impl<'t> Builder<'_, 't> {
                 self.fork(condition, |this| this.value(then), |this| this.value(otherwise));
             }
             ExprKind::Call(call) => {
+                call.arguments.iter().for_each(|argument| self.lend(argument));
                 self.children(Node::Value(value));
                 self.call(call);
             }
@@ -306,6 +313,17 @@ impl<'t> Builder<'_, 't> {
             ) => {}
             _ => self.children(Node::Value(value)),
         })
+    }
+
+    fn lend(&mut self, argument: Value<'t>) {
+        if let ExprKind::Convert(address) = argument.kind
+            && let ExprKind::Address(&Place { kind: PlaceKind::Local(local), span, .. }) =
+                address.kind
+            && argument.ty.pointee().is_some_and(Type::is_const)
+            && argument.span == address.span
+        {
+            self.note(local, |index| Event::Lend(index, span));
+        }
     }
 
     fn call(&mut self, call: &Call<'t>) {

@@ -2,7 +2,11 @@
 
 use smallvec::SmallVec;
 
-use crate::{source::Span, support::HashSet, tree::Local};
+use crate::{
+    source::Span,
+    support::HashSet,
+    tree::{Local, Loop},
+};
 
 pub type BlockId = usize;
 
@@ -15,6 +19,8 @@ pub enum Event {
     /// The variable's lifetime begins, without a value.
     Declare(usize),
     Read(usize, Span),
+    /// Its address is passed as a pointer to `const`.
+    Lend(usize, Span),
     /// It gets a value, or something that may give it one gets its address.
     Write(usize),
     /// A call such as `setjmp`, which may return again after any variable was set.
@@ -60,6 +66,9 @@ pub struct Graph<'t> {
     pub variables: Vec<&'t Local<'t>>,
     /// Each `case` or `default`, with the block that comes before it in the text.
     pub cases: Vec<(Span, BlockId)>,
+    /// Each `return`, and the end of the function, with its block.
+    pub returns: Vec<(Span, BlockId)>,
+    pub loops: Vec<&'t Loop<'t>>,
 }
 
 impl Graph<'_> {
@@ -82,6 +91,10 @@ impl Graph<'_> {
         self
     }
 
+    pub fn is_reached(&self, block: BlockId) -> bool {
+        block == ENTRY || !self.blocks[block].predecessors.is_empty()
+    }
+
     /// The cases that code falls into without saying so.
     pub fn silent_fallthroughs(&self) -> Vec<Span> {
         let is_silent = |before: BlockId| {
@@ -89,7 +102,7 @@ impl Graph<'_> {
             while let Some(id) = pending.pop() {
                 let block = &self.blocks[id];
                 match block.ending {
-                    Ending::Code if !block.predecessors.is_empty() => return true,
+                    Ending::Code if self.is_reached(id) => return true,
                     Ending::Nothing if seen.insert(id) => pending.extend(&block.predecessors),
                     _ => {}
                 }

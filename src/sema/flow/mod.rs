@@ -3,6 +3,7 @@
 
 mod build;
 mod graph;
+mod loops;
 mod uninitialized;
 
 use self::{
@@ -15,13 +16,20 @@ use crate::{
     tree::{Body, Global, GlobalFlags},
 };
 
-const UNINITIALIZED: [Warning; 3] =
-    [Warning::Uninitialized, Warning::SometimesUninitialized, Warning::ConditionalUninitialized];
+const UNINITIALIZED: [Warning; 4] = [
+    Warning::UninitializedConstPointer,
+    Warning::Uninitialized,
+    Warning::SometimesUninitialized,
+    Warning::ConditionalUninitialized,
+];
 
 impl<'t> Sema<'_, 't> {
     pub(super) fn lint_flow(&mut self, function: &'t Global<'t>, body: &'t Body<'t>) {
         let follows_variables = UNINITIALIZED.into_iter().any(|it| self.wants(it));
+        let must_stop = function.has(GlobalFlags::NORETURN) && !function.has(GlobalFlags::NAKED);
         let is_wanted = follows_variables
+            || must_stop && self.wants(Warning::InvalidNoreturn)
+            || self.wants(Warning::ForLoopAnalysis)
             || self.wants(Warning::ImplicitFallthrough)
             || self.wants(Warning::InfiniteRecursion);
         if !is_wanted
@@ -33,6 +41,15 @@ impl<'t> Sema<'_, 't> {
         let graph = build::build(function, body, &self.remembered.may_not_return);
         if follows_variables {
             self.lint_uninitialized(&graph);
+        }
+        for &(span, _) in
+            graph.returns.iter().filter(|&&(_, block)| must_stop && graph.is_reached(block))
+        {
+            let message = format!("'{}' is 'noreturn', but can return here", function.name);
+            self.lint(Warning::InvalidNoreturn, span, message);
+        }
+        if self.wants(Warning::ForLoopAnalysis) {
+            graph.loops.iter().for_each(|it| _ = self.lint_loop(it));
         }
         for span in graph.silent_fallthroughs() {
             self.lint(
@@ -57,6 +74,11 @@ impl<'t> Sema<'_, 't> {
                     finding.read,
                     format!("'{name}' is read before it has a value"),
                 ),
+                Certainty::Lent => {
+                    let message =
+                        format!("'{name}' is passed by a pointer to 'const' before it has a value");
+                    self.lint(Warning::UninitializedConstPointer, finding.read, message)
+                }
                 Certainty::After(choice) => {
                     let message =
                         format!("'{name}' is read without a value whenever {}", choice.outcome);

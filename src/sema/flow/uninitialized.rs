@@ -16,6 +16,8 @@ use crate::{
 #[derive(Clone, Copy)]
 pub enum Certainty {
     Always,
+    /// Always, but it is only passed to a function that may read it.
+    Lent,
     After(Choice),
     Perhaps,
 }
@@ -55,7 +57,7 @@ impl<'g, 't> Batch<'g, 't> {
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for &block in &graph.order {
-                let state = batch.run(block, |_, _, _| ());
+                let state = batch.run(block, |_, _| ());
                 has_changed |= std::mem::replace(&mut batch.exits[block], state) != state;
             }
         }
@@ -68,7 +70,7 @@ impl<'g, 't> Batch<'g, 't> {
 
     /// Goes through a block, and tells `unset` of each read that may find no value, and whether it
     /// may also find one.
-    fn run(&self, id: BlockId, mut unset: impl FnMut(usize, Span, bool)) -> State {
+    fn run(&self, id: BlockId, mut unset: impl FnMut(Event, bool)) -> State {
         let block = &self.graph.blocks[id];
         let mut state = State { may_be_set: 0, may_be_unset: if id == ENTRY { !0 } else { 0 } };
         for &earlier in &block.predecessors {
@@ -80,8 +82,10 @@ impl<'g, 't> Batch<'g, 't> {
                 Event::Declare(variable) => (0, self.bit(variable)),
                 Event::Write(variable) => (self.bit(variable), 0),
                 Event::WriteAll => (!0, 0),
-                Event::Read(variable, span) if state.may_be_unset & self.bit(variable) != 0 => {
-                    unset(variable, span, state.may_be_set & self.bit(variable) != 0);
+                Event::Read(variable, _) | Event::Lend(variable, _)
+                    if state.may_be_unset & self.bit(variable) != 0 =>
+                {
+                    unset(event, state.may_be_set & self.bit(variable) != 0);
                     continue;
                 }
                 _ => continue,
@@ -94,9 +98,17 @@ impl<'g, 't> Batch<'g, 't> {
 
     fn findings(&self) -> Vec<Finding<'t>> {
         let mut reads = vec![Vec::new(); self.variables.len()];
+        let mut lent = Vec::new();
         for &block in &self.graph.order {
-            self.run(block, |variable, span, may_be_set| {
-                reads[variable - self.variables.start].push((may_be_set, span, block));
+            self.run(block, |event, may_be_set| match event {
+                Event::Read(variable, span) => {
+                    reads[variable - self.variables.start].push((may_be_set, span, block))
+                }
+                Event::Lend(variable, span) if !may_be_set => {
+                    let variable = self.graph.variables[variable];
+                    lent.push(Finding { variable, read: span, certainty: Certainty::Lent });
+                }
+                _ => {}
             });
         }
         let finding = |(variable, mut reads): (usize, Vec<(bool, Span, BlockId)>)| {
@@ -113,7 +125,7 @@ impl<'g, 't> Batch<'g, 't> {
             };
             Some(Finding { variable: self.graph.variables[variable], read, certainty })
         };
-        self.variables.clone().zip(reads).filter_map(finding).collect()
+        self.variables.clone().zip(reads).filter_map(finding).chain(lent).collect()
     }
 
     /// A choice that is made without a value, and after which every path leads to `reader` without one.

@@ -130,7 +130,7 @@ impl<'t> Sema<'_, 't> {
             _ if object.ty.is_error() => Err(Reported),
             Given::List(list) => {
                 self.clear(object, parts);
-                recurse(|| self.braced_list(object, list, parts))
+                self.within_list(|sema| recurse(|| sema.braced_list(object, list, parts)))
             }
             Given::Checked(operand) if object.ty.as_array().is_some() => {
                 self.array_from(object, operand, parts)

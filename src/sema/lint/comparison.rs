@@ -10,6 +10,7 @@ use crate::{
     diagnostics::Warning,
     sema::{Sema, Value, expression::without_parentheses},
     syntax::ast::{self, BinaryOperator, BinaryOperator::*, ExprKind, UnaryOperator},
+    tree::Comparison,
     types::{IntRank, IntType, Type, TypeKind},
 };
 
@@ -203,7 +204,14 @@ impl<'t> Sema<'_, 't> {
         side: &ast::Expr,
         other: Value<'t>,
     ) -> Option<()> {
-        if other.as_integer() != Some(0) {
+        if self.is_null_character(other) {
+            self.lint(
+                Warning::PointerCompare,
+                binary.operator_span,
+                "this compares the pointer with null, and not a character with zero",
+            )
+            .help("read the character with '*', or write 'NULL'");
+        } else if other.as_integer() != Some(0) {
             let ExprKind::String(_) = without_parentheses(side).kind else { return None };
             self.lint_if_reachable(
                 Warning::StringCompare,
@@ -242,9 +250,36 @@ impl<'t> Sema<'_, 't> {
             );
             self.lint(Warning::FloatEqual, binary.operator_span, message);
         }
+        if matches!(binary.operator, Equal | NotEqual) {
+            self.lint_unreachable_number(binary, left, binary.right);
+            self.lint_unreachable_number(binary, right, binary.left);
+        }
         let common = self.balance(left, right).0.ty;
         self.lint_implicit_conversion(left, common);
         self.lint_implicit_conversion(right, common)
+    }
+
+    /// `x == 0.1`, where `x` is a `float`.
+    fn lint_unreachable_number(
+        &mut self,
+        binary: &Binary,
+        variable: Value<'t>,
+        number: &ast::Expr,
+    ) -> Option<()> {
+        let ExprKind::Floating(_) = number.kind else { return None };
+        let number = self
+            .checked_value(number)
+            .filter(|it| variable.ty.is_float() && variable.ty.size() < it.ty.size())?;
+        let nearest = self.convert(self.convert(number, variable.ty), number.ty);
+        if self.compare(Comparison::Equal, nearest, number, number.span).as_integer()? == 0 {
+            let answer = binary.operator == NotEqual;
+            let message = format!(
+                "no {} equals this number, so the comparison is always {answer}",
+                variable.ty.quoted()
+            );
+            self.lint(Warning::LiteralRange, number.span, message);
+        }
+        None
     }
 
     fn lint_enum_comparison(

@@ -18,6 +18,7 @@ impl<'t> Sema<'_, 't> {
     /// For a number that is converted as if by assignment.
     pub(in crate::sema) fn lint_conversion(&mut self, value: Value<'t>, to: Type<'t>) {
         self.lint_truncation(value, to);
+        self.lint_wrapped_number(value, to);
         if self.is_named_enum(to)
             && let Some(from) = self.named_enum_of(value)
             && from != to
@@ -30,6 +31,25 @@ impl<'t> Sema<'_, 't> {
         if !(value.ty.is_integer() && is_update(value)) {
             self.lint_implicit_conversion(value, to);
         }
+    }
+
+    /// `char c = 200`. Other bases, and lists of bytes, are ways to give bits and not numbers.
+    fn lint_wrapped_number(&mut self, value: Value<'t>, to: Type<'t>) -> Option<()> {
+        let (number, int) = (value.as_integer()?, to.as_int()?);
+        if !int.is_signed || !value.ty.is_signed() || int.holds(number) || !int.has_bits_for(number)
+        {
+            return None;
+        }
+        let text = self.sources.text(value.span);
+        if is_one_number(text) && !text.starts_with(b"0") && !self.lints.is_in_list {
+            let message = format!(
+                "conversion to {} changes the value from {number} to {}",
+                to.quoted(),
+                int.wrap(number)
+            );
+            self.lint_if_reachable(Warning::ConstantConversion, value.span, message);
+        }
+        None
     }
 
     pub(super) fn lint_implicit_conversion(
@@ -160,7 +180,9 @@ impl<'t> Sema<'_, 't> {
         span: Span,
     ) -> Option<()> {
         let new = to.pointee()?;
-        let from = self.checked_value(operand)?.ty;
+        let value = self.checked_value(operand)?;
+        self.lint_allocation(value, to);
+        let from = value.ty;
         let old = from.pointee()?;
         let cast = || format!("the cast from {} to {}", from.quoted(), to.quoted());
         let dropped = old.array_base().qualifiers() - new.array_base().qualifiers();

@@ -167,6 +167,13 @@ impl<'t> Sema<'_, 't> {
     }
 
     fn lint_sizeof(&mut self, operand: &ast::Expr) -> Option<()> {
+        if let Some(sum) = as_binary(without_parentheses(operand))
+            && self.checked(operand)?.ty().is_pointer()
+            && self.checked(sum.left)?.ty().as_array().is_some()
+        {
+            let message = "the array becomes a pointer here, so this is a pointer's size";
+            self.lint(Warning::SizeofArrayDecay, operand.span, message);
+        }
         let is_evaluated = self.checked(operand)?.ty().is_variably_modified();
         if stored_to(without_parentheses(operand)).is_some() && !is_evaluated {
             let message = "this has no effect, since 'sizeof' does not evaluate its operand";

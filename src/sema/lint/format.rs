@@ -22,6 +22,15 @@ struct Directive<'f> {
     conversion: u8,
 }
 
+impl Directive<'_> {
+    /// Zero if it has none.
+    fn width(&self) -> u64 {
+        let after_flags = self.text[1..].iter().skip_while(|byte| b"-+ #'I0".contains(byte));
+        let digits = after_flags.map_while(|&byte| char::from(byte).to_digit(10));
+        digits.fold(0_u32, |width, digit| width.saturating_mul(10).saturating_add(digit)).into()
+    }
+}
+
 impl<'t> Sema<'_, 't> {
     pub(in crate::sema) fn lint_format(&mut self, format: Format, arguments: &[Value<'t>]) {
         let Some((&string, first)) = arguments.get(format.string).zip(format.first) else { return };
@@ -189,16 +198,25 @@ pub(super) fn literal_text<'t>(mut value: Value<'t>) -> Option<&'t [u8]> {
     place.as_string().filter(|_| place.ty.array_base().size() == 1)?.split(|&byte| byte == 0).next()
 }
 
+/// For each argument that `scanf` stores to, the most bytes of a string that has a limit.
+pub(super) fn scanned_sizes(format: &[u8]) -> Option<Vec<Option<u64>>> {
+    let stored =
+        directives(format)?.into_iter().filter(|it| it.stars == 0 && it.conversion != b'%');
+    let size = |it: Directive| match (it.conversion, it.size, it.width()) {
+        (b's' | b'[', b"", width @ 1..) => Some(width + 1),
+        (b'c', b"", width) => Some(width),
+        _ => None,
+    };
+    Some(stored.map(size).collect())
+}
+
 /// The fewest bytes that `printf` writes for a format.
 pub(super) fn least_printed(format: &[u8]) -> Option<u64> {
     let mut bytes = format.len() as u64;
-    for Directive { text, conversion, .. } in directives(format)? {
-        let width = text[1..].iter().skip_while(|byte| b"-+ #'I0".contains(byte));
-        let width = width.map_while(|&byte| char::from(byte).to_digit(10));
-        let width =
-            width.fold(0_u32, |width, digit| width.saturating_mul(10).saturating_add(digit));
+    for directive in directives(format)? {
+        let (Directive { text, conversion, .. }, width) = (&directive, directive.width());
         let may_be_empty = matches!(conversion, b's' | b'n' | b'm') || text.contains(&b'.');
-        bytes = bytes - text.len() as u64 + u64::from(width.max((!may_be_empty).into()));
+        bytes = bytes - text.len() as u64 + width.max((!may_be_empty).into());
     }
     Some(bytes)
 }

@@ -2,7 +2,7 @@
 
 use super::{
     expression::{are_same, as_binary, looks_boolean},
-    format::{least_printed, literal_text},
+    format::{least_printed, literal_text, scanned_sizes},
 };
 use crate::{
     diagnostics::Warning,
@@ -39,6 +39,7 @@ impl<'t> Sema<'_, 't> {
             ("strcpy" | "stpcpy" | "strcat", 2) => Self::lint_string_copy,
             ("sprintf", 2..) | ("snprintf" | "vsnprintf", 3..) => Self::lint_printing,
             ("abs" | "labs" | "llabs" | "fabsf" | "fabs" | "fabsl", 1) => Self::lint_absolute_value,
+            ("scanf", 1..) | ("sscanf" | "fscanf", 2..) => Self::lint_scanning,
             ("free", 1) => Self::lint_free,
             _ => return None,
         };
@@ -204,6 +205,21 @@ impl<'t> Sema<'_, 't> {
                 "this format gives at least {bytes} bytes with the final zero, but '{name}' has room for {room}"
             );
             self.lint_if_reachable(warning, format.span, message);
+        }
+        None
+    }
+
+    fn lint_scanning(&mut self, Call { name, arguments }: Call) -> Option<()> {
+        let (format, buffers) = arguments[usize::from(name != "scanf")..].split_first()?;
+        let sizes = scanned_sizes(literal_text(self.checked_value(format)?)?)?;
+        for (buffer, bytes) in buffers.iter().zip(sizes) {
+            if let Some((bytes, room)) =
+                bytes.zip(self.room_behind(buffer)).filter(|(bytes, room)| bytes > room)
+            {
+                let message =
+                    format!("'{name}' may write {bytes} bytes here, but the buffer has {room}");
+                self.lint_if_reachable(Warning::FortifySource, buffer.span, message);
+            }
         }
         None
     }

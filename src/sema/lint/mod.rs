@@ -12,6 +12,7 @@ mod format;
 mod layout;
 mod library;
 mod operator;
+mod pointer;
 mod precedence;
 mod range;
 mod report;
@@ -165,12 +166,19 @@ impl<'t> Sema<'_, 't> {
         while let PlaceKind::Field(whole, _) | PlaceKind::Element(whole, _) = place.kind {
             place = whole;
         }
-        if let PlaceKind::Local(Local { name: Some(name), .. }) = place.kind
-            && result.is_pointer()
-        {
-            let message = format!("returning the address of the local variable '{name}'");
-            self.warn_if_reachable(Warning::ReturnStackAddress, value.span, message);
-        }
+        let what = match place.kind {
+            _ if !result.is_pointer() => return,
+            PlaceKind::Local(Local { name: Some(name), .. }) => {
+                format!("the local variable '{name}'")
+            }
+            PlaceKind::Temporary(..) => "an object that ends with its block".to_owned(),
+            _ => return,
+        };
+        self.warn_if_reachable(
+            Warning::ReturnStackAddress,
+            value.span,
+            format!("returning the address of {what}"),
+        );
     }
 
     pub(super) fn lint_missing_return(&mut self, end: Span) {

@@ -19,6 +19,8 @@ pub struct Lints<'t> {
     pub(super) checked: Vec<(usize, Operand<'t>)>,
     /// How many expressions are being checked.
     pub(super) depth: usize,
+    /// Whether the values of a braced list are being converted.
+    pub(super) is_in_list: bool,
     /// How many assignments and increments the current full expression has.
     pub(super) stores: usize,
     /// The enum of each enumerator, by the address of its constant, which all its uses share.
@@ -36,7 +38,17 @@ impl Lints<'_> {
         let mut wanted = [false; Warning::COUNT];
         Warning::iter().for_each(|it| wanted[it as usize] = diagnostics.may_show(it));
         let (checked, enums, aliased_enums, measured, macro_uses) = Default::default();
-        Self { wanted, checked, depth: 0, stores: 0, enums, aliased_enums, measured, macro_uses }
+        Self {
+            wanted,
+            checked,
+            depth: 0,
+            is_in_list: false,
+            stores: 0,
+            enums,
+            aliased_enums,
+            measured,
+            macro_uses,
+        }
     }
 }
 
@@ -58,6 +70,13 @@ impl Sema<'_, '_> {
         let counts_reads =
             self.wants(Warning::UnusedButSetVariable) || self.wants(Warning::UnusedButSetParameter);
         self.scopes.reads = counts_reads.then(HashMap::default);
+    }
+
+    pub(in crate::sema) fn within_list<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.lints.is_in_list, true);
+        let result = check(self);
+        self.lints.is_in_list = outer;
+        result
     }
 
     pub(in crate::sema) fn wants(&self, warning: Warning) -> bool {

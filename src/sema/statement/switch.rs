@@ -7,6 +7,7 @@ use crate::{
     diagnostics::Warning,
     sema::{Checked, Reported, Sema, Value, lint::looks_boolean},
     source::Span,
+    support::HashSet,
     syntax::ast,
     tree::{Case, Label, Stmt, StmtKind, Switch},
     types::{Type, TypeKind},
@@ -100,8 +101,14 @@ impl<'t> Sema<'_, 't> {
         if value.ty.is_bool() || looks_boolean(written) {
             self.lint(Warning::SwitchBool, written.span, "this 'switch' is over a truth value");
         }
-        let TypeKind::Enum(enumeration) = value.ty.kind() else { return };
+        let TypeKind::Enum(enumeration) = value.ty.kind() else {
+            return self.lint_impossible_cases(value, open, |case| {
+                value.ty.as_int().is_none_or(|int| int.bits >= 32 || int.has_bits_for(case))
+            });
+        };
         let enumerators = enumeration.body().into_iter().flat_map(|body| body.enumerators);
+        let values: HashSet<_> = enumerators.clone().map(|&(_, value)| value).collect();
+        self.lint_impossible_cases(value, open, |case| values.contains(&case));
         let mut missing = enumerators.filter(|&&(name, value)| {
             open.case_within(value, value).is_none()
                 && !self.remembered.unused_enumerators.contains(&name)
@@ -119,6 +126,23 @@ impl<'t> Sema<'_, 't> {
             }
             Some(_) => self.lint(Warning::SwitchEnum, value.span, message),
         };
+    }
+
+    fn lint_impossible_cases(
+        &mut self,
+        value: Value<'t>,
+        open: &OpenSwitch<'t>,
+        is_possible: impl Fn(i128) -> bool,
+    ) {
+        for (&case, &(_, span)) in open.taken.iter().filter(|&(&case, _)| !is_possible(case)) {
+            if open.known_value().is_none() && !value.ty.is_bool() {
+                self.lint(
+                    Warning::Switch,
+                    span,
+                    format!("{case} is not a value of {}", value.ty.quoted()),
+                );
+            }
+        }
     }
 
     pub(super) fn case_label(

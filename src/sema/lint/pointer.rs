@@ -1,0 +1,77 @@
+//! Pointers that are made from, or into, something unlikely.
+
+use crate::{
+    diagnostics::Warning,
+    sema::{Sema, Value},
+    tree::{Callee, ExprKind, GlobalFlags, Linkage, PlaceKind},
+    types::Type,
+};
+
+impl<'t> Sema<'_, 't> {
+    /// For a value that is converted to another type as if by assignment.
+    pub(in crate::sema) fn lint_pointer_conversion(
+        &mut self,
+        value: Value<'t>,
+        to: Type<'t>,
+    ) -> Option<()> {
+        match value.kind {
+            ExprKind::Call(_) => return self.lint_allocation(value, to),
+            ExprKind::Constant(_) if to.is_pointer() && self.is_null_character(value) => {
+                self.lint(
+                    Warning::NonLiteralNullConversion,
+                    value.span,
+                    "this character is taken as a null pointer",
+                )
+                .help("write 'NULL', or store through the pointer with '*'");
+            }
+            ExprKind::Address(place) if to.is_bool() => {
+                let name = match place.kind {
+                    PlaceKind::Local(local) => local.name?,
+                    PlaceKind::Global(global)
+                        if !global.has(GlobalFlags::WEAK | GlobalFlags::MERGEABLE) =>
+                    {
+                        global.name
+                    }
+                    _ => return None,
+                };
+                let message =
+                    format!("the address of '{name}' is never null, so this is always true");
+                self.lint_outside_macros(Warning::PointerBoolConversion, value.span, message);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// Whether this is `'\0'`.
+    pub(super) fn is_null_character(&self, value: Value<'t>) -> bool {
+        value.ty.is_integer()
+            && value.as_integer() == Some(0)
+            && self.sources.text(value.span).starts_with(b"'")
+    }
+
+    /// For the result of a call that becomes a pointer of type `to`.
+    pub(super) fn lint_allocation(&mut self, value: Value<'t>, to: Type<'t>) -> Option<()> {
+        let (needed, ExprKind::Call(call)) = (to.pointee()?.size(), value.kind) else {
+            return None;
+        };
+        let Callee::Direct(function) = call.callee else { return None };
+        let factors = match (&*function.name, call.arguments) {
+            ("malloc" | "calloc", all) => all,
+            ("realloc", [_, size @ ..]) => size,
+            _ => return None,
+        };
+        let bytes =
+            factors.iter().try_fold(1_i128, |bytes, it| bytes.checked_mul(it.as_integer()?))?;
+        let is_from_library = self.options.dialect.knows_library
+            && function.properties.get().linkage == Linkage::External;
+        if is_from_library && !factors.is_empty() && (1..needed.into()).contains(&bytes) {
+            let message = format!(
+                "this allocates {bytes} of the {needed} bytes that {} has",
+                to.pointee()?.quoted()
+            );
+            self.lint(Warning::AllocSize, value.span, message);
+        }
+        None
+    }
+}
