@@ -157,11 +157,16 @@ impl Target {
         triple: Triple,
         cpu: &str,
         march: &str,
-        host: impl Fn() -> Host,
+        host: &dyn Fn() -> Host,
     ) -> Result<Self, String> {
         let (bare, record) = (Self::bare(triple), triple.record);
         let mut target = match (cpu, march) {
-            ("native", _) | (_, "native") => Self::native(triple, host)?,
+            ("native" | "", "native") | ("native", "") => Self::native(triple, host)?,
+            (_, "native") => Self::native(triple, host)?.tuned_for(cpu)?,
+            ("native", _) => Self {
+                tune: Some(Self::native(triple, host)?.cpu),
+                ..Self::base(triple, "", march, host)?
+            },
             ("" | "generic", "") if let Some(version) = triple.version => {
                 bare.with_version(version)
             }
@@ -174,6 +179,17 @@ impl Target {
             }
             (_, "") => bare.with_cpu(cpu)?,
             ("", _) => bare.with_march(march)?,
+            // A Cortex-M's unit is no matter of its version, so a guess could be too much.
+            _ if bare.with_cpu(cpu)?.has(Mclass) => {
+                let (named, asked) = (bare.with_cpu(cpu)?, bare.with_march(march)?);
+                if named.version() != asked.version() {
+                    return Err(format!(
+                        "-mcpu={cpu} is {}, but -march says {march}",
+                        named.march()
+                    ));
+                }
+                named
+            }
             // Beside -march, -mcpu only says what to schedule for.
             _ => bare.with_march(march)?.tuned_for(cpu)?,
         };
@@ -205,6 +221,9 @@ impl Target {
         let impossible =
             arm::NEEDS.iter().find(|(it, versions)| self.has(*it) && !has_any(versions));
         Err(match impossible {
+            _ if self.has(Mclass) && self.has(V5te) => {
+                "no machine has both the A and the M profile".to_owned()
+            }
             Some((Vfp2 | Vfp3d16sp | D32, _)) => format!("{march} has no such floating-point unit"),
             Some((feature, _)) => format!("{march} has no '{}'", feature.name()),
             None if self.has(Mclass) && !self.has(ThumbMode) => {

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     source::Span,
     support::{HashMap, Symbol, limits::recurse},
-    target::{Abi, Arch, FloatFormat, Target},
+    target::{Abi, FloatFormat, Target},
 };
 
 pub struct Types<'t> {
@@ -33,10 +33,6 @@ impl<'t> Types<'t> {
 
     pub fn arena(&self) -> &'t Bump {
         self.arena
-    }
-
-    pub fn arch(&self) -> Arch {
-        self.target.arch
     }
 
     pub fn abi(&self) -> &'static Abi {

@@ -25,14 +25,11 @@ const IDENTITY: &str = "__MCC|__VERSION__|__clang_(version|patchlevel)__|__FLT_E
 
 /// What only clang has, and why.
 const LACKED: &[(&str, &str)] = &[
-    (
-        "__ARM_.*(SVE|SME|STREAMING|STATE_Z)|__ARM_FEATURE_MVE|__(MMX|SSE2?)__",
-        "mcc lacks the intrinsics",
-    ),
+    ("__ARM_.*(SVE|SME|STREAMING|STATE_Z)|__ARM_FEATURE_MVE", "mcc lacks the intrinsics"),
     ("__ARM_(PREFETCH_RANGE|FEATURE_CMSE)|__FXSR__|__FPCLASS", "mcc lacks the builtins"),
     ("__(HAVE_)?FUNCTION_MULTI", "mcc has no function multiversioning"),
     ("__(tune_)?k8", "they name a CPU that the code is not for"),
-    ("__(SEG|seg)_|.*FLOAT128|__BITINT|__STDC_EMBED|.*CHAR8_T|.*_FMT[bB]__", "types and formats"),
+    ("__(SEG|seg)_|.*FLOAT128|__BITINT|.*CHAR8_T|.*_FMT[bB]__", "types and formats"),
     ("__GCC_(ASM_FLAG|HAVE_DWARF2)|__PRAGMA_REDEFINE", "GNU extensions that mcc lacks"),
     (
         "__(OPENCL_)?MEMORY_SCOPE|__OBJC|__CONSTANT_CF|__GXX|__BLOCKS__|__block |__weak ",
@@ -149,6 +146,7 @@ fn macros_follow_cortex_m_flags() -> Outcome {
         "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mthumb",
         "-mcpu=cortex-m7 -mfpu=fpv5-sp-d16",
         "-mcpu=cortex-m33+nodsp",
+        "-mcpu=cortex-m33 -march=armv8-m.main",
         "-mcpu=cortex-m55+nofp",
         "-mcpu=cortex-m55+nomve",
         "-mcpu=cortex-m85+nofp.dp+nopacbti",

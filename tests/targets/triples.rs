@@ -86,6 +86,8 @@ fn impossible_machines_are_refused() -> Outcome {
         ("arm-none-eabi -mcpu=cortex-m3 -mfloat-abi=hard", "needs a floating-point unit"),
         ("arm-none-eabi -mcpu=cortex-m4 -marm", "runs only Thumb code"),
         ("arm-none-eabi -mcpu=cortex-m0 -munaligned-access", "has no unaligned accesses"),
+        ("arm-none-eabi -mcpu=cortex-m0 -march=armv7-m", "is armv6-m, but -march says"),
+        ("arm-none-eabi -march=armv7-a+mclass -mthumb", "both the A and the M profile"),
         ("thumbv7em-none-eabihf -mfpu=neon", "has no 'neon'"),
         ("thumbv7em-none-eabihf -march=armv7e-m+mve", "has no 'mve'"),
     ];
