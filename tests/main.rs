@@ -19,6 +19,7 @@ mod scalable;
 mod targets;
 mod user_tables;
 mod warnings;
+mod x86;
 
 use std::process::ExitCode;
 
@@ -28,6 +29,7 @@ fn main() -> ExitCode {
         projects::tests,
         neon::tests,
         portable::tests,
+        x86::tests,
         matrix::tests,
         abi::tests,
         scalable::tests,

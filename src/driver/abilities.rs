@@ -1,7 +1,9 @@
 //! Answers `__has_builtin` and its relatives, from the stages that know.
 
+use std::cell::Cell;
+
 use crate::{
-    builtins::{self, Catalog, Entry, Machine, Wishes},
+    builtins::{self, Catalog, Entry, InstructionSet, Machine, Wishes},
     dialect::{Dialect, Standard},
     preprocess::Capabilities,
     sema, syntax,
@@ -51,6 +53,8 @@ pub struct Abilities<'a> {
     pub sanitizers: Sanitizers,
     pub catalog: &'a Catalog,
     pub wishes: &'a Wishes,
+    /// The instruction set of a header that was included, and is not there.
+    pub missed: Cell<Option<&'a InstructionSet>>,
 }
 
 impl Abilities<'_> {
@@ -110,6 +114,10 @@ impl Capabilities for Abilities<'_> {
             ),
             false => (reason, format!("guard its use with '#ifdef {}'", home.guard())),
         })
+    }
+
+    fn note_missing(&self, header: &str) {
+        self.missed.set(self.catalog.set_of_header(header));
     }
 
     fn table_text(&self, header: &str) -> Option<String> {

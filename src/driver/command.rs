@@ -133,13 +133,13 @@ impl Command<'_> {
 
     fn describe_builtins(
         &self,
-        describe: fn(&Session, &Catalog, &str) -> Result<String, Message>,
+        describe: fn(&mut Session, &Catalog, &str) -> Result<String, Message>,
         subject: &str,
     ) -> Outcome<String> {
         let mut show = |message| console::show(&message, self.options.colour);
         let mut session = Session::new(self.options, self.target, &mut show);
         let catalog = session.load_tables()?;
-        self.require(describe(&session, &catalog, subject))
+        self.require(describe(&mut session, &catalog, subject))
     }
 
     fn sources(&self) -> impl Iterator<Item = (&Path, Language)> {

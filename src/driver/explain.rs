@@ -19,7 +19,7 @@ const SAMPLE: &str = "sample";
 /// A builtin, with the row that it comes from.
 type Found<'c> = (Entry<'c>, &'c Builtin);
 
-pub fn list(session: &Session, catalog: &Catalog, pattern: &str) -> Result<String, Message> {
+pub fn list(session: &mut Session, catalog: &Catalog, pattern: &str) -> Result<String, Message> {
     let glob = glob::Pattern::new(pattern)
         .map_err(|error| Message::error(format!("invalid pattern '{pattern}': {}", error.msg)))?;
     let entries = catalog.search(|name| glob.matches(name)).into_iter().map(|(_, entry)| entry);
@@ -36,7 +36,7 @@ pub fn list(session: &Session, catalog: &Catalog, pattern: &str) -> Result<Strin
     Ok(found.iter().map(|(_, builtin)| format!("{}\n", builtin.prototype)).collect())
 }
 
-pub fn explain(session: &Session, catalog: &Catalog, name: &str) -> Result<String, Message> {
+pub fn explain(session: &mut Session, catalog: &Catalog, name: &str) -> Result<String, Message> {
     let found = nearest_to_target(session, catalog, catalog.find_anywhere(name));
     let Some(&(first, _)) = found.first() else { return Err(unknown(catalog, name)) };
     if found.len() > 1 && !first.is_open() {
@@ -49,11 +49,15 @@ pub fn explain(session: &Session, catalog: &Catalog, name: &str) -> Result<Strin
 }
 
 /// Those of `entries` whose instruction sets the target has, or else those of any other, by name.
+/// If no flag chose the target, it becomes one that has them.
 fn nearest_to_target<'c>(
-    session: &Session,
+    session: &mut Session,
     catalog: &Catalog,
     entries: impl Iterator<Item = Entry<'c>>,
 ) -> Vec<Found<'c>> {
+    let entries = entries.collect_vec();
+    let sets = entries.iter().map(|entry| &*entry.library.instruction_set);
+    session.move_to_any_of(catalog, &sets.unique_by(|set| &set.name).collect_vec());
     let (machine, wishes) =
         (session.machine(), Wishes { has_all: false, ..session.options.wishes() });
     let remoteness = |entry: &Entry| {
@@ -61,7 +65,7 @@ fn nearest_to_target<'c>(
         (!catalog.offers(set, machine, &wishes), !set.runs_on(machine))
     };
     let checked = |entry: Entry<'c>| Some((entry, &**entry.builtin(machine, &[]).ok()?));
-    let found = entries.min_set_by_key(remoteness).into_iter().filter_map(checked);
+    let found = entries.into_iter().min_set_by_key(remoteness).into_iter().filter_map(checked);
     // Of two sets that share a name, the one whose features are there is meant.
     let lacks = |builtin: &Builtin| {
         !features(builtin, session.target).iter().all(|it| session.target.has(*it))
@@ -128,8 +132,12 @@ impl<'a, 's> Explanation<'a, 's> {
         let intrinsics = intrinsics(builtin, session.target);
         let intrinsics = intrinsics.into_iter().unique_by(|intrinsic| intrinsic.name()).collect();
         let source = sample(entry, builtin, session.machine());
+        // The features also decide which registers pass a wide vector.
+        let inferred = features(builtin, session.target).into_iter();
+        let inferred = inferred.filter(|_| session.options.infers_features());
+        let target = inferred.fold(session.target, Target::with_feature);
         let compile =
-            |product| session.compile_sample(catalog, &source, product).map_err(|e| e.text);
+            |product| session.compile_sample(catalog, target, &source, product).map_err(|e| e.text);
         let code = compile(Product::Ir)
             .and_then(|ir| Ok([function_ir(&ir), instructions(&compile(Product::Assembly)?)]));
         Self { session, entry, builtin, intrinsics, code }

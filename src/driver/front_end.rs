@@ -139,7 +139,7 @@ impl Session<'_> {
         &mut self,
         source: &Source,
         catalog: &Catalog,
-        stage: impl FnOnce(preprocess::Input, &mut Self) -> Option<Preprocessed<T>>,
+        stage: impl Fn(preprocess::Input, &mut Self) -> Option<Preprocessed<T>>,
     ) -> Outcome<T> {
         let language = source.language.for_preprocessor().unwrap_or_default();
         let forced_includes = self.require(precompiled::forced_includes(self.options))?;
@@ -154,12 +154,17 @@ impl Session<'_> {
             dialect,
             catalog,
             wishes,
+            missed: None.into(),
         };
         let Source { path, bytes, .. } = source;
         let result =
             stage(preprocess::Input { path, bytes, options: &options, capabilities }, self);
         self.stopwatch.lap("preprocess");
         let Some(Preprocessed { output, dependencies }) = result else {
+            if capabilities.missed.get().is_some_and(|set| self.move_to_home_of(set)) {
+                self.diagnostics = self.options.diagnostics();
+                return self.preprocess(source, catalog, stage);
+            }
             return self.checkpoint().and(Err(Reported));
         };
         self.dependencies.extend(dependencies);

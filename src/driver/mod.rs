@@ -12,6 +12,7 @@ mod depfile;
 mod emit;
 mod explain;
 mod front_end;
+mod home;
 mod input;
 mod instrumentation;
 mod library;

@@ -100,14 +100,15 @@ impl<'a> Session<'a> {
     pub fn compile_sample(
         &self,
         catalog: &Catalog,
+        target: Target,
         text: &str,
         product: Product,
     ) -> Result<String, Message> {
         let (options, mut errors) = (self.options.optimized(), Vec::new());
         let mut collect = |message: Message| errors.extend(message.is_error().then_some(message));
         let source = Source { path: "sample.c".into(), language: Language::C, bytes: text.into() };
-        let bytes = Session::new(&options, self.target, &mut collect)
-            .compile_with(catalog, source, product);
+        let bytes =
+            Session::new(&options, target, &mut collect).compile_with(catalog, source, product);
         let bytes = bytes.map_err(|Reported| errors.swap_remove(0))?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }

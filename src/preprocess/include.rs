@@ -98,6 +98,7 @@ impl Preprocessor<'_> {
             return Ok(());
         }
         let text = name.path.to_string_lossy();
+        self.capabilities.note_missing(&text);
         let libc = self.options.search_path.libc.as_ref();
         let lacks = |libc: &&Libc| {
             name.is_angled
@@ -127,6 +128,9 @@ impl Preprocessor<'_> {
         {
             return Some(format!("write \"{text}\" in quotes to search beside this file"));
         }
+        if text.ends_with("intrin.h") && self.capabilities.withholds("immintrin.h").is_none() {
+            return Some("<immintrin.h> has all of x86's intrinsics".into());
+        }
         let meant = support::nearest(text, Headers::embedded_names());
         Some(match meant.filter(|meant| strsim::osa_distance(meant, text) == 1) {
             Some(meant) => format!("did you mean <{meant}>?"),
@@ -141,7 +145,6 @@ fn unsupported_subject(name: &str) -> Option<&'static str> {
         "arm_sve.h" | "arm_neon_sve_bridge.h" => Some("SVE intrinsics"),
         "arm_sme.h" => Some("SME intrinsics"),
         "arm_mve.h" | "arm_cde.h" => Some("M-profile intrinsics"),
-        _ if name.ends_with("intrin.h") && !name.contains('/') => Some("x86 intrinsics"),
         _ => None,
     }
 }

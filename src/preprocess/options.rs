@@ -105,6 +105,8 @@ pub trait Capabilities {
     fn is_keyword(&self, name: &str) -> bool;
     /// Why one of mcc's own headers is not there for this compilation, and what would help.
     fn withholds(&self, header: &str) -> Option<(String, String)>;
+    /// Learns that the compilation ends for lack of this header.
+    fn note_missing(&self, header: &str);
     /// What the tables of builtins declare for a header.
     fn table_text(&self, header: &str) -> Option<String>;
 }

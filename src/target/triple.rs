@@ -6,7 +6,7 @@ use itertools::Itertools;
 use target_lexicon::{Aarch64Architecture, Architecture, Environment, OperatingSystem};
 
 use super::{
-    Arch, Feature, Target,
+    Arch, Feature, InstructionSet, Target,
     record::{RECORDS, Record},
     select::version_named,
     system::{Version, Versioning},
@@ -41,6 +41,11 @@ impl Triple {
     /// Linux with glibc.
     pub fn usual(arch: Arch) -> Self {
         Self::of(RECORDS.iter().find(|it| it.arch == arch).expect("each architecture has a record"))
+    }
+
+    /// A target that has the set, where its architecture's usual one does not.
+    pub fn special_home_of(set: InstructionSet) -> Option<Self> {
+        Self::read("thumbv8.1m.main-none-eabihf").filter(|_| set == InstructionSet::Mve)
     }
 
     /// The target of output that people read, which is the same on every host.

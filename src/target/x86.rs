@@ -25,7 +25,7 @@ const ENTRIES: &[Entry] = &[
     x86(Ssse3,           &[Sse3])           .announced_as("SSSE3"),
     x86(Sse4_1,          &[Ssse3])          .announced_as("SSE4_1"),
     x86(Sse4_2,          &[Sse4_1])         .announced_as("SSE4_2"),
-    x86(Sse4a,           &[Sse3]),
+    x86(Sse4a,           &[Sse3])           .announced_as("SSE4A"),
     x86(Avx,             &[Sse4_2])         .announced_as("AVX"),
     x86(Avx2,            &[Avx])            .announced_as("AVX2"),
     x86(Fma,             &[Avx])            .announced_as("FMA"),
@@ -60,13 +60,13 @@ const ENTRIES: &[Entry] = &[
     x86(Bmi,             &[])               .announced_as("BMI"),
     x86(Bmi2,            &[])               .announced_as("BMI2"),
     x86(Adx,             &[])               .announced_as("ADX"),
-    extension(Movbe,     &[]),
+    x86(Movbe,           &[])               .announced_as("MOVBE"),
     extension(Cx16,      &[]),
     extension(Sahf,      &[]),
-    x86(Xsave,           &[]),
-    x86(Rdrnd,           &[]),
-    x86(Rdseed,          &[]),
-    x86(Prfchw,          &[]),
+    x86(Xsave,           &[])               .announced_as("XSAVE"),
+    x86(Rdrnd,           &[])               .announced_as("RDRND"),
+    x86(Rdseed,          &[])               .announced_as("RDSEED"),
+    x86(Prfchw,          &[])               .announced_as("PRFCHW"),
 ];
 
 #[rustfmt::skip]

@@ -42,7 +42,15 @@ pub enum Parameter {
 }
 
 pub fn builtins(platform: Platform) -> Outcome<Vec<Builtin>> {
-    let json = mcc().args(["--list-builtins", "--json"]).args(flags(platform)).succeed()?;
+    let mut builtins = listed(&flags(platform))?;
+    let files = ["builtins-tables/neon/", "builtins-tables/system.tbl"];
+    builtins.retain(|builtin| files.iter().any(|file| builtin.row.0.starts_with(file)));
+    Ok(builtins)
+}
+
+/// The builtins of every instruction set that `flags` offer.
+pub fn listed(flags: &[String]) -> Outcome<Vec<Builtin>> {
+    let json = mcc().args(["--list-builtins", "--json"]).args(flags).succeed()?;
     let entries: Vec<Value> = serde_json::from_str(&json)?;
     let builtins = entries.iter().map(Builtin::from_json).collect::<Option<_>>();
     Ok(builtins.ok_or("--list-builtins --json has changed its form")?)

@@ -104,7 +104,7 @@ static int rounding_mode(int trial) {
 
 /* The arguments count as results too, since a store changes them. */
 static uint64_t exercise(const struct call *call, int is_verbose) {
-  static _Alignas(16) uint64_t memory[1 + MOST_ARGUMENTS][SLOT / 8];
+  static _Alignas(64) uint64_t memory[1 + MOST_ARGUMENTS][SLOT / 8];
   char *out = (char *)memory[0], *in = (char *)memory[1];
   int count = strlen(call->elements) - 1;
   uint64_t hash = 1;

@@ -1,3 +1,3 @@
-// ERRORS: -fsyntax-only
+// ERRORS: -fsyntax-only --target=x86_64-linux-gnu
 
-#include <immintrin.h>
+#include <avx2intrin.h>

@@ -94,10 +94,7 @@ pub fn tests() -> Vec<Trial> {
 
 impl Library {
     fn agrees_on(&self, platform: Platform) -> Outcome {
-        // mcc has no SSE headers, so the oracle must take the same scalar paths.
-        let scalar =
-            if platform == Platform::X86_64 { "-U__MMX__ -U__SSE__ -U__SSE2__" } else { "" };
-        let expected = self.output(clang().words(scalar), platform)?;
+        let expected = self.output(&mut clang(), platform)?;
         if platform != Platform::X86_64 {
             self.check_neon_path(&mut mcc(), platform)?;
         }

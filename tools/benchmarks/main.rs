@@ -9,6 +9,7 @@ mod generated_code;
 mod matrix;
 mod portable;
 mod support;
+mod x86_on_arm;
 
 use std::{env, process::ExitCode};
 
@@ -16,12 +17,13 @@ use support::Outcome;
 
 type Benchmark = fn(arguments: &[String]) -> Outcome;
 
-const BENCHMARKS: [(&str, Benchmark); 5] = [
+const BENCHMARKS: [(&str, Benchmark); 6] = [
     ("compile-time", compile_time::run),
     ("generated-code", generated_code::run),
     ("matrix", matrix::run),
     ("matrix-arm", matrix::run_on_arm),
     ("portable", portable::run),
+    ("x86-on-arm", x86_on_arm::run),
 ];
 
 fn main() -> ExitCode {

@@ -3,6 +3,7 @@
 use std::{
     env,
     error::Error,
+    fs,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -29,6 +30,16 @@ pub fn output(command: &mut Command) -> Outcome<String> {
         return Err(format!("{command:?} ended with {}\n{errors}", output.status).into());
     }
     Ok(String::from_utf8(output.stdout)?)
+}
+
+/// Runs a program under qemu. Gives its standard output, and a line for each instruction that ran,
+/// which has its address and ends with its function.
+pub fn trace_on_aarch64(program: &Path) -> Outcome<(String, String)> {
+    let (log, mut qemu) = (program.with_extension("trace"), Command::new("qemu-aarch64"));
+    // The variable for one instruction at a time has two names, by qemu's version.
+    qemu.envs([("QEMU_SINGLESTEP", "1"), ("QEMU_ONE_INSN_PER_TB", "1")]);
+    qemu.args(["-cpu", "max", "-d", "exec,nochain", "-D"]).arg(&log).arg(program);
+    Ok((output(&mut qemu)?, fs::read_to_string(log)?))
 }
 
 pub fn median(mut values: Vec<f64>) -> f64 {

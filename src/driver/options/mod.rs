@@ -308,11 +308,12 @@ impl Options {
         self.is_inspection() && self.selection.march.is_none() && self.selection.mcpu.is_none()
     }
 
-    /// The target before any input is read. Flags for a module of IR may suit only its own.
+    /// The target before any input is read. The flags of an inspection, or of a module of IR, may
+    /// suit only another than the default.
     pub fn first_target(&self) -> Result<Target, Message> {
         let is_ir = |input: &Input| matches!(input, Input::Source(_, Language::Ir));
-        let waits =
-            self.may_change_target() && !self.inputs.is_empty() && self.inputs.iter().all(is_ir);
+        let is_all_ir = !self.inputs.is_empty() && self.inputs.iter().all(is_ir);
+        let waits = self.may_change_target() && (is_all_ir || self.is_inspection());
         let other = || {
             Arch::ALL
                 .into_iter()

@@ -1,16 +1,19 @@
 //! Finds the builtin that would mend a call: a sibling for other types, or a conversion.
 //!
-//! The search goes by signatures, by what bodies do, and by ACLE's habit of ending a name with its
-//! element types. So it serves users' tables too.
+//! The search goes by signatures, by what bodies do, and by Arm's and Intel's habits of ending a
+//! name with its element types. So it serves users' tables too.
 
 use itertools::Itertools;
 
 use super::types::shape_of;
 use crate::{
-    builtins::{self, Builtin, Operation, Parameter, Shape},
+    builtins::{self, Builtin, CType, Operation, Parameter, Shape},
     sema::{Sema, Value},
     types::Type,
 };
+
+/// What marks a change of type among x86's names.
+const INTEL_CONVERSIONS: [&str; 4] = ["_cast", "_cvtps_", "_cvtepi32_ps", "_set1_"];
 
 impl<'t> Sema<'_, 't> {
     /// The builtins that the program can call and whose names pass `filter`, shortest name first.
@@ -70,11 +73,14 @@ impl<'t> Sema<'_, 't> {
         }
         let suffix = format!("_{}", source.element);
         let converts = |builtin: &&Builtin| {
-            builtin.result == builtins::Type::Value(target)
-                && matches!(&builtin.parameters[..], [only] if only.ty == builtins::Type::Value(source))
+            let is = |shape, ty, c: &CType| [ty, c.held].contains(&builtins::Type::Value(shape));
+            is(target, builtin.result, &builtin.c_result)
+                && matches!(&builtin.parameters[..], [only] if is(source, only.ty, &only.c))
         };
-        let candidates =
-            self.callable(|name| name.ends_with(&suffix)).filter(converts).collect_vec();
+        let may_convert = |name: &str| {
+            name.ends_with(&suffix) || INTEL_CONVERSIONS.iter().any(|word| name.contains(word))
+        };
+        let candidates = self.callable(may_convert).filter(converts).collect_vec();
         let doing =
             |effect| candidates.iter().filter(move |builtin| effect_of(builtin) == Some(effect));
         let first = |effect| doing(effect).next().map(|builtin| builtin.name.as_str());
@@ -96,9 +102,8 @@ impl<'t> Sema<'_, 't> {
             first(Effect::KeepsValues).map(|name| format!("to convert each lane, use '{name}'")),
         );
         let parts = doing(Effect::MovesLanes).map(|builtin| &builtin.name).join("' or '");
-        help.extend(
-            (!parts.is_empty()).then(|| format!("to take some of the lanes, use '{parts}'")),
-        );
+        let aim = if to.size() > from.size() { "add lanes" } else { "take some of the lanes" };
+        help.extend((!parts.is_empty()).then(|| format!("to {aim}, use '{parts}'")));
         help
     }
 }
@@ -120,7 +125,8 @@ fn effect_of(builtin: &Builtin) -> Option<Effect> {
             Operation::Infix(..) | Operation::Intrinsic(_) | Operation::Call(..)
         )
     });
-    let names_both = builtin.name.ends_with(&format!("_{}_{}", to.element, from.element));
+    let names_both = builtin.name.ends_with(&format!("_{}_{}", to.element, from.element))
+        || builtin.name.contains("_cvt");
     match body.steps[body.result].operation {
         Operation::Bitcast(_) if !computes => Some(Effect::KeepsBits),
         Operation::Shuffle(..) | Operation::Insert { .. } if !computes => Some(Effect::MovesLanes),
@@ -131,11 +137,14 @@ fn effect_of(builtin: &Builtin) -> Option<Effect> {
     }
 }
 
-/// A name without what tells its siblings apart: element types, `q` for 128 bits, `n` for a scalar.
+/// A name without what tells its siblings apart: element types, the register's size as `q` or in
+/// `mm256`, and `n` for a scalar.
 fn operation_of(name: &str) -> Vec<&str> {
     let is_element = |word: &str| {
         let digits = word.trim_start_matches(char::is_alphabetic);
-        word.len() - digits.len() <= 2 && matches!(digits, "8" | "16" | "32" | "64" | "128")
+        let is_size = matches!(digits, "8" | "16" | "32" | "64" | "128" | "256" | "512");
+        is_size && (word.len() - digits.len() <= 2 || word.starts_with("ep"))
+            || matches!(word, "mm" | "ps" | "pd" | "ph")
     };
     let words = name.split('_').filter(|word| !is_element(word) && *word != "n");
     words.map(|word| word.trim_end_matches('q')).collect()

@@ -38,7 +38,8 @@ impl<'t> Sema<'_, 't> {
     /// Whether an undeclared name lacks only the element type that would make it a builtin's.
     pub(in crate::sema) fn is_builtin_stem(&self, name: Symbol) -> bool {
         let is_builtin = |suffix| !self.table_entries(&format!("{name}_{suffix}")).is_empty();
-        !self.pragmas.builtin_headers.is_empty() && ["s32", "u8", "f32"].into_iter().any(is_builtin)
+        let suffixes = ["s32", "u8", "f32", "epi16", "epi32", "ps", "si128", "si256"];
+        !self.pragmas.builtin_headers.is_empty() && suffixes.into_iter().any(is_builtin)
     }
 
     pub(in crate::sema) fn call_without_suffix<T>(

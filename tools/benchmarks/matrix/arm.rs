@@ -6,7 +6,7 @@ use std::{collections::HashMap, fs, path::Path, process::Command};
 use itertools::Itertools;
 
 use super::kernels::{Form, Kernel, kernel};
-use crate::support::{CLANG, Outcome, mcc, output, source};
+use crate::support::{CLANG, Outcome, mcc, output, source, trace_on_aarch64};
 
 const FLAGS: &str = "--target=aarch64-linux-gnu -march=armv8.6-a -O2 -ffp-contract=fast \
     -fenable-matrix -static -DKERNEL=kernel";
@@ -44,15 +44,12 @@ pub fn run(_arguments: &[String]) -> Outcome {
 
 /// The instructions of one call, in the order in which they run.
 fn trace(mut compiler: Command, kernel: &Kernel, folder: &Path) -> Outcome<Vec<String>> {
-    let (program, log) = (folder.join("program"), folder.join("trace"));
+    let program = folder.join("program");
     compiler.args(FLAGS.split_whitespace()).args(kernel.macros());
     output(
         compiler.args(["matrix/kernel.c", "matrix/once.c"].map(source)).arg("-o").arg(&program),
     )?;
-    let mut qemu = Command::new("qemu-aarch64");
-    // The variable for one instruction at a time has two names, by qemu's version.
-    qemu.envs([("QEMU_SINGLESTEP", "1"), ("QEMU_ONE_INSN_PER_TB", "1")]);
-    output(qemu.args(["-cpu", "max", "-d", "exec,nochain", "-D"]).args([&log, &program]))?;
+    let (_, log) = trace_on_aarch64(&program)?;
 
     let mut disassembler = Command::new("llvm-objdump-22");
     let listing = output(
@@ -63,7 +60,7 @@ fn trace(mut compiler: Command, kernel: &Kernel, folder: &Path) -> Outcome<Vec<S
     let code: HashMap<_, _> =
         lines.filter_map(|(at, text)| Some((address(at)?, text.trim()))).collect();
     let executed = |line: &str| Some(code.get(&address(line.split('/').nth(1)?)?)?.to_string());
-    Ok(fs::read_to_string(log)?.lines().filter_map(executed).collect())
+    Ok(log.lines().filter_map(executed).collect())
 }
 
 fn cycles(trace: &[String], folder: &Path) -> Outcome<u32> {

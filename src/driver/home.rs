@@ -1,0 +1,34 @@
+//! Moves an inspection that names no target to the home of the instruction set that it looks at.
+
+use super::session::Session;
+use crate::{
+    builtins::{self, Catalog, InstructionSet, Wishes},
+    target::Triple,
+};
+
+impl Session<'_> {
+    /// Whether the target changed. It does so only once, and only if the flags suit the home.
+    pub fn move_to_home_of(&mut self, set: &InstructionSet) -> bool {
+        let (options, triple) = (self.options, self.options.default_triple());
+        let may_move = options.is_inspection()
+            && options.may_change_target()
+            && self.target.record() == triple.record;
+        let home = home(set).filter(|home| may_move && home.record != triple.record);
+        home.and_then(|home| options.target(home).ok()).map(|home| self.target = home).is_some()
+    }
+
+    /// Moves to the first of `sets`, unless the target has one of them.
+    pub fn move_to_any_of(&mut self, catalog: &Catalog, sets: &[&InstructionSet]) {
+        let wishes = Wishes { has_all: false, ..self.options.wishes() };
+        if !sets.iter().any(|set| catalog.offers(set, self.machine(), &wishes))
+            && let Some(first) = sets.first()
+        {
+            self.move_to_home_of(first);
+        }
+    }
+}
+
+fn home(set: &InstructionSet) -> Option<Triple> {
+    let usual = || set.native.first().map(|&isa| Triple::usual(builtins::arch(isa)));
+    set.name.parse().ok().and_then(Triple::special_home_of).or_else(usual)
+}
