@@ -3,11 +3,14 @@
 //! `builtins` has already expanded and typed each body, so a step here is one instruction or one
 //! call, and nothing can fail. What only LLVM can judge in a user's table, [`verify`] asks it first.
 
+mod branch;
 mod memory;
 mod operators;
+mod system;
 mod types;
 mod verify;
 
+use branch::Fork;
 use types::{hold_as, shape_type};
 pub use types::{llvm_type, row_type};
 pub use verify::verify;
@@ -86,6 +89,8 @@ struct Frame<'a, 'c> {
     arguments: Vec<Option<Value<'c>>>,
     immediates: Vec<i128>,
     values: Vec<Value<'c>>,
+    /// The branches that are open, outermost first.
+    forks: Vec<Fork<'c>>,
 }
 
 impl Frame<'_, '_> {
@@ -104,10 +109,11 @@ impl<'c> Emitter<'_, 'c> {
         let body = builtin.body(|feature| self.options.target.has(feature));
         let body = body.expect("the builtin is available");
         let running = body.running_steps(&immediates);
-        let mut frame = Frame { body, arguments, immediates, values: Vec::new() };
+        let mut frame =
+            Frame { body, arguments, immediates, values: Vec::new(), forks: Vec::new() };
         let skipped = self.builder.context().int(1).poison();
         for (step, runs) in body.steps.iter().zip(running) {
-            let value = if runs { self.step(step, &frame) } else { skipped };
+            let value = if runs { self.step(step, &mut frame) } else { skipped };
             if value.is_instruction() && value.name().is_empty() {
                 // Of `llvm.aarch64.neon.tbl1.v8i8`, the end says what it does.
                 let own_words = || self.name.splitn(4, '.').last().unwrap_or(self.name);
@@ -118,7 +124,7 @@ impl<'c> Emitter<'_, 'c> {
         frame.values[body.result]
     }
 
-    fn step(&self, step: &Step, frame: &Frame<'_, 'c>) -> Value<'c> {
+    fn step(&self, step: &Step, frame: &mut Frame<'_, 'c>) -> Value<'c> {
         let (builder, context) = (self.builder, self.builder.context());
         let ty = llvm_type(context, step.ty);
         let value = |step: &StepId| frame.values[*step];
@@ -146,6 +152,16 @@ impl<'c> Emitter<'_, 'c> {
                 Some(known) => value(if known != 0 { then } else { otherwise }),
                 None => builder.select(value(condition), value(then), value(otherwise)),
             },
+            Operation::Fork(test) => {
+                let (fork, branch) = Fork::open(builder, value(test));
+                frame.forks.push(fork);
+                branch
+            }
+            Operation::Otherwise => frame.forks.last_mut().expect("one is open").switch(builder),
+            Operation::Join([_, then, otherwise]) => {
+                let results = [then, otherwise].map(value);
+                frame.forks.pop().expect("one is open").close(builder, results)
+            }
             Operation::Convert { value: from, saturate } => {
                 let signs = [frame.is_signed(*from), step.ty.is_signed()];
                 operators::convert(builder, value(from), ty, signs, *saturate)
@@ -192,6 +208,9 @@ impl<'c> Emitter<'_, 'c> {
                 builder.cast(CastOp::IntToPtr, builder.resize(value(from), word, false), ty)
             }
             Operation::Address(pointer) => builder.cast(CastOp::PtrToInt, value(pointer), ty),
+            Operation::Untraced(pointer) => self.untraced(value(pointer)),
+            Operation::ThreadVariable(name, shape) => self.thread_variable(name, *shape),
+            Operation::IsReadable(pointer) => self.is_readable(value(pointer)),
             Operation::Load(access) => self.load(access, ty, frame),
             Operation::Store(access, stored) => self.store(access, value(stored), frame),
             Operation::Intrinsic(intrinsic) => {

@@ -17,6 +17,11 @@ impl ObjectFormat {
         }
     }
 
+    /// A second name in IR for a symbol of C's, which leaves the program free to declare it too.
+    pub fn other_name(self, name: &str) -> String {
+        format!("\u{1}{}{name}", if self == Self::MachO { "_" } else { "" })
+    }
+
     /// Whether a linker can drop an unused symbol only if that has a section to itself.
     pub fn drops_whole_sections(self) -> bool {
         self == Self::Elf

@@ -38,6 +38,8 @@ pub struct System {
     pub format: ObjectFormat,
     /// Whether there is an operating system at all.
     pub is_hosted: bool,
+    /// The function that gives the address of `errno`, where it is hosted.
+    pub errno_function: &'static str,
     pub(super) versioning: Versioning,
     /// The macros that name it, separated by spaces. Each is 1 unless an `=` says otherwise.
     pub(super) macros: &'static str,
@@ -59,6 +61,7 @@ pub const GLIBC: System = System {
     os: OperatingSystem::Linux,
     libc: Libc::Glibc,
     is_hosted: true,
+    errno_function: "__errno_location",
     format: ObjectFormat::Elf,
     versioning: Versioning::None,
     macros: "__ELF__ __gnu_linux__ __linux __linux__ __unix __unix__",
@@ -75,6 +78,7 @@ pub const MUSL: System = System { libc: Libc::Musl, math_sets_errno: false, ..GL
 
 pub const ANDROID: System = System {
     libc: Libc::Bionic,
+    errno_function: "__errno",
     versioning: Versioning::ApiLevel,
     macros: "__ELF__ __ANDROID__ __linux __linux__ __unix __unix__",
     native_threads_since: [29, 0, 0],
@@ -96,6 +100,7 @@ pub const BARE_METAL: System = System {
 pub const MACOS: System = System {
     os: OperatingSystem::MacOSX(None),
     libc: Libc::Apple,
+    errno_function: "__error",
     format: ObjectFormat::MachO,
     versioning: Versioning::Release { name: "macos", macro_name: "MAC_OS_X", earliest: [11, 0, 0] },
     macros: "TARGET_OS_OSX TARGET_OS_IOS=0 TARGET_OS_IPHONE=0 TARGET_OS_EMBEDDED=0",

@@ -1,4 +1,4 @@
-//! A checked body: a straight line of typed steps, each of which is one LLVM instruction or call.
+//! A checked body: a sequence of typed steps, each of which is one LLVM instruction or call.
 
 use std::sync::Arc;
 
@@ -84,6 +84,12 @@ pub enum Operation {
         subtract: bool,
     },
     Select([StepId; 3]),
+    /// The steps up to the matching `Otherwise` run only if this holds, as it usually does.
+    Fork(StepId),
+    /// The steps up to the matching `Join` run only if it does not.
+    Otherwise,
+    /// As `Select`, for the results of the two branches.
+    Join([StepId; 3]),
     /// As a cast in C. A float out of an integer's range saturates, or else gives poison.
     Convert {
         value: StepId,
@@ -117,6 +123,12 @@ pub enum Operation {
     },
     /// From a pointer to an integer, or back.
     Address(StepId),
+    /// The same pointer, from which the optimizer cannot tell the object.
+    Untraced(StepId),
+    /// The address of this thread's copy of a variable that starts as zeros.
+    ThreadVariable(Name, Shape),
+    /// Whether a load from this address would succeed.
+    IsReadable(StepId),
     Load(Access),
     Store(Access, StepId),
     Intrinsic(Intrinsic),

@@ -196,6 +196,7 @@ pub enum Type {
 }
 
 impl Type {
+    pub const BOOL: Self = Self::Value(Shape::scalar(Element::BOOL));
     pub const INT: Self = Self::Value(Shape::scalar(Element { kind: Kind::Signed, bits: 32 }));
     pub const LONG: Self = Self::Value(Shape::scalar(Element { kind: Kind::Signed, bits: 64 }));
     pub const POINTER: Self = Self::Pointer { to: None, is_const: false };

@@ -1,11 +1,11 @@
-//! Checks conditionals and repetitions, neither of which leaves a branch in the code.
+//! Checks conditionals and repetitions. Only `likely(...) ? :` leaves a branch in the code.
 
 use super::{
     super::{
         Result,
         body::{Guard, Operation, StepId},
         constant::Constant,
-        syntax::{Expression, Prefix, Repetition},
+        syntax::{Expression, ExpressionKind, Prefix, Repetition},
         types::{Element, Shape, Type},
     },
     Checker, Located, Operand,
@@ -19,6 +19,9 @@ impl Checker<'_> {
         [condition, then, otherwise]: &[Expression; 3],
         expected: Option<Type>,
     ) -> Result<Operand> {
+        if let Some(test) = self.likely_test(condition)? {
+            return self.fork(test, [then, otherwise], expected);
+        }
         let mut condition = self.expression(condition, None)?;
         let mut choice = None;
         if let Operand::Integer(constant) = &mut condition.operand {
@@ -46,6 +49,44 @@ impl Checker<'_> {
             }
             _ => self.select(&condition, [&then, &otherwise], expected),
         }
+    }
+
+    /// The `test` of `likely(test)`, unless a table has given that name a meaning of its own.
+    fn likely_test(&mut self, condition: &Expression) -> Result<Option<StepId>> {
+        let ExpressionKind::Call(call) = &condition.kind else { return Ok(None) };
+        let (scope, name) = (self.frame.bindings.library, "likely");
+        if call.callee.path.as_word().is_none_or(|word| &**word != name)
+            || scope.definition(name).is_some()
+            || scope.entry(name).is_some()
+        {
+            return Ok(None);
+        }
+        let [test] = &call.arguments[..] else {
+            return condition.place.error("'likely' takes one condition");
+        };
+        let test = self.expression(&test.value, None)?;
+        self.exactly(&test, Type::BOOL).map(Some)
+    }
+
+    fn fork(
+        &mut self,
+        test: StepId,
+        [then, otherwise]: [&Expression; 2],
+        expected: Option<Type>,
+    ) -> Result<Operand> {
+        self.step(Type::Void, Operation::Fork(test));
+        let then = self.expression(then, expected)?;
+        self.step(Type::Void, Operation::Otherwise);
+        let otherwise = self.expression(otherwise, expected)?;
+        let [then, otherwise] = match (&then.operand, &otherwise.operand) {
+            (&Operand::Typed(a), &Operand::Typed(b))
+                if self.steps[a].ty.erased() == self.steps[b].ty.erased() =>
+            {
+                [a, b]
+            }
+            _ => self.alike([&then, &otherwise], expected)?.1,
+        };
+        Ok(self.push(self.steps[then].ty, Operation::Join([test, then, otherwise])))
     }
 
     /// `choice` is the condition, where an immediate settles it for all lanes.

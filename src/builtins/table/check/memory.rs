@@ -1,12 +1,13 @@
-//! Checks the primitives that load and store.
+//! Checks the primitives that load and store, and those that make or test their addresses.
 
 use super::{
     super::{
         Result,
         body::{Access, Manner, Operation, StepId},
+        builtin::is_identifier,
         types::{Element, Shape, Type},
     },
-    Checker, Located,
+    Checker, Located, Operand,
     call::Use,
     primitive::result_shape,
 };
@@ -24,6 +25,23 @@ impl Checker<'_> {
         used.expect(0, count(used, 2))?;
         let (value, shape) = self.shaped(&used.values[1])?;
         Ok((Type::Void, Operation::Store(self.access(used, shape, &used.values[2..])?, value)))
+    }
+
+    pub(super) fn advance(&mut self, used: &Use) -> Result<(Type, Operation)> {
+        let to = Some(result_shape(used, 2)?);
+        let pointer = self.exactly(&used.values[0], Type::POINTER)?;
+        let elements = self.index(&used.values[1])?;
+        Ok((Type::Pointer { to, is_const: false }, Operation::Offset { pointer, elements }))
+    }
+
+    pub(super) fn untraced(&mut self, used: &Use) -> Result<(Type, Operation)> {
+        let pointer = self.only_pointer(used)?;
+        Ok((self.steps[pointer].ty, Operation::Untraced(pointer)))
+    }
+
+    pub(super) fn only_pointer(&mut self, used: &Use) -> Result<StepId> {
+        used.expect(0, 1)?;
+        self.exactly(&used.values[0], Type::POINTER)
     }
 
     /// `rest` are the arguments after the pointer and a store's value.
@@ -74,6 +92,20 @@ impl Checker<'_> {
             Some(bytes) if bytes.is_power_of_two() => Ok(bytes),
             _ => value.place.error("an alignment is a power of two"),
         }
+    }
+}
+
+pub(super) fn thread_variable(used: &Use) -> Result<(Type, Operation)> {
+    let shape = result_shape(used, 1)?;
+    if shape.is_scalable() {
+        return used.place.error(format!("a variable needs a size, which {shape} lacks"));
+    }
+    match &used.values[0].operand {
+        Operand::Word(name) if is_identifier(name) => {
+            let pointer = Type::Pointer { to: Some(shape), is_const: false };
+            Ok((pointer, Operation::ThreadVariable(name.clone(), shape)))
+        }
+        _ => used.values[0].place.error("expected the variable's name in double quotes"),
     }
 }
 

@@ -10,6 +10,7 @@ use super::{
     Checker, Located, Operand,
     call::Use,
     check_lanes,
+    memory::thread_variable,
 };
 
 impl Checker<'_> {
@@ -32,6 +33,10 @@ impl Checker<'_> {
             "multiply_add" | "multiply_subtract" => self.multiply_add(used)?,
             "matrix_product" => self.product(used)?,
             "matrix_transpose" => self.transpose(used)?,
+            "advance" => self.advance(used)?,
+            "untraced" => self.untraced(used)?,
+            "thread_variable" => thread_variable(used)?,
+            "is_readable" => (Type::BOOL, Operation::IsReadable(self.only_pointer(used)?)),
             "load" | "load_acquire" | "load_streaming" | "load_masked" | "load_scattered" => {
                 self.load(used)?
             }

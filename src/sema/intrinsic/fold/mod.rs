@@ -229,9 +229,12 @@ impl Folder {
                     _ => Partial::Unknown,
                 }
             }
-            (Operation::Select([condition, then, otherwise]), _)
-                if let (None, Lane::Known(test)) =
-                    (frame.shape(*condition).lanes, value(condition).lane(0)) =>
+            (
+                Operation::Select([condition, then, otherwise])
+                | Operation::Join([condition, then, otherwise]),
+                _,
+            ) if let (None, Lane::Known(test)) =
+                (frame.shape(*condition).lanes, value(condition).lane(0)) =>
             {
                 value(if test != 0 { then } else { otherwise }).clone()
             }
