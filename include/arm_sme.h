@@ -33,4 +33,12 @@ static __inline__ __attribute__((__always_inline__)) _Bool __arm_has_sme(void)
   return __mcc_sme_state().__flags >> 63;
 }
 
+/* The builtin of this name needs SME. */
+#ifndef __ARM_FEATURE_SME
+static __inline__ __attribute__((__always_inline__)) _Bool __arm_in_streaming_mode(void)
+    __arm_streaming_compatible {
+  return __mcc_sme_state().__flags & 1;
+}
+#endif
+
 #endif

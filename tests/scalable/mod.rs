@@ -1,20 +1,27 @@
 //! SVE's calling convention against clang's, SME's routines in objects, and runs at every length.
 
-use std::process::Command;
+mod later;
+
+use std::{fs::File, process::Command};
 
 use fastrand::Rng;
 use itertools::Itertools;
 
 use crate::harness::{
-    Outcome, Platform, Run, Scratch, Trial, check_same, clang, ensure, mcc, tool, trials,
+    Outcome, Platform, Run, Scratch, Trial, check_same, clang, ensure, mcc, root, tool, trials,
 };
 
 pub fn tests() -> Vec<Trial> {
-    trials![
+    let mut tests = later::tests();
+    tests.extend(trials![
         calls_agree_with_clang_at_128_bits,
         calls_agree_with_clang_at_512_bits,
         only_objects_that_need_routines_have_them,
-    ]
+        emulated_operators_give_the_machines_results,
+        runs_that_agree_pass_on_output_and_status,
+        runs_that_differ_are_told_apart,
+    ]);
+    tests
 }
 
 const SIGNATURES: usize = 40;
@@ -161,4 +168,54 @@ fn only_objects_that_need_routines_have_them() -> Outcome {
         .mcc("--target=aarch64-linux-gnu plain.o first.o second.o own.o indirect.o")
         .succeed()
         .map(drop)
+}
+
+fn emulated_operators_give_the_machines_results() -> Outcome {
+    let scratch = Scratch::new()?;
+    for name in ["operators.c", "fixed-length.c"] {
+        let source = root().join("tests/scalable").join(name);
+        let build = |flags: &str| {
+            scratch
+                .mcc(&format!("-O1 -ffp-contract=off -msve-vector-bits=256 {flags}"))
+                .arg(&source)
+                .succeed()
+        };
+        build("--target=aarch64-linux-gnu -march=armv8.2-a+sve -o native")?;
+        build("--target=x86_64-linux-gnu -msve-portable -o emulated")?;
+        let cpu = "max,sve-default-vector-length=32";
+        let expected = Platform::Aarch64.execute_on(cpu, scratch.join("native")).succeed()?;
+        check_same(&expected, &Platform::X86_64.execute(scratch.join("emulated")).succeed()?)?;
+    }
+    Ok(())
+}
+
+fn runs_that_agree_pass_on_output_and_status() -> Outcome {
+    let scratch = Scratch::new()?;
+    let program = r#"#include <stdio.h>
+        int main(int count, char **words) { printf("%s %c\n", words[1], getchar()); return 3; }"#;
+    scratch.write("echo.c", program)?;
+    let input = File::open(scratch.write("input", "x".repeat(100_000))?)?;
+    let mut run = scratch.mcc("--run -msve-vector-bits=all echo.c -- word");
+    let finished = run.stdin(input).finish()?.require_status(3)?;
+    ensure!(finished.stderr.contains("128, 256, 512, 1024 and 2048 bits"), "{}", finished.stderr);
+    check_same("word x\n", &finished.stdout)
+}
+
+fn runs_that_differ_are_told_apart() -> Outcome {
+    let scratch = Scratch::new()?;
+    let program = r#"#include <arm_sve.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        int main(void) { printf("same\n%d\n", svcntb() < 64); if (svcntb() == 256) abort(); }"#;
+    scratch.write("lengths.c", program)?;
+    let errors = scratch.mcc("--run -msve-vector-bits=all lengths.c").fail()?;
+    let verdicts = [
+        "at 128 and 256 bits: line 2 of the output is \"1\"",
+        "at 512 and 1024 bits: line 2 of the output is \"0\"",
+        "at 2048 bits: signal: 6 (SIGABRT)",
+    ];
+    ensure!(verdicts.iter().all(|verdict| errors.contains(verdict)), "{errors}");
+    let refusal = scratch.mcc("-c -msve-vector-bits=all lengths.c").fail()?;
+    ensure!(refusal.contains("needs --run"), "{refusal}");
+    Ok(())
 }

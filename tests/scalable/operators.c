@@ -20,6 +20,8 @@
 #define FILL(vector, lane) \
   for (int i = 0; i < LANES(vector); i++) vector[i] = lane
 
+char patterns[2][9] = {"\x0f\x35\xff\x00\x81\x42\x24\x18", "\x33\x56\x0f\xf0\x01\x02\x04\x08"};
+
 static void show_bits(svbool_t predicate) {
   unsigned char bytes[32];
   svint8_t any = {};
@@ -70,8 +72,8 @@ int main(void) {
   printf("%d %d %d\n", (a + b)[2], __builtin_reduce_add(a), __builtin_reduce_max(b));
 
   svbool_t p, q;
-  memcpy(&p, "\x0f\x35\xff\x00\x81\x42\x24\x18", LANES(bytes) / 8);
-  memcpy(&q, "\x33\x56\x0f\xf0\x01\x02\x04\x08", LANES(bytes) / 8);
+  memcpy(&p, patterns[0], LANES(bytes) / 8);
+  memcpy(&q, patterns[1], LANES(bytes) / 8);
   show_bits(p & ~q);
   show_bits(p ^ q);
   show_bits(p == q);

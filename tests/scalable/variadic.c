@@ -1,5 +1,6 @@
 // Through `...`, SVE's types go by reference. clang cannot compile this.
 // RUN(aarch64): -march=armv8.2-a+sve
+// RUN(x86_64 aarch64): -msve-portable -msve-vector-bits=512
 // CPU(aarch64): max,sve-default-vector-length=16
 // CPU(aarch64): max,sve-default-vector-length=256
 

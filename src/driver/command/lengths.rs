@@ -46,7 +46,7 @@ pub fn compare(arguments: Vec<OsString>, colour: Option<bool>) -> Result<(), Mes
     printed.map_err(|error| Message::error(format!("cannot write the output: {error}")))?;
     console::log(&first.output.stderr);
     let Some(second) = behaviours.get(1) else {
-        let text = format!("the same output and {} at {}", first.output.status, first.place());
+        let text = format!("at {}: the same output, and {}", first.place(), first.output.status);
         console::show(&Message::new(Severity::Note, text), colour);
         process::exit(first.output.status.code().unwrap_or(1))
     };
