@@ -15,6 +15,16 @@ impl Need {
         tag.parse().ok()
     }
 
+    /// What a function has after its parameters to meet it.
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Streaming => "__arm_streaming",
+            Self::NonStreaming => "",
+            Self::Za => "__arm_inout(\"za\")",
+            Self::Zt0 => "__arm_inout(\"zt0\")",
+        }
+    }
+
     pub fn describe(self) -> &'static str {
         match self {
             Self::Streaming => "streaming mode",

@@ -1,7 +1,5 @@
 //! Carries out a command line: which product each input gives, and where that goes.
 
-mod lengths;
-
 use std::{
     ffi::OsString,
     fs,
@@ -12,6 +10,7 @@ use std::{
 use super::{
     Outcome, Reported, console, explain,
     input::{Input, Language, Source, cannot, is_standard_stream},
+    lengths,
     link::{self, Item},
     options::{self, Options, Query, Stop},
     output::{self, Artifact},

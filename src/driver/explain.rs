@@ -131,7 +131,7 @@ impl<'a, 's> Explanation<'a, 's> {
     fn new(session: &'a Session<'s>, catalog: &Catalog, (entry, builtin): Found<'a>) -> Self {
         let intrinsics = intrinsics(builtin, session.target);
         let intrinsics = intrinsics.into_iter().unique_by(|intrinsic| intrinsic.name()).collect();
-        let source = sample(entry, builtin, session.machine());
+        let source = sample(entry, builtin, session);
         // The features also decide which registers pass a wide vector.
         let inferred = features(builtin, session.target).into_iter();
         let inferred = inferred.filter(|_| session.options.infers_features());
@@ -229,7 +229,8 @@ fn call(builtin: &Builtin) -> String {
 }
 
 /// A C file with one function, which calls the builtin.
-fn sample(entry: Entry, builtin: &Builtin, machine: Machine) -> String {
+fn sample(entry: Entry, builtin: &Builtin, session: &Session) -> String {
+    let machine = session.machine();
     let values = builtin.parameters.iter().filter(|parameter| parameter.immediate.is_none());
     let types = values.clone().map(|parameter| &parameter.c).chain([&builtin.c_result]);
     let mut text = "#include <stddef.h>\n#include <stdint.h>\n".to_owned();
@@ -239,7 +240,9 @@ fn sample(entry: Entry, builtin: &Builtin, machine: Machine) -> String {
     let parameters = parameters.pad_using(1, |_| "void".to_owned()).join(", ");
     let keyword = if builtin.result == Type::Void { "" } else { "return " };
     let head = builtin.c_result.declare(SAMPLE);
-    text + &format!("{head}({parameters}) {{ {keyword}{}; }}\n", call(builtin))
+    let needs = features(builtin, session.target).into_iter().filter_map(Need::of_tag);
+    let modes = needs.map(Need::keyword).join(" ");
+    text + &format!("{head}({parameters}) {modes} {{ {keyword}{}; }}\n", call(builtin))
 }
 
 /// The instructions of the sample function.
@@ -250,7 +253,11 @@ fn function_ir(module: &str) -> Vec<String> {
 }
 
 fn instructions(assembly: &str) -> Vec<String> {
-    let lines = assembly.lines().filter_map(|line| line.strip_prefix('\t'));
+    // SME's support routines may come first.
+    let lines = assembly
+        .lines()
+        .skip_while(|line| !line.contains(SAMPLE))
+        .filter_map(|line| line.strip_prefix('\t'));
     let lines = lines.filter(|line| line.starts_with(|first: char| first.is_ascii_alphabetic()));
     lines.map(|line| line.split_whitespace().join(" ")).collect()
 }

@@ -15,6 +15,7 @@ mod front_end;
 mod home;
 mod input;
 mod instrumentation;
+mod lengths;
 mod library;
 mod link;
 mod lto;

@@ -14,7 +14,7 @@ use std::{
 
 use itertools::Itertools;
 
-use crate::driver::{console, options::words};
+use super::{console, options::words};
 use crate::{
     diagnostics::{Message, Severity},
     dialect::ScalableLength,
