@@ -7,6 +7,8 @@ nop
 #include "missing.h"
 #endif
 __FILE__ ??= /* A comment. */
+#elif defined TRIVIAL
+int main(void) {}
 #elif defined MISTAKES
 typedef float floats __attribute__((vector_size(16)));
 typedef int ints __attribute__((vector_size(16)));
@@ -44,5 +46,12 @@ void frames(void) {
   fill(tag), memcpy(tag, "abc", 4), fill(tag);
 }
 
-int main(void) {}
+int add(_Atomic int *counter) { return ++*counter; }
+struct last { int size, items[2]; };
+long room(struct last *p) { return __builtin_object_size(p->items, 1); }
+
+void hinted(float *to, float *from, int count) {
+#pragma omp simd
+  for (int i = 0; i < count; i++) to[i] = from[i] + 1;
+}
 #endif

@@ -36,7 +36,8 @@ const SCENES: &[&str] = &[
     "-c -x assembler-with-cpp --target=aarch64-linux-gnu",
     "--list-builtins vabd_s8",
     "-c absent.o",
-    "",
+    "-DTRIVIAL",
+    "-O1 -S -emit-llvm -o - -fsanitize=undefined -fsanitize-trap=null -fno-sanitize-recover=shift,bounds,alignment",
 ];
 
 /// A value to try, by the text that stands for it or by the whole spelling.
@@ -44,11 +45,14 @@ const VALUES: &[(&str, &str)] = &[
     ("<arch>", "armv8.2-a+dotprod"),
     ("<bits>", "256"),
     ("<bytes>", "16"),
+    ("<checks>", "undefined"),
     ("<count>", "1"),
     ("<cpu>", "cortex-a76"),
     ("<feature>", "avx2"),
     ("<file>", "extra.h"),
+    ("<filling>", "zero"),
     ("<folder>", "folder"),
+    ("<format>", "zlib"),
     ("<kinds>", "standard"),
     ("<language>", "assembler-with-cpp"),
     ("<level>", "1"),
@@ -57,8 +61,10 @@ const VALUES: &[(&str, &str)] = &[
     ("<name[=body]>", "EXTRA"),
     ("<old=new>", "effects.c=other.c"),
     ("<option>", "-unroll-count=3"),
+    ("<options>", "--defsym=A=1"),
     ("<order>", "row-major"),
     ("<regex>", "lower"),
+    ("<register>", "x18"),
     ("<rows>x<columns>", "2x1"),
     ("<setting>", "ssp-buffer-size=4"),
     ("<stage>", "before-matrix"),
@@ -75,6 +81,9 @@ const VALUES: &[(&str, &str)] = &[
     ("-W<name>", "zero-length-array"),
     ("-fcf-protection=<kind>", "branch"),
     ("-flax-vector-conversions=<kind>", "all"),
+    ("-flto=<kind>", "thin"),
+    ("-fno-sanitize-trap=<checks>", "null"),
+    ("-include-pch <file>", "extra.pch"),
     ("-fno-builtin-<name>", "memcpy"),
     ("-fvisibility=<kind>", "hidden"),
     ("-print-<question>", "libgcc-file-name"),
@@ -126,6 +135,7 @@ fn observe(flags: &str) -> Outcome<Observed> {
     let scratch = Scratch::new()?;
     scratch.write("effects.c", fs::read(root().join("tests/flags/effects.c"))?)?;
     scratch.write("extra.h", "#define EXTRA 1\n")?;
+    scratch.write("extra.pch", "mcc precompiled header\nextra.h\0")?;
     scratch.write("own.tbl", fs::read(root().join("examples/own_builtin.tbl"))?)?;
     for empty in ["folder/empty.h", "absent.o"] {
         scratch.write(empty, "")?;
