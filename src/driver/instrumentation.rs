@@ -69,7 +69,10 @@ impl Session<'_> {
         if sanitizing.has(Sanitizers::ADDRESS) {
             let recovers = sanitizing.recovering.contains(Sanitizers::ADDRESS);
             instrument::check_vector_accesses(&unit.module, recovers);
-            self.run_passes(unit, "asan", recovers.then_some(on("asan-recover")).as_slice())?;
+            let switch = recovers.then_some(on("asan-recover"));
+            instrument::with_lesser_alignments(&unit.module, || {
+                self.run_passes(unit, "asan", switch.as_slice())
+            })?;
         }
         Ok(())
     }

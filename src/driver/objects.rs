@@ -38,7 +38,8 @@ impl Session<'_> {
             (own.is_silent || !options.shows_warnings(), "--no-warn"),
         ];
         arguments.extend(switches.iter().filter(|(is_on, _)| *is_on).map(|(_, it)| it.into()));
-        arguments.push(format!("--dwarf-version={}", debug.dwarf_version.unwrap_or(5)).into());
+        // In DWARF 5 the lines would all be in file 0, which gdb 13 does not show.
+        arguments.push(format!("--dwarf-version={}", debug.dwarf_version.unwrap_or(4)).into());
         arguments.push(joined("--main-file-name=", &source.path));
         arguments.push(joined("--fdebug-compilation-dir=", &debug.directory));
         for (old, new) in &debug.prefix_map {

@@ -2,7 +2,9 @@
 
 mod accesses;
 mod address;
+mod globals;
 mod stack;
 
 pub use address::check_vector_accesses;
+pub use globals::with_lesser_alignments;
 pub use stack::{probe_frame, probe_variable_sizes};

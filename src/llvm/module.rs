@@ -131,7 +131,7 @@ impl<'c> Module<'c> {
         iter::successors(first, |&each| Function::nullable(call!(LLVMGetNextFunction(each))))
     }
 
-    pub(super) fn variables(&self) -> impl Iterator<Item = Global<'c>> + use<'c> {
+    pub fn variables(&self) -> impl Iterator<Item = Global<'c>> + use<'c> {
         let first = Global::nullable(call!(LLVMGetFirstGlobal(self)));
         // SAFETY: only variables are in this list.
         iter::successors(first, |each| Global::nullable(unsafe { LLVMGetNextGlobal(each.0) }))

@@ -16,7 +16,7 @@ impl Target {
             | (Arch::Aarch64, "abi=lp64" | "little-endian")
             | (Arch::Arm, "32" | "abi=aapcs" | "abi=aapcs-linux" | "little-endian")
             | (Arch::Arm, "thumb-interwork" | "fp16-format=ieee") => return Ok(self),
-            (Arch::X86_64, "general-regs-only") => return self.with_extensions("no-mmx+no-sse"),
+            (Arch::X86_64, "general-regs-only") => return Ok(self.without_features(&[Mmx, Sse])),
             (Arch::Aarch64, "general-regs-only") => "nofp",
             (Arch::X86_64, _) => switch,
             (Arch::Arm, "arm") => "no-thumb",

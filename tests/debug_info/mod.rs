@@ -6,6 +6,9 @@ const PROGRAM: &str = include_str!("program.c");
 
 pub fn tests() -> Vec<Trial> {
     trials![
+        no_variable_is_lost,
+        the_printer_shows_rows_and_columns,
+        assembly_files_have_lines,
         gdb_shows_arguments_lanes_and_elements,
         gdb_shows_rows_under_the_row_major_layout,
         dwarf_is_valid_on_every_target,
@@ -99,5 +102,70 @@ fn a_prefix_map_hides_the_folder() -> Outcome {
     let flags = format!("-g '-fdebug-prefix-map={}=/source'", scratch.path().display());
     let dwarf = dump(&scratch, &flags, "--debug-info")?;
     ensure!(dwarf.contains("DW_AT_comp_dir\t(\"/source\")"), "{dwarf}");
+    Ok(())
+}
+
+fn gdb(scratch: &Scratch, commands: &[&str]) -> Outcome<String> {
+    let mut gdb = tool("gdb");
+    gdb.current_dir(scratch.path()).words("-nx -batch a.out");
+    gdb.args(commands.iter().flat_map(|command| ["-ex", command])).succeed()
+}
+
+fn no_variable_is_lost() -> Outcome {
+    let scratch = Scratch::new()?;
+    scratch.write("a.c", include_str!("lengths.c"))?;
+    scratch.mcc("-g a.c").succeed()?;
+    let output = gdb(
+        &scratch,
+        &[
+            "break 13",
+            "run",
+            "output row",
+            "output grid[1]",
+            "output *pointer",
+            "output never",
+            "output unused_global",
+            "output folded",
+            "output large.word[1]",
+        ],
+    )?;
+    ensure!(output.ends_with("{1, 2, 3}{0, 10, 20, 20}{1, 2, 3}9342"), "{output}");
+    // AArch64 passes the struct's address in a register.
+    scratch.mcc("-g -c a.c --target=aarch64-linux-gnu").succeed()?;
+    let dump = tool("llvm-dwarfdump-22").arg("--name=large").arg(scratch.join("a.o")).succeed()?;
+    ensure!(dump.contains("DW_OP_deref)"), "the parameter is not found through the frame:\n{dump}");
+    Ok(())
+}
+
+fn the_printer_shows_rows_and_columns() -> Outcome {
+    let scratch = with_program()?;
+    scratch.mcc("--gdb-printer -o printer.py").succeed()?;
+    let line = 1 + PROGRAM.lines().position(|line| line.ends_with("STOP")).unwrap_or_default();
+    for layout in ["column-major", "row-major"] {
+        scratch.mcc(&format!("-g program.c -fmatrix-memory-layout={layout}")).succeed()?;
+        let output =
+            gdb(&scratch, &["source printer.py", &format!("break {line}"), "run", "print grid"])?;
+        ensure!(output.ends_with("= 2x3 matrix\n  [1 2 3]\n  [4 5 6]\n"), "{layout}: {output}");
+    }
+    Ok(())
+}
+
+fn assembly_files_have_lines() -> Outcome {
+    let scratch = Scratch::new()?;
+    scratch.write(
+        "main.c",
+        "void first(void), second(void);\nint main(void) { first(), second(); }",
+    )?;
+    scratch.write("a.s", ".globl first\nfirst:\n  nop\n  ret\n")?;
+    scratch.write(
+        "b.S",
+        "#include <stdbool.h>\n#define NAME second\n.globl NAME\n\nNAME: nop\n  ret\n",
+    )?;
+    scratch.mcc("-g main.c a.s b.S").succeed()?;
+    let output = gdb(&scratch, &["break *first", "break *second", "run", "continue"])?;
+    ensure!(
+        output.contains("first () at a.s:3") && output.contains("second () at b.S:5"),
+        "{output}"
+    );
     Ok(())
 }

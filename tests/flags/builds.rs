@@ -156,7 +156,7 @@ fn assembler_options_arrive() -> Outcome {
 fn debug_information_is_compressed_or_split() -> Outcome {
     let scratch = Scratch::new()?;
     scratch.write("a.c", "#include <stdio.h>\nFILE file;\nint answer = 42;\nint main(void) {}")?;
-    for (flags, section) in [("-gz", "COMPRESSED"), ("-gsplit-dwarf", ".debug_gnu_pubnames")] {
+    for (flags, section) in [("-gz", "COMPRESSED"), ("-gsplit-dwarf", ".debug_addr")] {
         scratch.mcc(&format!("-g -c a.c {flags}")).succeed()?;
         scratch.mcc(&format!("a.o {flags}")).succeed()?;
         for file in ["a.o", "a.out"] {

@@ -33,9 +33,9 @@ void promised(float *to, float *from, int count) {
 }
 
 // CHECK-LABEL: @shaped(
-// CHECK-COUNT-3: mul nsw <2 x i32>
+// CHECK-COUNT-4: mul nsw <2 x i32>
 void shaped(int *to, int count) {
-#pragma clang loop vectorize_width(2) interleave_count(3)
+#pragma clang loop vectorize_width(2) interleave_count(4)
   for (int i = 0; i < count; i++) to[i] *= to[i];
 }
 #endif

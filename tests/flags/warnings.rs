@@ -54,24 +54,26 @@ fn pedantic_spares_the_headers() -> Outcome {
 
 fn format_security_finds_what_clang_finds() -> Outcome {
     compare("formats.c", "-Werror=format-security")?;
-    compare("formats.c", "-O2 -D_FORTIFY_SOURCE=2")
+    // The C library's macros then hide most of these calls from clang.
+    let fortified = findings(mcc(), "formats.c", "-O2 -D_FORTIFY_SOURCE=2 -Wno-unused-result")?;
+    check_same(&findings(clang(), "formats.c", "")?, &fortified)
 }
 
 /// Requires the same lines, severities and names from both compilers.
 fn compare(file: &str, flags: &str) -> Outcome {
-    let findings = |mut compiler: Command| -> Outcome<String> {
-        compiler.current_dir(root().join("tests/flags")).arg(file).words(flags);
-        let messages =
-            compiler.words("-fsyntax-only -ferror-limit=0 -Wno-gcc-compat").finish()?.stderr;
-        let finding = |message: &str| {
-            let (line, _, severity) =
-                message.strip_prefix(file)?.split(':').skip(1).next_tuple()?;
-            let name = message.rsplit_once("-W").map_or("", |(_, name)| name);
-            (severity != " note").then(|| format!("{line:>3}{severity} {name}\n"))
-        };
-        let found: BTreeSet<String> = messages.lines().filter_map(finding).collect();
-        ensure!(!found.is_empty(), "no findings with {flags}");
-        Ok(format!("{flags}\n{}", found.iter().join("")))
+    check_same(&findings(clang(), file, flags)?, &findings(mcc(), file, flags)?)
+        .map_err(|error| format!("with {flags}: {}", error.message().unwrap_or_default()).into())
+}
+
+fn findings(mut compiler: Command, file: &str, flags: &str) -> Outcome<String> {
+    compiler.current_dir(root().join("tests/flags")).arg(file).words(flags);
+    let messages = compiler.words("-fsyntax-only -ferror-limit=0 -Wno-gcc-compat").finish()?.stderr;
+    let finding = |message: &str| {
+        let (line, _, severity) = message.strip_prefix(file)?.split(':').skip(1).next_tuple()?;
+        let name = message.rsplit_once("-W").map_or("", |(_, name)| name);
+        (severity != " note").then(|| format!("{line:>3}{severity} {name}\n"))
     };
-    check_same(&findings(clang())?, &findings(mcc())?)
+    let found: BTreeSet<String> = messages.lines().filter_map(finding).collect();
+    ensure!(!found.is_empty(), "no findings with {flags}");
+    Ok(found.iter().join(""))
 }

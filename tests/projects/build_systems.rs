@@ -9,7 +9,7 @@ use std::{
 };
 
 use crate::harness::{
-    MCC, Outcome, Run, Scratch, Trial, check_same, ensure, project_files, project_name, tool,
+    MCC, Outcome, Run, Scratch, Trial, check_same, ensure, project_files, project_name, root, tool,
     trials,
 };
 
@@ -17,6 +17,7 @@ pub fn tests() -> Vec<Trial> {
     trials![
         cargo_finds_one_package_to_install,
         meson_builds_in_c17,
+        cmake_precompiles_headers_and_optimizes_at_link_time,
         cmake_builds_through_ccache,
         distcc_compiles_on_loopback
     ]
@@ -24,8 +25,8 @@ pub fn tests() -> Vec<Trial> {
 
 fn copy_of_project() -> Outcome<Scratch> {
     let scratch = Scratch::new()?;
-    for file in project_files("tests/projects/cmake/*") {
-        scratch.write(file.file_name().unwrap_or_default(), fs::read(&file)?)?;
+    for file in project_files("tests/projects/cmake/**/*.*") {
+        scratch.write(file.strip_prefix(root().join("tests/projects/cmake"))?, fs::read(&file)?)?;
     }
     Ok(scratch)
 }
@@ -54,6 +55,20 @@ fn cmake_builds_through_ccache() -> Outcome {
     scratch.write("scale.h", "#define SCALE 2\n")?;
     run("cmake", "--build build")?;
     check_same("140\n", &run("build/main", "")?)
+}
+
+fn cmake_precompiles_headers_and_optimizes_at_link_time() -> Outcome {
+    let scratch = copy_of_project()?;
+    let run = |program: &str, arguments: &str| {
+        tool(program).current_dir(scratch.path()).env("CC", MCC).words(arguments).succeed()
+    };
+    run(
+        "cmake",
+        "-B build -DCMAKE_BUILD_TYPE=Release -DSPEEDY=ON -DCMAKE_C_FLAGS=-mneon-portable",
+    )?;
+    let commands = run("cmake", "--build build --verbose")?;
+    ensure!(commands.contains("-include-pch") && commands.contains("-flto"), "{commands}");
+    check_same("70\n", &run("build/main", "")?)
 }
 
 fn meson_builds_in_c17() -> Outcome {

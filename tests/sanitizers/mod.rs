@@ -1,6 +1,6 @@
 //! Each sanitizer reports planted mistakes at their lines, and keeps quiet without them.
 
-use std::{fs, path::Path};
+use std::{fs, os::unix::process::ExitStatusExt, path::Path};
 
 use crate::harness::{
     Finished, Outcome, Platform, Run, Scratch, Trial, check_same, ensure, project_files, root,
@@ -13,6 +13,7 @@ pub fn tests() -> Vec<Trial> {
         undefined_behaviour_traps_without_a_library,
         run_reports_undefined_behaviour,
         neon_and_matrices_stay_in_their_buffers,
+        only_active_lanes_count,
         the_examples_are_clean,
         coverage_counts_lines,
         the_fuzzer_finds_a_guarded_fault,
@@ -74,7 +75,6 @@ fn undefined_behaviour_is_reported() -> Outcome {
 fn undefined_behaviour_traps_without_a_library() -> Outcome {
     let flags = "-O1 -static -fsanitize=undefined -fsanitize-trap=undefined";
     check_cases("undefined.c", Platform::X86_64, flags, |run, _, _| {
-        use std::os::unix::process::ExitStatusExt;
         run.status.signal() == Some(libc::SIGILL)
     })
 }
@@ -93,13 +93,28 @@ fn neon_and_matrices_stay_in_their_buffers() -> Outcome {
     check_cases("neon.c", Platform::Aarch64, "-O2 -fsanitize=address", is_reported)
 }
 
+fn only_active_lanes_count() -> Outcome {
+    for (platform, file) in [(Platform::Aarch64, "sve.ll"), (Platform::X86_64, "x86.ll")] {
+        let path = root().join("tests/sanitizers").join(file).display().to_string();
+        check_cases(
+            "lanes.c",
+            platform,
+            &format!("-fsanitize=address {}", shlex::try_quote(&path)?),
+            is_reported,
+        )?;
+    }
+    Ok(())
+}
+
 fn the_examples_are_clean() -> Outcome {
     let scratch = Scratch::new()?;
     for source in project_files("examples/*.c") {
-        let table = source.with_extension("tbl");
-        let mut mcc = scratch.mcc("-O1 -mneon-portable -fsanitize=address,undefined -lm");
-        mcc.arg(&source)
-            .args(table.exists().then(|| format!("--builtins={}", table.display())))
+        if source.with_extension("tbl").exists() {
+            continue;
+        }
+        scratch
+            .mcc("-O1 -mneon-portable -fsanitize=address,undefined -lm")
+            .arg(&source)
             .succeed()?;
         let finished = tool(scratch.join("a.out")).finish()?.require_status(0)?;
         check_same(

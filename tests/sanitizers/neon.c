@@ -10,6 +10,7 @@ int main(int count, char **words) {
   volatile int bad = atoi(words[2]);
   // The last 64 bytes of the heap's block, or a float more.
   float *heap = calloc(32, 4), *volatile end = heap + 16 + bad, stack[16] = {0};
+  float *volatile start = global;
   static volatile float sink;
   float32x4x4_t four = vld4q_f32(global);
   matrix m = *(matrix *)global;
@@ -22,7 +23,7 @@ int main(int count, char **words) {
   case 5: vst4q_lane_f32(end + 12, four, 1); break; // WRITE of size
   case 6: four = vld4q_dup_f32(end + 12); break; // heap-buffer-overflow
   case 7: vst4q_f32(stack + bad, four), sink = stack[bad]; break; // stack-buffer-overflow
-  case 8: four = vld4q_f32(global + bad); break; // global-buffer-overflow
+  case 8: four = vld4q_f32(start + bad); break; // global-buffer-overflow
   case 9: m = m * *(matrix *)end; break; // heap-buffer-overflow
   case 10: m = __builtin_matrix_column_major_load(heap + 16, 4, 4, 4 + bad); break; // heap-buffer-overflow
   case 11: __builtin_matrix_column_major_store(m, heap + 16, 4 + bad); break; // WRITE of size

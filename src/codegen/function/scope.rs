@@ -186,6 +186,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     }
 
     fn mark_lifetime(&self, marker: &str, slot: Value<'c>) {
+        // Coverage would count it as a run of its line.
+        let location = self.builder.location();
+        self.builder.set_location(None);
         self.builder.intrinsic(marker, &[slot.ty()], self.context.void(), &[slot]);
+        self.builder.set_location(location);
     }
 }

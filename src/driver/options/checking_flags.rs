@@ -8,7 +8,7 @@ use crate::tree::Sanitizers;
 
 #[rustfmt::skip]
 pub const CHECKING: &[Flag] = &[
-    Flag("-fsanitize=<checks>", "address, undefined, fuzzer, leak or single checks, with commas between",
+    Flag("-fsanitize=<checks>", "Any of address, undefined, fuzzer, leak and single checks",
         Text(enable)),
     Flag("-fno-sanitize=<checks>", "Leave these out",
         Text(|o, list| change(&mut o.code.sanitizing.enabled, list, false))),

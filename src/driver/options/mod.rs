@@ -240,11 +240,9 @@ impl Options {
         let RemarkOptions { passed, missed, saves_record, .. } = &self.remarks;
         self.matrix.remarks = *saves_record || passed.is_some() || missed.is_some();
         let debug = &mut self.code.debug;
-        // The reports of these name the lines of a stack trace.
-        if debug.level == DebugLevel::None
-            && self.code.sanitizing.has(Sanitizers::INLINE.complement())
-        {
-            debug.level = DebugLevel::LineTables;
+        // GCC's libraries find a line for a stack trace only in a function that is described.
+        if self.code.sanitizing.has(Sanitizers::INLINE.complement()) {
+            debug.level = DebugLevel::Full;
         } else if debug.level == DebugLevel::None
             && (self.counts_arcs || self.writes_coverage_notes)
         {

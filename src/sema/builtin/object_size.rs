@@ -237,7 +237,9 @@ fn without_casts(mut pointer: Value) -> Value {
 
 /// Makes the object of type `ty` at the position the closest member.
 fn enter(bounds: Bounds, ty: Type, dialect: &Dialect) -> Bounds {
-    let member = Extent::new(ty.size()).filter(|_| ty.size() > 0);
+    let is_empty =
+        matches!(ty.as_array(), Some((_, Length::Fixed(0)))) && !dialect.may_be_flexible(0);
+    let member = Extent::new(ty.size()).filter(|_| ty.size() > 0 || is_empty);
     let is_open_ended = bounds.is_open_ended
         && last_part(ty).as_array().is_some_and(|(_, length)| match length {
             Length::Fixed(length) => dialect.may_be_flexible(length),

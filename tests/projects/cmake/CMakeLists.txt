@@ -16,3 +16,10 @@ set_target_properties(dot PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden)
 
 add_executable(main main.c)
 target_link_libraries(main dot Threads::Threads)
+
+if(SPEEDY)
+  include(CheckIPOSupported)
+  check_ipo_supported()
+  set_target_properties(main dot PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+  target_precompile_headers(main PRIVATE <stdio.h> dot.h)
+endif()
