@@ -5,6 +5,7 @@
 //! knows the name of an intrinsic.
 
 mod catalog;
+mod effects;
 mod embedded;
 mod machines;
 mod need;

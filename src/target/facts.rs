@@ -84,11 +84,6 @@ impl Target {
         self.arch == Aarch64 && (self.has(Bf16) || self.has(Sve))
     }
 
-    /// Whether the instructions that count leading and trailing zeros count all the bits of a zero.
-    pub fn counts_bits_of_zero(self) -> bool {
-        self.arch != X86_64
-    }
-
     /// The size of the largest object that atomic operations change without a lock.
     pub fn largest_lock_free(self) -> u64 {
         match self.arch {

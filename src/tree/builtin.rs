@@ -19,18 +19,14 @@ pub enum Builtin {
     /// `(list)`
     VaArg,
 
-    /// `(value)`: an integer or a vector of integers; the result has its type.
-    Bits(BitOperation),
-    /// Integers or vectors or matrices of them, all of the result's type.
-    Integer(IntegerFunction),
-    /// Floats or vectors or matrices of them, all of the result's type.
+    /// `(value)`: of a signed integer. It wraps for the least value.
+    Abs,
+    /// Floats, all of the result's type.
     Float(FloatFunction),
     /// `(value)`: whether a float is in one of the classes, as a `_Bool`.
     IsClass(FloatClasses),
     /// `(value)`: the sign bit of a float, as a `_Bool`.
     SignBit,
-    /// `(vector)`
-    Reduce(Reduction),
     /// `()`: how many granules a scalable vector has.
     Granules,
     /// `(mask, then, otherwise)`: for each lane, `then` where the integer mask is negative.
@@ -58,8 +54,6 @@ pub enum Builtin {
     NontemporalLoad,
     /// `(value, pointer)`
     NontemporalStore,
-    /// `(start, end)`
-    ClearCache,
 
     /// `(value, expected)`: two `long`s; yields the first.
     Expect,
@@ -83,17 +77,12 @@ pub enum Builtin {
     /// The length of a variable-length array, unchanged. It should be positive.
     ArrayLength,
     Trap,
-    DebugTrap,
     ReturnAddress {
         level: u32,
     },
     FrameAddress {
         level: u32,
     },
-    /// The rounding mode, as `FLT_ROUNDS` numbers it.
-    RoundingMode,
-    CycleCounter,
-    ThreadPointer,
     /// A system register, by its name or its numbers.
     ReadRegister(Symbol),
     /// `(value)`
@@ -152,32 +141,6 @@ impl SizeKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BitOperation {
-    /// Undefined for zero.
-    LeadingZeros,
-    /// Undefined for zero.
-    TrailingZeros,
-    CountOnes,
-    SwapBytes,
-    Reverse,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum IntegerFunction {
-    /// `(a)`: wraps for the least value.
-    Abs,
-    /// `(a, b)`, as are the next three.
-    Min,
-    Max,
-    SaturatingAdd,
-    SaturatingSubtract,
-    /// `(high, low, count)`: shifts the pair, by the count modulo the width, and yields `high`.
-    FunnelLeft,
-    /// `(high, low, count)`: the same to the right, yielding `low`.
-    FunnelRight,
-}
-
 /// Each is spelled as in `<math.h>`, and sets no `errno`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -234,19 +197,6 @@ bitflags::bitflags! {
         const FINITE = 0x1f8;
         const NEGATIVE = 0x03c;
     }
-}
-
-/// `Min` and `Max` also take floats, and then ignore NaNs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
-#[strum(serialize_all = "lowercase")]
-pub enum Reduction {
-    Add,
-    Mul,
-    And,
-    Or,
-    Xor,
-    Min,
-    Max,
 }
 
 /// `Add`, `Sub`, `Min` and `Max` also take floats.

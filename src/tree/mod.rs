@@ -12,10 +12,7 @@ mod sanitizers;
 mod statement;
 mod walk;
 
-pub use builtin::{
-    AtomicUpdate, BitOperation, Builtin, FloatClasses, FloatFunction, IntegerFunction, Reduction,
-    SizeKind,
-};
+pub use builtin::{AtomicUpdate, Builtin, FloatClasses, FloatFunction, SizeKind};
 pub use constant::{AddressBase, Constant, Initializer, Part};
 pub use expression::{
     BinaryOperator, Call, Callee, Comparison, Expr, ExprKind, Place, PlaceKind, Slot, UnaryOperator,

@@ -49,16 +49,15 @@ impl<'t> Node<'t> {
             ExprKind::Load(place) => place.ty.is_volatile() || place.ty.is_atomic(),
             ExprKind::Call(call) => match call.callee {
                 Callee::Direct(function) => !function.has(GlobalFlags::CONST | GlobalFlags::PURE),
-                Callee::Indirect(_) | Callee::Row(_) => true,
+                Callee::Row(builtin) => !builtin.is_pure_part_of_c(),
+                Callee::Indirect(_) => true,
             },
             ExprKind::Builtin(builtin, _) => !matches!(
                 builtin,
-                Builtin::Bits(_)
-                    | Builtin::Integer(_)
+                Builtin::Abs
                     | Builtin::Float(_)
                     | Builtin::IsClass(_)
                     | Builtin::SignBit
-                    | Builtin::Reduce(_)
                     | Builtin::Select
                     | Builtin::Expect
                     | Builtin::IsConstant

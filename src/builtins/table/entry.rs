@@ -79,7 +79,7 @@ impl<'s> Entry<'s> {
         self.library.family(self.item, Given::new()).is_ok_and(|family| family.is_open)
     }
 
-    /// The members of an open row that have the sizes of these arguments.
+    /// The members of its open row that have its name, and the sizes of these arguments.
     pub fn instances(self, arguments: &[Option<Shape>]) -> Result<Vec<Self>> {
         let mut given = Given::new();
         for (parameter, argument) in self.row().signature.parameters.iter().zip(arguments) {
@@ -94,6 +94,8 @@ impl<'s> Entry<'s> {
             return Ok(Vec::new());
         }
         let members = self.library.family(self.item, given)?.members.iter();
-        Ok(members.map(|member| Self { member, ..self }).collect())
+        let own = self.names()?.short;
+        let is_namesake = |other: &Self| other.names().is_ok_and(|names| names.short == own);
+        Ok(members.map(|member| Self { member, ..self }).filter(is_namesake).collect())
     }
 }

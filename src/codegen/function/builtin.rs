@@ -1,13 +1,10 @@
 //! The builtins that are generic over types. Most are one LLVM intrinsic.
 
-use super::{Address, FunctionEmitter, Operand, arithmetic::by_kind};
+use super::{Address, FunctionEmitter, Operand};
 use crate::{
     llvm::{BinaryOp, IntPredicate, Value},
     support::Symbol,
-    tree::{
-        BinaryOperator, BitOperation, Builtin, Expr, ExprKind, FloatFunction, IntegerFunction,
-        Reduction, SizeKind,
-    },
+    tree::{BinaryOperator, Builtin, Expr, ExprKind, FloatFunction, SizeKind},
     types::Type,
 };
 
@@ -74,12 +71,6 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             Builtin::MatrixStore(layout) => self.strided_store(layout, exactly(operands)),
             _ => {
                 let values = self.values(operands);
-                if let Builtin::Bits(
-                    end @ (BitOperation::LeadingZeros | BitOperation::TrailingZeros),
-                ) = builtin
-                {
-                    self.check_counted_bits(values[0], end == BitOperation::LeadingZeros);
-                }
                 let result = self.simple_builtin(builtin, &values, ty);
                 if builtin == Builtin::Trap {
                     self.diverge();
@@ -111,14 +102,12 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             Builtin::VaStart => on_operand("llvm.va_start", &[]),
             Builtin::VaEnd => on_operand("llvm.va_end", &[]),
             Builtin::VaCopy => on_operand("llvm.va_copy", &[]),
-            Builtin::Bits(operation) => self.bit_operation(operation, values[0], ty),
-            Builtin::Integer(function) => self.integer_function(function, values, ty),
+            Builtin::Abs => on_result("llvm.abs", &[flag(false)]),
             Builtin::Float(function) => self.float_function(function, values),
             Builtin::IsClass(classes) => on_operand("llvm.is.fpclass", &[int(classes.bits())]),
             Builtin::SignBit => {
                 is_negative(builder.bitcast(values[0], context.int(values[0].ty().bits())))
             }
-            Builtin::Reduce(reduction) => on_operand(reduction_intrinsic(reduction, ty), &[]),
             Builtin::Granules => on_result("llvm.vscale", &[]),
             Builtin::Select => builder.select(is_negative(values[0]), values[1], values[2]),
             Builtin::Alloca { align } => {
@@ -130,7 +119,6 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 const DATA_CACHE: u32 = 1;
                 on_operand("llvm.prefetch", &[int(is_write.into()), int(locality), int(DATA_CACHE)])
             }
-            Builtin::ClearCache => plain("llvm.clear_cache", &[]),
             Builtin::Expect if !self.unit.options.optimizes() => values[0],
             Builtin::Expect => on_result("llvm.expect", &[]),
             Builtin::Assume => plain("llvm.assume", &[]),
@@ -151,11 +139,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 )
             }
             Builtin::Trap => plain("llvm.trap", &[]),
-            Builtin::DebugTrap => plain("llvm.debugtrap", &[]),
             Builtin::ReturnAddress { level } => plain("llvm.returnaddress", &[int(level)]),
             Builtin::FrameAddress { level } => on_result("llvm.frameaddress", &[int(level)]),
-            Builtin::RoundingMode => plain("llvm.get.rounding", &[]),
-            Builtin::CycleCounter => plain("llvm.readcyclecounter", &[]),
             Builtin::ReadRegister(name) => builder.intrinsic(
                 "llvm.read_volatile_register",
                 &[result],
@@ -168,46 +153,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 result,
                 &[register(name), values[0]],
             ),
-            Builtin::ThreadPointer => on_result("llvm.thread.pointer", &[]),
             _ => unreachable!("`builtin` takes the others"),
         }
-    }
-
-    fn bit_operation(&self, operation: BitOperation, value: Value<'c>, ty: Type<'t>) -> Value<'c> {
-        // Arm's instructions count all the bits of a zero, and programs rely on it.
-        let zero_is_poison = self.context.const_bool(!self.target.counts_bits_of_zero());
-        let call = |name, arguments: &[_]| self.builder.uniform_intrinsic(name, arguments);
-        match operation {
-            BitOperation::LeadingZeros => call("llvm.ctlz", &[value, zero_is_poison]),
-            BitOperation::TrailingZeros => call("llvm.cttz", &[value, zero_is_poison]),
-            BitOperation::CountOnes => call("llvm.ctpop", &[value]),
-            BitOperation::SwapBytes if ty.element().size() == 1 => value,
-            BitOperation::SwapBytes => call("llvm.bswap", &[value]),
-            BitOperation::Reverse => call("llvm.bitreverse", &[value]),
-        }
-    }
-
-    fn integer_function(
-        &self,
-        function: IntegerFunction,
-        values: &[Value<'c>],
-        ty: Type<'t>,
-    ) -> Value<'c> {
-        let by_sign = |signed, unsigned| by_kind(ty, signed, unsigned, signed);
-        let name = match function {
-            IntegerFunction::Abs if !ty.element().is_signed() => return values[0],
-            IntegerFunction::Abs => {
-                let minimum_is_poison = self.context.const_bool(false);
-                return self.builder.uniform_intrinsic("llvm.abs", &[values[0], minimum_is_poison]);
-            }
-            IntegerFunction::Min => by_sign("llvm.smin", "llvm.umin"),
-            IntegerFunction::Max => by_sign("llvm.smax", "llvm.umax"),
-            IntegerFunction::SaturatingAdd => by_sign("llvm.sadd.sat", "llvm.uadd.sat"),
-            IntegerFunction::SaturatingSubtract => by_sign("llvm.ssub.sat", "llvm.usub.sat"),
-            IntegerFunction::FunnelLeft => "llvm.fshl",
-            IntegerFunction::FunnelRight => "llvm.fshr",
-        };
-        self.builder.uniform_intrinsic(name, values)
     }
 
     fn float_function(&self, function: FloatFunction, values: &[Value<'c>]) -> Value<'c> {
@@ -324,27 +271,5 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         let to = self.pointee(result);
         self.store(wrapped.into(), ty, to);
         overflows
-    }
-}
-
-fn reduction_intrinsic(reduction: Reduction, ty: Type) -> &'static str {
-    match reduction {
-        Reduction::Add => "llvm.vector.reduce.add",
-        Reduction::Mul => "llvm.vector.reduce.mul",
-        Reduction::And => "llvm.vector.reduce.and",
-        Reduction::Or => "llvm.vector.reduce.or",
-        Reduction::Xor => "llvm.vector.reduce.xor",
-        Reduction::Min => by_kind(
-            ty,
-            "llvm.vector.reduce.smin",
-            "llvm.vector.reduce.umin",
-            "llvm.vector.reduce.fmin",
-        ),
-        Reduction::Max => by_kind(
-            ty,
-            "llvm.vector.reduce.smax",
-            "llvm.vector.reduce.umax",
-            "llvm.vector.reduce.fmax",
-        ),
     }
 }

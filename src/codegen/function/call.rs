@@ -125,8 +125,16 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         destination: Option<Address<'c, 't>>,
     ) -> Operand<'c, 't> {
         let (unit, ty) = (self.unit, call.signature.result);
+        // A row sees a matrix column by column, unless it cannot tell.
+        let is_blind = || builtin.bodies.iter().all(|body| body.ignores_lane_order());
+        let layout = if self.layout() == MatrixLayout::RowMajor && is_blind() {
+            self.layout()
+        } else {
+            MatrixLayout::ColumnMajor
+        };
         let arguments: Vec<_> =
-            call.arguments.iter().map(|argument| self.row_argument(argument)).collect();
+            call.arguments.iter().map(|argument| self.row_argument(argument, layout)).collect();
+        self.check_counted_bits(builtin, &arguments);
         let options = rows::Options {
             target: self.target,
             contract: self.float.rules.contraction != Contraction::Off,
@@ -137,7 +145,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         };
         if !lives_in_memory(ty) {
             let result = self.builder.bitcast(result, unit.value_type(ty));
-            return self.laid_out(result, ty, MatrixLayout::ColumnMajor, self.layout()).into();
+            return self.laid_out(result, ty, layout, self.layout()).into();
         }
         let tuple = destination.unwrap_or_else(|| self.temporary(ty));
         for (index, (offset, _)) in (0..).zip(tuple_members(ty)) {
@@ -146,12 +154,12 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         Operand::Memory(tuple)
     }
 
-    fn row_argument(&mut self, argument: &'t Expr<'t>) -> Value<'c> {
+    fn row_argument(&mut self, argument: &'t Expr<'t>, layout: MatrixLayout) -> Value<'c> {
         let tuple = match self.evaluate(argument, None) {
             Operand::Memory(tuple) => tuple,
             operand => {
                 let (value, ty) = (operand.value(), argument.ty);
-                return self.laid_out(value, ty, self.layout(), MatrixLayout::ColumnMajor);
+                return self.laid_out(value, ty, self.layout(), layout);
             }
         };
         let load =

@@ -6,7 +6,7 @@ use crate::{
     sema::{Checked, Sema, Value},
     source::Span,
     tree::{Builtin, ExprKind},
-    types::{IntRank, Qualifiers, TypeKind},
+    types::{Qualifiers, TypeKind},
 };
 
 #[derive(Clone, Copy, strum::EnumString)]
@@ -15,23 +15,17 @@ pub enum Control {
     Assume,
     ClassifyType,
     ConstantP,
-    Debugtrap,
     Expect,
     ExpectWithProbability,
-    ExtractReturnAddr,
     #[strum(serialize = "FILE")]
     File,
-    FltRounds,
     FrameAddress,
     #[strum(serialize = "FUNCTION")]
     Function,
     #[strum(serialize = "LINE")]
     Line,
-    Readcyclecounter,
     ReturnAddress,
-    ThreadPointer,
     Trap,
-    Unpredictable,
     Unreachable,
 }
 
@@ -49,8 +43,6 @@ impl<'t> Sema<'_, 't> {
                     self.typed_arguments(call, [long, long, self.known.double])?;
                 Ok(self.after(expected, value))
             }
-            Control::Unpredictable => Ok(self.typed_arguments(call, [long])?[0]),
-            Control::ExtractReturnAddr => Ok(self.typed_arguments(call, [pointer])?[0]),
             Control::Assume => {
                 let [condition] =
                     self.unevaluated(|sema| sema.typed_arguments(call, [sema.known.bool]))?;
@@ -87,7 +79,7 @@ impl<'t> Sema<'_, 't> {
 
     fn nullary_builtin(&mut self, which: Control, span: Span) -> Value<'t> {
         let location = self.sources.user_location(span);
-        let (builtin, ty) = match which {
+        let builtin = match which {
             Control::Line => return self.integer(location.line, self.known.unsigned, span),
             Control::File => {
                 return self.string_pointer(location.path.as_os_str().as_encoded_bytes(), span);
@@ -98,17 +90,11 @@ impl<'t> Sema<'_, 't> {
                     span,
                 );
             }
-            Control::FltRounds => (Builtin::RoundingMode, self.known.int),
-            Control::Readcyclecounter => {
-                (Builtin::CycleCounter, self.types.int(IntRank::LongLong, false))
-            }
-            Control::ThreadPointer => (Builtin::ThreadPointer, self.known.void_pointer),
-            Control::Debugtrap => (Builtin::DebugTrap, self.known.void),
-            Control::Trap => (Builtin::Trap, self.known.void),
-            _ => (Builtin::Unreachable, self.known.void),
+            Control::Trap => Builtin::Trap,
+            _ => Builtin::Unreachable,
         };
-        self.frame.is_reachable &= !matches!(builtin, Builtin::Trap | Builtin::Unreachable);
-        self.builtin(builtin, &[], ty, span)
+        self.frame.is_reachable = false;
+        self.builtin(builtin, &[], self.known.void, span)
     }
 
     fn string_pointer(&mut self, bytes: &[u8], span: Span) -> Value<'t> {

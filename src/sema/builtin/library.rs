@@ -11,8 +11,8 @@ use crate::{
     syntax::ast::Name,
     target::Abi,
     tree::{
-        Builtin, Constant, ExprKind, FloatFunction, Global, GlobalFlags, IntegerFunction, Linkage,
-        Properties, UnaryOperator,
+        Builtin, Constant, ExprKind, FloatFunction, Global, GlobalFlags, Linkage, Properties,
+        UnaryOperator,
     },
     types::{FloatRank, IntRank, Qualifiers, Signature, Type, TypeKind},
 };
@@ -125,7 +125,7 @@ fn operation(name: &str, abi: &Abi, sets_errno: bool) -> Option<Operation> {
         "memcpy" => Builtin::MemoryCopy,
         "memmove" => Builtin::MemoryMove,
         "memset" => Builtin::MemorySet,
-        "abs" | "labs" | "llabs" => Builtin::Integer(IntegerFunction::Abs),
+        "abs" | "labs" | "llabs" => Builtin::Abs,
         "strlen" => return Some(Operation::StringLength),
         _ => {
             return with_rank(name).find_map(|(stem, _)| match stem {

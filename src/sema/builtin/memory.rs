@@ -18,8 +18,6 @@ pub enum Memory {
     Alloca,
     AllocaWithAlign,
     AssumeAligned,
-    #[strum(serialize = "__clear_cache")]
-    ClearCache,
     DynamicObjectSize,
     IsAligned,
     MemcpyInline,
@@ -54,9 +52,6 @@ impl<'t> Sema<'_, 't> {
                 (Builtin::Alloca { align }, vec![self.typed_argument(bytes, size)?], pointer)
             }
             Memory::AssumeAligned => return self.assume_aligned(call),
-            Memory::ClearCache => {
-                (Builtin::ClearCache, self.typed_arguments(call, [pointer; 2])?.to_vec(), void)
-            }
             Memory::MemcpyInline | Memory::MemsetInline => {
                 let (builtin, source) = match which {
                     Memory::MemcpyInline => (Builtin::InlineCopy, any_pointer),

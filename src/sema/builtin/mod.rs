@@ -1,17 +1,17 @@
-//! The builtins that are generic over types or constants, and so cannot be table rows.
+//! The builtins that need the syntax tree or C's own types, and so cannot be table rows.
 //!
 //! Each family reads its own names. Most builtins reduce to operators or to one [`Builtin`] node.
 //!
 //! [`Builtin`]: crate::tree::Builtin
 
 mod atomic;
-mod bits;
 mod control;
 mod float;
 mod library;
 mod matrix;
 mod memory;
 mod object_size;
+mod overflow;
 mod register;
 mod varargs;
 mod vector;
@@ -23,13 +23,14 @@ use super::{
 use crate::{
     source::Span,
     syntax::ast::{self, Name},
+    tree::BinaryOperator,
     types::Type,
 };
 
 #[derive(Clone, Copy)]
 pub enum Function {
     Atomic(atomic::Atomic),
-    Bits(bits::Bits),
+    Overflow(BinaryOperator),
     Control(control::Control),
     Float(float::Float),
     Matrix(matrix::Matrix),
@@ -61,10 +62,10 @@ pub fn classify(name: &str) -> Option<Function> {
         .or_else(|| name.parse().ok().map(Function::Memory))
         .or_else(|| name.parse().ok().map(Function::Varargs))
         .or_else(|| name.strip_prefix("matrix_")?.parse().ok().map(Function::Matrix))
-        .or_else(|| bits::parse(name).map(Function::Bits))
+        .or_else(|| overflow::parse(name).map(Function::Overflow))
         .or_else(|| float::parse(name).map(Function::Float))
         .or_else(|| register::parse(name).map(Function::Register))
-        .or_else(|| vector::parse(name).map(Function::Vector))
+        .or_else(|| name.parse().ok().map(Function::Vector))
         .or_else(|| library::prototype(name).map(|_| Function::Library))
 }
 
@@ -87,7 +88,7 @@ impl<'t> Sema<'_, 't> {
     pub(super) fn builtin_call(&mut self, function: Function, call: Call) -> Checked<Operand<'t>> {
         let value = match function {
             Function::Atomic(which) => self.atomic_builtin(which, call),
-            Function::Bits(which) => self.bits_builtin(which, call),
+            Function::Overflow(which) => self.overflow_builtin(which, call),
             Function::Control(which) => self.control_builtin(which, call),
             Function::Float(which) => self.float_builtin(which, call),
             Function::Matrix(which) => self.matrix_builtin(which, call),

@@ -97,6 +97,7 @@ impl<'t> Sema<'_, 't> {
             ExprKind::Comma(first, second) if !first.has_side_effects() => {
                 self.static_value(second)
             }
+            ExprKind::Call(call) => self.static_row_value(call),
             ExprKind::Splat(element) => {
                 let lanes = value.ty.as_vector()?.lanes as usize;
                 super::elements(self.arena, vec![self.static_value(element); lanes])

@@ -6,8 +6,7 @@ use super::float;
 use crate::{
     sema::Value,
     target::FloatFormat,
-    tree::{BitOperation, Builtin, Constant, FloatClasses, FloatFunction, IntegerFunction},
-    types::IntType,
+    tree::{Builtin, Constant, FloatClasses, FloatFunction},
 };
 
 pub fn builtin<'t>(builtin: Builtin, operands: &[Value<'t>]) -> Option<Constant<'t>> {
@@ -17,12 +16,8 @@ pub fn builtin<'t>(builtin: Builtin, operands: &[Value<'t>]) -> Option<Constant<
     let truth = |holds: bool| Some(Constant::Int(holds.into()));
     match (builtin, &*known) {
         (Builtin::Expect, &[value, _]) => Some(value),
-        (Builtin::Bits(operation), &[Constant::Int(value)]) => {
-            bits(operation, value, ty.as_int()?).map(Constant::Int)
-        }
-        (Builtin::Integer(function), _) => {
-            let values: Vec<_> = operands.iter().map(|o| o.as_integer()).collect::<Option<_>>()?;
-            integer(function, &values, ty.as_int()?).map(Constant::Int)
+        (Builtin::Abs, &[Constant::Int(value)]) => {
+            Some(Constant::Int(ty.as_int()?.wrap(value.wrapping_abs())))
         }
         (Builtin::IsClass(classes), &[Constant::Float(bits)]) => {
             truth(float::is_in(classes, bits, format()?))
@@ -36,40 +31,6 @@ pub fn builtin<'t>(builtin: Builtin, operands: &[Value<'t>]) -> Option<Constant<
         }
         _ => None,
     }
-}
-
-fn unsigned(value: i128, ty: IntType) -> u128 {
-    IntType { is_signed: false, ..ty }.wrap(value).cast_unsigned()
-}
-
-fn bits(operation: BitOperation, value: i128, ty: IntType) -> Option<i128> {
-    let (value, spare) = (unsigned(value, ty), 128 - ty.bits);
-    let result = match operation {
-        BitOperation::LeadingZeros | BitOperation::TrailingZeros if value == 0 => return None,
-        BitOperation::LeadingZeros => (value.leading_zeros() - spare).into(),
-        BitOperation::TrailingZeros => value.trailing_zeros().into(),
-        BitOperation::CountOnes => value.count_ones().into(),
-        BitOperation::SwapBytes => value.swap_bytes() >> spare,
-        BitOperation::Reverse => value.reverse_bits() >> spare,
-    };
-    Some(ty.wrap(result.cast_signed()))
-}
-
-fn integer(function: IntegerFunction, operands: &[i128], ty: IntType) -> Option<i128> {
-    let funnel = |high: i128, low: i128, left: u32| {
-        let from_low = unsigned(low, ty).unbounded_shr(ty.bits - left);
-        (unsigned(high, ty).unbounded_shl(left) | from_low).cast_signed()
-    };
-    let reduced = |count: i128| (count.cast_unsigned() % u128::from(ty.bits)) as u32;
-    let result = match (function, operands) {
-        (IntegerFunction::Abs, &[value]) => value.wrapping_abs(),
-        (IntegerFunction::FunnelLeft, &[high, low, count]) => funnel(high, low, reduced(count)),
-        (IntegerFunction::FunnelRight, &[high, low, count]) => {
-            funnel(high, low, ty.bits - reduced(count))
-        }
-        _ => return None,
-    };
-    Some(ty.wrap(result))
 }
 
 fn floating(function: FloatFunction, a: u128, b: u128, format: FloatFormat) -> Option<u128> {

@@ -2,6 +2,7 @@
 
 use super::{Operand, Purpose, without_parentheses};
 use crate::{
+    builtins,
     sema::{Checked, Reported, Sema, Value, builtin, scope::Entity},
     source::Span,
     syntax::ast::{self, Name},
@@ -23,7 +24,8 @@ impl<'t> Sema<'_, 't> {
                 let entity = self.scopes.ordinary.get(symbol).map(|binding| binding.entity);
                 // A program may declare a builtin's prototype, and still means the builtin.
                 let is_mere_prototype = matches!(entity, Some(Entity::Global(global)) if global.definition.get().is_none());
-                if entity.is_none() && self.is_table_builtin(symbol) {
+                let is_redeclared = is_mere_prototype && builtins::Builtin::is_part_of_c(&symbol);
+                if (entity.is_none() || is_redeclared) && self.is_table_builtin(symbol) {
                     return self.table_builtin_call(name, arguments, span).map(Operand::Value);
                 }
                 if entity.is_none() && self.is_builtin_stem(symbol) {

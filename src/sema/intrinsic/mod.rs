@@ -62,45 +62,48 @@ impl<'t> Sema<'_, 't> {
                     immediates[argument.position] = self.immediate(argument, wanted)?;
                     self.integer(immediates[argument.position], ty, argument.value.span)
                 }
-                None => self.builtin_argument(argument, ty, &values)?,
+                None => self.builtin_argument(argument, ty, &values, entry.is_open())?,
             });
         }
         let objection = builtin.objection(&immediates).map(|(position, wanted)| {
             let (argument, number) = (arguments[position], immediates[position]);
             (argument.value.span, format!("{} must be {wanted}, not {number}", argument.describe()))
         });
-        let outcome = objection.map_or_else(|| self.fold(builtin, &passed, &immediates, name), Err);
+        let known: Vec<_> = passed.iter().map(|it| Some((*it.as_constant()?, it.ty))).collect();
+        let fault = |fault| (name.span, format!("this call of '{}' {fault}", name.symbol));
+        let fold = || self.fold(builtin, &known, signature.result).map_err(fault);
+        let outcome = objection.map_or_else(fold, Err);
         match outcome {
             Err((span, message)) if self.frame.is_reachable => self.fail(span, message),
-            Ok(bytes) if has_features => {
-                let folded =
-                    bytes.and_then(|it| constant::from_bytes(self.arena, &it, signature.result));
-                Ok(match folded {
-                    Some(value) => self.constant(value, signature.result, span),
-                    None => self.row_call(builtin, signature, &passed, span),
-                })
-            }
+            Ok(Some(value)) if has_features => Ok(self.constant(value, signature.result, span)),
+            Ok(None) if has_features => Ok(self.row_call(builtin, signature, &passed, span)),
             _ => Ok(self.dead_call(builtin, signature, passed, span)),
         }
     }
 
-    /// The bytes of the call's value if it is a constant, or the error if it is poison.
+    /// The value of a builtin's call where a constant is needed, as in a static initializer.
+    pub(super) fn static_row_value(&self, call: &Call<'t>) -> Option<Constant<'t>> {
+        let Callee::Row(builtin) = call.callee else { return None };
+        let known = call.arguments.iter().map(|it| Some((self.static_value(it)?, it.ty)));
+        self.fold(builtin, &known.collect::<Vec<_>>(), call.signature.result).ok()?
+    }
+
+    /// The call's value if it is a constant, or what it does if that gives poison.
     fn fold(
         &self,
         builtin: &Builtin,
-        arguments: &[Value<'t>],
-        immediates: &[i128],
-        name: Name,
-    ) -> Result<Option<Vec<u8>>, (Span, String)> {
-        let bytes = |value: &Value<'t>| constant::to_bytes(*value.as_constant()?, value.ty);
-        let known: Vec<_> = arguments.iter().map(bytes).collect();
-        // An argument that is not a constant is still to be evaluated, used or not.
-        let is_constant = known.iter().all(Option::is_some);
+        arguments: &[Option<(Constant<'t>, Type<'t>)>],
+        result: Type<'t>,
+    ) -> Result<Option<Constant<'t>>, String> {
+        let bytes =
+            arguments.iter().map(|it| it.and_then(|(value, ty)| constant::to_bytes(value, ty)));
+        let number = |it: &Option<_>| if let Some((Constant::Int(n), _)) = *it { n } else { 0 };
+        let (known, immediates): (Vec<_>, Vec<_>) = bytes.zip(arguments.iter().map(number)).unzip();
         let may_round = self.frame.result.is_none() || self.float_environment().is_default();
-        match fold::evaluate(builtin, &known, immediates, self.frame.target, may_round) {
-            Ok(value) => Ok(value.filter(|_| is_constant)),
-            Err(fault) => Err((name.span, format!("this call of '{}' {fault}", name.symbol))),
-        }
+        let value = fold::evaluate(builtin, &known, &immediates, self.frame.target, may_round)?;
+        // An argument that is not a constant is still to be evaluated, used or not.
+        let value = value.filter(|_| known.iter().all(Option::is_some));
+        Ok(value.and_then(|bytes| constant::from_bytes(self.arena, &bytes, result)))
     }
 
     /// A call that cannot be compiled, in code that never runs.
@@ -180,8 +183,17 @@ impl<'t> Sema<'_, 't> {
         argument: Argument<'t>,
         ty: Type<'t>,
         all: &[Value<'t>],
+        is_open: bool,
     ) -> Checked<Value<'t>> {
-        let value = argument.value;
+        let (value, parameters) = (argument.value, &argument.builtin.parameters);
+        // Where the first argument has chosen the type, converting another to it could lose much.
+        let must_agree = is_open && parameters[argument.position].ty == parameters[0].ty;
+        if must_agree && value.ty != ty && value.ty.is_scalar() {
+            let (name, wanted, found) = (argument.callee.symbol, ty.quoted(), value.ty.quoted());
+            let message =
+                format!("'{name}' needs the first argument's type {wanted} here, not {found}");
+            return self.fail(value.span, message);
+        }
         if value.ty == ty || (value.ty.is_scalar() && ty.is_scalar()) {
             return self.assign_to(value, ty, Purpose::Argument);
         }

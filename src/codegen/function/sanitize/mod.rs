@@ -8,6 +8,7 @@ use report::{Check, Fact, Handler};
 
 use super::FunctionEmitter;
 use crate::{
+    builtins::{Body, Builtin},
     llvm::{IntPredicate, Value},
     source::Span,
     tree::{GlobalFlags, Sanitizers},
@@ -26,11 +27,14 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         }
     }
 
-    /// For the operand of `__builtin_clz` or `__builtin_ctz`.
-    pub(super) fn check_counted_bits(&mut self, value: Value<'c>, is_leading: bool) {
+    /// For the operand of a row such as `__builtin_clz`, if it leaves the count of a zero undefined.
+    pub(super) fn check_counted_bits(&mut self, builtin: &Builtin, arguments: &[Value<'c>]) {
         let kind = Sanitizers::BUILTIN;
-        if self.checks(kind) && !self.target.counts_bits_of_zero() && !value.ty().is_vector() {
-            let facts = &[Fact::Constant(self.context.int(8).const_int(is_leading))];
+        if self.checks(kind)
+            && let &[value] = arguments
+            && let Some(count) = builtin.bodies.last().and_then(Body::unguarded_count)
+        {
+            let facts = &[Fact::Constant(self.context.int(8).const_int(count == "llvm.ctlz"))];
             let (handler, span) = (Handler("invalid_builtin", 8), self.span);
             self.check(self.is_zero(value), Check { kind, handler, span, facts, values: &[] });
         }

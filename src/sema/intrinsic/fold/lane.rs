@@ -134,7 +134,16 @@ fn floating(operator: Operator, a: u128, b: u128, format: FloatFormat) -> Option
 
 /// What is known of an intrinsic's result, if it is one that only computes, lane by lane.
 pub fn intrinsic(intrinsic: &Intrinsic, result: Shape, frame: &Frame) -> Option<Partial> {
-    let compute = function(intrinsic.base.strip_prefix("llvm.")?)?;
+    let name = intrinsic.base.strip_prefix("llvm.")?;
+    if let ("minnum" | "maxnum", Some(format)) = (name, float_format(result.element)) {
+        let pick = |x: &[u128]| {
+            let is_less =
+                float::order(ordinary(x[0], format)?, ordinary(x[1], format)?, format)?.is_lt();
+            Some(x[usize::from(is_less != (name == "minnum"))])
+        };
+        return Some(frame.map(result, &intrinsic.arguments, |lanes| Lane::combine(lanes, pick)));
+    }
+    let compute = function(name)?;
     let each = |lanes: &[Lane]| {
         let bits = result.element.bits;
         Lane::combine(lanes, |operands| Some(truncate(compute(operands, bits)?, bits)))
