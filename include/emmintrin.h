@@ -10,13 +10,7 @@
 #define _MM_DENORMALS_ZERO_OFF 0x0000U
 #define _MM_DENORMALS_ZERO_ON 0x0040U
 #define _MM_DENORMALS_ZERO_MASK 0x0040U
-#ifdef __x86_64__
 #define _MM_GET_DENORMALS_ZERO_MODE() (_mm_getcsr() & _MM_DENORMALS_ZERO_MASK)
 #define _MM_SET_DENORMALS_ZERO_MODE(mode) __mcc_set_csr_field(_MM_DENORMALS_ZERO_MASK, mode)
-#else
-/* AArch64 has one switch for subnormal operands and results. */
-#define _MM_GET_DENORMALS_ZERO_MODE() (_MM_GET_FLUSH_ZERO_MODE() >> 9)
-#define _MM_SET_DENORMALS_ZERO_MODE(mode) _MM_SET_FLUSH_ZERO_MODE((mode) << 9)
-#endif
 
 #endif

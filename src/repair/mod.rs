@@ -12,7 +12,7 @@ mod strict;
 
 pub use flushing::hide;
 use flushing::is_hidden;
-pub use strict::{constrain, constrain_again, pin_inlined};
+pub use strict::{constrain, constrain_again, pin_inlined, uses_environment};
 
 use crate::{
     llvm::{Builder, Module, Type, TypeKind, Value},

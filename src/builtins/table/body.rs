@@ -21,6 +21,8 @@ pub struct Body {
     pub size: usize,
     /// The length of its longest chain of calls to builtins.
     pub height: usize,
+    /// Whether it was written for machines that lack the instruction.
+    pub is_stand_in: bool,
 }
 
 impl Body {

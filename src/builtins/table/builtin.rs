@@ -6,7 +6,13 @@ use std::{
     sync::Arc,
 };
 
-use super::{body::Body, constant::Constant, declared::CType, syntax::Name, types::Type};
+use super::{
+    body::{Body, Operation, Step},
+    constant::Constant,
+    declared::CType,
+    syntax::Name,
+    types::Type,
+};
 
 #[derive(Debug)]
 pub struct Prototype {
@@ -104,6 +110,12 @@ impl Prototype {
 impl Builtin {
     pub fn is_available(&self) -> bool {
         !self.bodies.is_empty()
+    }
+
+    /// Whether other instructions stand in for its own, or for those of a builtin that it calls.
+    pub fn is_imitation(&self) -> bool {
+        let calls_one = |step: &Step| matches!(&step.operation, Operation::Call(callee, _) if callee.is_imitation());
+        self.bodies.iter().any(|body| body.is_stand_in || body.steps.iter().any(calls_one))
     }
 
     /// The first body whose features are all there, or else the last, which asks for least.

@@ -90,8 +90,9 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 self.statement_expression(block, value, destination)
             }
             ExprKind::Call(call) => match call.callee {
-                Callee::Row(row) => self
-                    .tracing_row(&row.name, expression.span, |this| this.call(call, destination)),
+                Callee::Row(row) => {
+                    self.tracing_row(row, expression.span, |this| this.call(call, destination))
+                }
                 _ => self.call(call, destination),
             },
             ExprKind::Builtin(builtin, operands) => self.builtin(builtin, operands, ty),

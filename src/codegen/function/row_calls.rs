@@ -4,10 +4,12 @@ use std::iter;
 
 use super::{FunctionEmitter, Operand};
 use crate::{
+    builtins::Builtin,
     codegen::sites::IntrinsicSite,
     diagnostics::{Diagnostic, Kind, Warning},
     dialect::Exceptions,
     llvm::Value,
+    repair,
     source::Span,
     support::Symbol,
     target::InstructionSet,
@@ -24,7 +26,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     /// Lets `emit` call the builtin `row`, and notes where its intrinsics came from.
     pub(super) fn tracing_row(
         &mut self,
-        row: &str,
+        row: &Builtin,
         span: Span,
         emit: impl FnOnce(&mut Self) -> Operand<'c, 't>,
     ) -> Operand<'c, 't> {
@@ -38,15 +40,18 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             let Some(&(_, set)) = FAMILIES.iter().find(|(start, _)| name.starts_with(start)) else {
                 continue;
             };
-            let row = Symbol::new(row);
+            let row = Symbol::new(&row.name);
             let bits = call.arguments().map(|it| it.ty().bits()).max().unwrap_or(0);
             let site =
                 IntrinsicSite { intrinsic: name, bits, row, function: self.global.symbol(), span };
             self.unit.sites.borrow_mut().intrinsics.push(site);
             is_imitated |= !self.target.is_home_of(set) && computes_with_floats(call);
         }
-        if is_imitated && self.float.rules.environment.exceptions != Exceptions::Ignore {
-            self.refuse_exceptions(row, span);
+        let computes = || iter::successors(first, |it| it.next()).any(repair::uses_environment);
+        if self.float.rules.environment.exceptions != Exceptions::Ignore
+            && (is_imitated || row.is_imitation() && computes())
+        {
+            self.refuse_exceptions(&row.name, span);
         }
         result
     }

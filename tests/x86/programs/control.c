@@ -36,6 +36,7 @@ static void control(void) {
   }
 
   _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+  printf("results only %x\n", _mm_getcsr() & 0x8040);
   _MM_SET_DENORMALS_ZERO_MODE(_MM_DENORMALS_ZERO_ON);
   printf("flush %x %x %a\n", _MM_GET_FLUSH_ZERO_MODE(), _MM_GET_DENORMALS_ZERO_MODE(), product(tiny, 1e-10f));
   _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_OFF);

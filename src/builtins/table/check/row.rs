@@ -11,7 +11,7 @@ use super::{
         entry::Entry,
         layer::{self, Layer},
         machine::{InstructionSet, Machine},
-        syntax::{self, Name, Tag},
+        syntax::{self, Mark, Name, Tag},
         types::{Shape, Type},
     },
     Checker, Frame, Located, Operand, Stage,
@@ -59,7 +59,11 @@ fn add_bodies(
         let checked = checker.body(&builtin.parameters, &stages, features)?;
         builtin.unsupported = checker.unsupported;
         let is_final = checked.is_some() && own_tags().next().is_none();
-        builtin.bodies.extend(checked);
+        let own_marks = [Mark::Portable, Mark::Isa(machine.isa)].map(Some);
+        let is_stand_in = !set.is_native(machine)
+            && !set.native.is_empty()
+            && chain.iter().any(|(_, body)| own_marks.contains(&body.mark));
+        builtin.bodies.extend(checked.map(|body| Body { is_stand_in, ..body }));
         if is_final {
             break;
         }
@@ -127,7 +131,8 @@ impl<'s> Checker<'s> {
         self.frame.inner = stages;
         let Operand::Typed(result) = self.inner(self.row)? else { unreachable!("it has a type") };
         let (steps, size, height) = (mem::take(&mut self.steps), self.size, self.height);
-        Ok((!self.is_absent).then_some(Body { features, steps, result, size, height }))
+        let body = Body { features, steps, result, size, height, is_stand_in: false };
+        Ok((!self.is_absent).then_some(body))
     }
 
     /// Evaluates the next layer's body, which sees every value that has been named so far.
