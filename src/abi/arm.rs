@@ -19,18 +19,36 @@ const MOST_WORDWISE_BYTES: u64 = 64;
 pub struct Convention {
     uses_vfp: bool,
     has_half_vectors: bool,
+    has_neon: bool,
+    passes_odd_vectors: bool,
 }
 
 impl Convention {
     pub fn new(target: Target, is_variadic: bool) -> Self {
         let uses_vfp = !is_variadic && target.abi().convention == target::Convention::AapcsVfp;
-        Self { uses_vfp, has_half_vectors: target.has(Feature::Fullfp16) }
+        Self {
+            has_neon: target.has(Feature::Neon),
+            passes_odd_vectors: target.abi().passes_odd_vectors,
+            uses_vfp,
+            has_half_vectors: target.has(Feature::Fullfp16),
+        }
     }
 
-    pub fn argument(&self, ty: Type) -> Passing {
+    pub fn argument(&self, ty: Type, is_named: bool) -> Passing {
         if let Some(vector) = ty.as_vector() {
-            let is_native = vector.lanes.is_power_of_two() && self.has_lanes(vector);
-            return if is_native && ty.size() > 4 { Passing::Direct } else { as_integers(ty) };
+            let is_usual = match self.passes_odd_vectors {
+                true => vector.lanes.is_power_of_two() || vector.lanes == 3,
+                false => vector.lanes.is_power_of_two() && ty.size() > 4,
+            };
+            return match ty.size() {
+                _ if !is_usual || !self.has_lanes(vector) => as_integers(ty),
+                // LLVM would give narrow lanes more room than `va_arg` expects.
+                bytes @ 8.. if !is_named && !self.has_neon => {
+                    Unit::Int { bytes: 8 }.repeated(bytes / 8, None)
+                }
+                ..=4 if !is_named => as_integers(ty),
+                _ => Passing::Direct,
+            };
         }
         self.scalar_or_homogeneous(ty).unwrap_or_else(|| {
             let align = member_align(ty).clamp(4, 8);

@@ -149,7 +149,7 @@ impl Walk {
             _ if is_emulated(ty) => Passing::Reference,
             Self::Aarch64(taken) => taken.argument(ty, is_named, aarch64::argument),
             Self::Darwin(taken) => taken.argument(ty, is_named, darwin::argument),
-            Self::Arm(convention) => convention.argument(ty),
+            Self::Arm(convention) => convention.argument(ty, is_named),
             Self::X86_64(convention) => convention.argument(ty, is_named),
         }
     }

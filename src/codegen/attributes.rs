@@ -248,7 +248,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         global.properties.get().target.copied().unwrap_or(self.input.target)
     }
 
-    fn back_end_attributes(&self, target: Target) -> Vec<Attribute<'c>> {
+    pub(super) fn back_end_attributes(&self, target: Target) -> Vec<Attribute<'c>> {
         let (features, fast_math) =
             (target.llvm_features() + &self.options.extra_features, self.options.fast_math);
         let when = |flag| fast_math.contains(flag).then_some("true");

@@ -12,6 +12,7 @@ mod forbidden;
 mod function;
 mod globals;
 mod options;
+mod probe;
 mod protection;
 mod protocol;
 mod sites;

@@ -72,12 +72,13 @@ impl Abilities<'_> {
 impl Capabilities for Abilities<'_> {
     fn has_builtin(&self, name: &str) -> bool {
         sema::has_builtin(name)
+            && (self.target.detects_features() || !name.starts_with("__builtin_cpu_"))
             || name.starts_with("__builtin_") && self.is_keyword(name)
             || self.catalog.find_anywhere(name).any(|entry| self.can_call(entry))
     }
 
     fn has_attribute(&self, name: &str) -> bool {
-        sema::has_attribute(name)
+        sema::has_attribute(name) && (self.target.detects_features() || !name.contains("target_"))
     }
 
     fn c_attribute_version(&self, scope: Option<&str>, name: &str) -> u32 {

@@ -74,6 +74,8 @@ pub struct Abi {
     pub unnamed_bit_fields_align: bool,
     /// Whether objects say how small an enum may be, so that linkers can warn of a mixture.
     pub records_enum_size: bool,
+    /// Whether a vector of three lanes, or of at most four bytes, travels as a vector.
+    pub passes_odd_vectors: bool,
     pub va_list: VaList,
 }
 
@@ -98,6 +100,7 @@ pub const AAPCS64: Abi = Abi {
     array_alignment: 1,
     unnamed_bit_fields_align: true,
     records_enum_size: false,
+    passes_odd_vectors: false,
     va_list: VaList::Struct(
         "__va_list",
         &[
@@ -136,7 +139,8 @@ pub const AAPCS: Abi = Abi {
 
 pub const AAPCS_VFP: Abi = Abi { convention: Convention::AapcsVfp, ..AAPCS };
 
-pub const AAPCS_ANDROID: Abi = Abi { attribute_alignment: 16, vector_alignment: u64::MAX, ..AAPCS };
+pub const AAPCS_ANDROID: Abi =
+    Abi { passes_odd_vectors: true, attribute_alignment: 16, vector_alignment: u64::MAX, ..AAPCS };
 
 pub const SYSTEM_V: Abi = Abi {
     convention: Convention::SystemV,
@@ -151,6 +155,7 @@ pub const SYSTEM_V: Abi = Abi {
     array_alignment: 16,
     unnamed_bit_fields_align: false,
     records_enum_size: false,
+    passes_odd_vectors: false,
     va_list: VaList::Array(
         "__va_list_tag",
         &[

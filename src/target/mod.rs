@@ -17,6 +17,7 @@ mod family;
 mod feature;
 mod macros;
 mod object;
+mod probe;
 mod protection;
 mod record;
 mod registers;
@@ -38,6 +39,7 @@ pub use macros::{
     CLANG_VERSION, MacroOptions, PositionIndependence, StackProtector, predefined_macros,
 };
 pub use object::ObjectFormat;
+pub use probe::{Question, Source, Test, Version};
 pub use protection::{ControlFlow, StackProbe};
 pub use record::{RECORDS, Record};
 pub use select::{Host, Selection};

@@ -6,6 +6,7 @@
 use strum::{EnumString, IntoStaticStr};
 
 use super::BinaryOperator;
+use crate::target::Question;
 use crate::{dialect::MatrixLayout, support::Symbol};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +74,8 @@ pub enum Builtin {
     InlineSet,
     /// `(function)`, which is not evaluated: marks a call of one with a [`super::Complaint`].
     ForbiddenCall,
+    /// Yields a `_Bool`.
+    AskMachine(Question),
     Unreachable,
     /// The length of a variable-length array, unchanged. It should be positive.
     ArrayLength,

@@ -207,6 +207,7 @@ pub struct Body<'t> {
     /// Every local and label has an id below these.
     pub local_count: u32,
     pub label_count: u32,
+    pub takes_label_addresses: bool,
     pub contracts: Option<bool>,
 }
 

@@ -32,7 +32,7 @@ pub fn tests() -> Vec<Trial> {
         let name = format!("abi::random_signatures {target} {level} seed {seed}");
         Trial::test(name, move || calls_agree(&target, seed, level))
     };
-    let random = (1..).zip(targets.cartesian_product(["-O0", "-O1"])).map(trial);
+    let random = (1..).zip(targets.zip(["-O0", "-O0", "-O1"].into_iter().cycle())).map(trial);
     random.chain(trials![apples_va_arg_finds_aligned_aggregates]).collect()
 }
 

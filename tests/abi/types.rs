@@ -33,6 +33,8 @@ pub struct Generator {
     /// For Apple, clang's own callers and callees disagree on where an aggregate of floats or
     /// vectors that is aligned to 16 stands after `...`.
     is_apple: bool,
+    /// On AArch32 they disagree on a short vector after `...`, and without NEON on any.
+    widens_lanes: bool,
     pub random: Rng,
     pub definitions: String,
     count: usize,
@@ -51,7 +53,14 @@ fn value_macro(scalar: &str) -> &'static str {
 impl Generator {
     pub fn new(target: &str, random: Rng) -> Self {
         let (has_int128, is_apple) = (target.contains("64"), target.contains("apple"));
-        Self { has_int128, is_apple, random, definitions: String::new(), count: 0 }
+        Self {
+            widens_lanes: !has_int128 && !target.contains("neon"),
+            has_int128,
+            is_apple,
+            random,
+            definitions: String::new(),
+            count: 0,
+        }
     }
 
     pub fn any(&mut self, depth: u32) -> CType {
@@ -110,12 +119,21 @@ impl Generator {
         let (element, size) = self.pick(&LANES);
         let bytes = self.pick(&[4, 8, 8, 16, 16, 32]).max(size);
         let leaves = (0..bytes / size).map(|lane| (format!("[{lane}]"), value_macro(element)));
-        self.define(element, &format!("__attribute__((vector_size({bytes})))"), leaves.collect())
+        let ty = self.define(
+            element,
+            &format!("__attribute__((vector_size({bytes})))"),
+            leaves.collect(),
+        );
+        CType { is_variadic: !self.widens_lanes, ..ty }
     }
 
     fn matrix(&mut self) -> CType {
-        let ((element, _), rows, columns) =
+        let ((element, size), rows, mut columns) =
             (self.pick(&LANES), self.random.u8(1..5), self.random.u8(1..5));
+        // clang's callee misreads a matrix of four bytes from AArch32's stack.
+        if !self.has_int128 && size * usize::from(rows * columns) == 4 {
+            columns += 1;
+        }
         let cells = (0..rows).cartesian_product(0..columns);
         let leaves =
             cells.map(|(row, column)| (format!("[{row}][{column}]"), value_macro(element)));

@@ -1,5 +1,6 @@
 //! Targets, CPUs and features mean what they mean to clang, and programs for them link and run.
 
+mod dispatch;
 mod features;
 mod macros;
 mod objects;
@@ -13,7 +14,14 @@ pub use programs::{link_for_board, run_on_board};
 use crate::harness::{Outcome, Run, Trial, clang, ensure, mcc};
 
 pub fn tests() -> Vec<Trial> {
-    let suites = [macros::tests, features::tests, objects::tests, programs::tests, triples::tests];
+    let suites = [
+        macros::tests,
+        features::tests,
+        dispatch::tests,
+        objects::tests,
+        programs::tests,
+        triples::tests,
+    ];
     suites.into_iter().flat_map(|suite| suite()).collect()
 }
 

@@ -99,6 +99,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         };
         let is_negative = |it: Value<'c>| builder.compare(IntPredicate::Slt, it, it.ty().zero());
         match builtin {
+            Builtin::AskMachine(question) => {
+                let answer = self.unit.answer_to(question);
+                builder.call_indirect(answer.ty(), answer.as_value(), &[])
+            }
             Builtin::VaStart => on_operand("llvm.va_start", &[]),
             Builtin::VaEnd => on_operand("llvm.va_end", &[]),
             Builtin::VaCopy => on_operand("llvm.va_copy", &[]),

@@ -7,6 +7,7 @@ use crate::{
     abi::{Passing, Piece, Transfer},
     codegen::types::lives_in_memory,
     llvm::{Slot, Value},
+    target::Feature,
     tree::{Expr, GlobalFlags, Local},
     types::{Qualifiers, Type},
 };
@@ -151,10 +152,12 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             .name
             .filter(|_| self.unit.options.names_values)
             .map(|name| format!("{name}.slot"));
-        // LLVM gives each element a word on AArch32's stack, and would take the first of them for
-        // the whole parameter if that were the slot's size.
-        let is_mistaken = ty.as_matrix().is_some() && ty.size() == 4;
-        let storage = if is_mistaken { self.unit.padding(8) } else { self.unit.memory_type(ty) };
+        // On AArch32's stack LLVM widens narrow lanes: each to a word, or under MVE a short vector
+        // to 16 bytes. It would take the first part for the whole, if that were the slot's size.
+        let is_mistaken = ty.as_matrix().is_some() && ty.size() == 4
+            || ty.as_record().is_some() && ty.size() == 16 && self.target.has(Feature::Mve);
+        let storage =
+            if is_mistaken { self.unit.padding(2 * ty.size()) } else { self.unit.memory_type(ty) };
         let slot = self.stack_slot(storage, local.align(), &name.unwrap_or_default());
         self.locals[local.id as usize] = Some(slot);
         let address = Address::raw(slot, local.align());

@@ -8,6 +8,7 @@ mod atomic;
 mod control;
 mod float;
 mod library;
+mod machine;
 mod matrix;
 mod memory;
 mod object_size;
@@ -33,6 +34,7 @@ pub enum Function {
     Overflow(BinaryOperator),
     Control(control::Control),
     Float(float::Float),
+    Machine(machine::Machine),
     Matrix(matrix::Matrix),
     Memory(memory::Memory),
     Register(register::Register),
@@ -61,6 +63,7 @@ pub fn classify(name: &str) -> Option<Function> {
         .or_else(|| name.parse().ok().map(Function::Control))
         .or_else(|| name.parse().ok().map(Function::Memory))
         .or_else(|| name.parse().ok().map(Function::Varargs))
+        .or_else(|| name.strip_prefix("cpu_")?.parse().ok().map(Function::Machine))
         .or_else(|| name.strip_prefix("matrix_")?.parse().ok().map(Function::Matrix))
         .or_else(|| overflow::parse(name).map(Function::Overflow))
         .or_else(|| float::parse(name).map(Function::Float))
@@ -91,6 +94,7 @@ impl<'t> Sema<'_, 't> {
             Function::Overflow(which) => self.overflow_builtin(which, call),
             Function::Control(which) => self.control_builtin(which, call),
             Function::Float(which) => self.float_builtin(which, call),
+            Function::Machine(which) => self.machine_builtin(which, call),
             Function::Matrix(which) => self.matrix_builtin(which, call),
             Function::Memory(which) => self.memory_builtin(which, call),
             Function::Register(which) => self.register_builtin(which, call),

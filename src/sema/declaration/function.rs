@@ -36,19 +36,15 @@ impl<'t> Sema<'_, 't> {
         if let Some(signature) = declared.ty.as_function() {
             self.check_allocation(&attributes.contract, signature, name.span)?;
         }
+        if let Some(version) = attributes.version {
+            return self.declare_version(declared, version, is_definition);
+        }
         let ty = self.with_earlier_convention(declared.ty, self.globals.linked(name.symbol));
         let global = self.link(&Declared { ty, ..*declared })?;
         if is_definition {
             self.require_undefined(global, name.span)?;
-            match self.scopes.ordinary.in_file(name.symbol).map(|binding| binding.entity) {
-                None | Some(Entity::Global(_) | Entity::Invalid) => self.bind_in_file(name, global),
-                Some(_) => {
-                    return self.conflict(name, format!("redefinition of '{}'", name.symbol));
-                }
-            }
-        } else {
-            self.bind_global(name, global)?;
         }
+        self.bind_function(name, global, is_definition)?;
         if self.globals.facts(global).mangled_name.is_none() {
             self.recognize_library_function(global);
         } else if let Some(wrapped) = self.globals.linked(name.symbol)
@@ -69,6 +65,22 @@ impl<'t> Sema<'_, 't> {
         facts.is_exported_by_c99 |= is_at_file_scope && (is_extern || !is_inline);
         facts.is_exported_by_gnu |= if is_inline { !is_extern } else { is_definition };
         Ok(global)
+    }
+
+    pub(super) fn bind_function(
+        &mut self,
+        name: Name,
+        global: &'t Global<'t>,
+        is_definition: bool,
+    ) -> Checked<()> {
+        if !is_definition {
+            return self.bind_global(name, global);
+        }
+        match self.scopes.ordinary.in_file(name.symbol).map(|binding| binding.entity) {
+            None | Some(Entity::Global(_) | Entity::Invalid) => self.bind_in_file(name, global),
+            Some(_) => return self.conflict(name, format!("redefinition of '{}'", name.symbol)),
+        }
+        Ok(())
     }
 
     fn bind_in_file(&mut self, name: Name, global: &'t Global<'t>) {
@@ -170,6 +182,7 @@ impl<'t> Sema<'_, 't> {
             block,
             local_count: self.frame.locals.len() as u32,
             label_count: self.frame.label_count(),
+            takes_label_addresses: self.frame.takes_label_addresses,
             contracts: None,
         };
         global.definition.set(Some(Definition::Function(self.arena.alloc(body))));

@@ -2,7 +2,10 @@
 
 use std::cell::Cell;
 
-use super::{Attributes, Contract, Declared, Format, attribute::Restriction, deferred::Deferred};
+use super::{
+    Attributes, Contract, Declared, Format, attribute::Restriction, deferred::Deferred,
+    versions::Versions,
+};
 use crate::{
     diagnostics::Warning,
     sema::{Checked, Reported, Sema, scope::Entity, statement::Frame},
@@ -42,6 +45,7 @@ pub struct Facts<'t> {
     /// The position of the format that the result is a translation of.
     pub format_argument: Option<usize>,
     pub is_gnu_inline: bool,
+    pub(super) versions: Versions<'t>,
     has_own_target: bool,
     /// Some declaration makes an inline definition the external one, under C99's rules.
     pub is_exported_by_c99: bool,
@@ -210,6 +214,7 @@ impl<'t> Sema<'_, 't> {
 
         let facts = self.globals.facts(global);
         facts.may_be_unused |= attributes.is_unused;
+        facts.versions.clones = attributes.clones.unwrap_or(facts.versions.clones);
         facts.is_gnu_inline |= attributes.is_gnu_inline;
         facts.warns_of_unused_result |= attributes.warns_of_unused_result;
         facts.restriction = Restriction::stricter(facts.restriction, attributes.restriction);
@@ -266,6 +271,9 @@ impl<'t> Sema<'_, 't> {
     pub(in crate::sema) fn finish_unit(mut self) -> Unit<'t> {
         self.frame = Frame::new(self.options.target);
         self.define_weak_aliases();
+        for index in 0..self.globals.list.len() {
+            self.dispatch(self.globals.list[index]);
+        }
         for index in 0..self.globals.list.len() {
             let (global, facts) = (self.globals.list[index], self.globals.facts[index]);
             global.ty.set(self.with_passed_sizes(global.ty.get(), facts.contract.passed_sizes));

@@ -18,6 +18,7 @@ mod remembered;
 mod shape;
 mod specifiers;
 mod tag;
+mod versions;
 
 pub use attribute::{Attributes, Format, FormatFamily, has_attribute, standard_attribute_version};
 pub use contract::{Condition, Consequence, Contract, MarkedParameter, PassedSize};

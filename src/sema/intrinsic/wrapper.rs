@@ -78,6 +78,7 @@ impl<'t> Sema<'_, 't> {
             block: Block { statements, span, end: span },
             local_count: parameters.len() as u32,
             label_count: 0,
+            takes_label_addresses: false,
             contracts: None,
         };
 

@@ -23,6 +23,7 @@ pub struct Frame<'t> {
     pub is_reachable: bool,
     /// The end may only seem reachable: past a `switch` over every enumerator, or a `noreturn` pointer.
     pub may_stop_short: bool,
+    pub takes_label_addresses: bool,
 
     /// By id.
     pub locals: Vec<&'t Local<'t>>,
@@ -68,6 +69,7 @@ impl<'t> Frame<'t> {
             has_errors: false,
             is_reachable: true,
             may_stop_short: false,
+            takes_label_addresses: false,
             locals: Vec::new(),
             constants: HashMap::default(),
             array_parameters: HashSet::default(),

@@ -251,6 +251,7 @@ impl<'t> Sema<'_, 't> {
         let index = self.use_label(name);
         let label = self.frame.jumps.named[index].label;
         label.is_address_taken.set(true);
+        self.frame.takes_label_addresses = true;
         Ok(self.constant(
             Constant::Address(AddressBase::Label(label), 0),
             self.known.void_pointer,

@@ -17,7 +17,7 @@ use crate::{
     source::Span,
     support::Symbol,
     syntax::ast::{self, Name},
-    target::Target,
+    target::{Target, Version},
     tree::{Complaint, Global, GlobalFlags, Sanitizers, SizeKind, TlsModel, Visibility},
     types::{Convention, VectorFlavor},
 };
@@ -58,6 +58,8 @@ pub struct Attributes<'t> {
     pub constructor: Option<u32>,
     pub destructor: Option<u32>,
     pub target: Option<&'t Target>,
+    pub clones: Option<&'t [Version]>,
+    pub version: Option<&'t Version>,
 }
 
 /// Which argument is a format string, and the first that it formats; both count from zero.
@@ -246,6 +248,13 @@ impl<'t> Sema<'_, 't> {
             (Meaning::Target, Some([text])) => {
                 let text = self.text(text)?;
                 found.target = Some(self.target_with(found.target, &text, span)?);
+            }
+            (Meaning::TargetClones, Some(names)) => {
+                found.clones = Some(self.read_clones(names, span)?)
+            }
+            (Meaning::TargetVersion, Some([text])) => {
+                let text = self.text(text)?;
+                found.version = self.version_named(&text, span)?.map(|it| &*self.arena.alloc(it));
             }
             (Meaning::Cleanup, Some([function])) => {
                 let callee = self.value(function)?;

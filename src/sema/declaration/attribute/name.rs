@@ -44,6 +44,8 @@ pub enum Meaning {
     Section,
     Sentinel,
     Target,
+    TargetClones,
+    TargetVersion,
     TlsModel,
     TransparentUnion,
     Unavailable,
@@ -114,7 +116,7 @@ const UNSUPPORTED: &str = "address_space \
     no_caller_saved_registers nocf_check noinit patchable_function_entry pcs persistent \
     preserve_all preserve_most preserve_none randomize_layout regcall scalar_storage_order \
     selectany sized_by sized_by_or_null speculative_load_hardening stack_protect swiftasynccall \
-    swiftcall symver target_clones target_version vectorcall zero_call_used_regs";
+    swiftcall symver vectorcall zero_call_used_regs";
 
 /// `__packed__` is `packed`.
 pub fn plain(name: &str) -> &str {
