@@ -21,6 +21,8 @@ static struct Outer lists[] = {
      .c = 2},
 };
 
+struct { int only[2]; } const wrapper = {1, 2};
+
 static const char *const words[] = {
     "one",
     "two" "three",
@@ -78,4 +80,5 @@ void cases(enum Side side, unsigned char byte) {
     switch (side) { case LEFT: case RIGHT: case 7: break; }
     switch (byte) { case 255: break; }
     switch (byte) { case 300: break; }
+    switch (byte) { case -1: break; }
 }

@@ -159,3 +159,10 @@ int *pointers(char *text, float single, int i) {
     use((int)(void *)text + number + bits + is_set);
     return (int[]){1};
 }
+
+typedef int Lanes __attribute__((vector_size(16)));
+Lanes next_lanes(void);
+
+Lanes masks(Lanes a, Lanes b) {
+    return ~(a > b) & ((next_lanes() > a) | (next_lanes() == b));
+}

@@ -141,7 +141,12 @@ impl<'t> Sema<'_, 't> {
                             format!("the initializer of {} needs braces", object.ty.quoted()),
                         );
                     }
-                    if object.ty.as_array().is_some() || object.ty.as_record().is_some() {
+                    // The braces of a struct that only wraps something serve for that too.
+                    let is_wrapped =
+                        cursor.object.ty.as_record().is_some_and(|it| it.fields().len() == 1);
+                    if !is_wrapped
+                        && (object.ty.as_array().is_some() || object.ty.as_record().is_some())
+                    {
                         self.lint_elided_brace(list, operand.span(), object.ty);
                     }
                     cursors.push(Cursor::new(object));

@@ -193,7 +193,10 @@ impl<'t> Sema<'_, 't> {
             self.lint(Warning::CastQual, span, format!("{} drops '{word}'", cast()));
         }
         if let Some((old, new)) = old.as_function().zip(new.as_function()) {
-            if !are_called_alike(old, new) {
+            // The cast of an overloaded name chooses among its functions.
+            let is_choice =
+                value.as_function().is_some_and(|it| !self.globals.overloads(it.name).is_empty());
+            if !is_choice && !are_called_alike(old, new) {
                 let message = format!("{} gives a function that is called in another way", cast());
                 self.lint(Warning::CastFunctionTypeMismatch, span, message)
                     .help("cast through 'void (*)(void)' if it is cast back before the call");

@@ -102,7 +102,9 @@ impl Sema<'_, '_> {
     }
 
     pub(super) fn is_boolean(&self, expr: &ast::Expr) -> Option<bool> {
-        Some(looks_boolean(expr) || self.checked(expr)?.ty().is_bool())
+        // A comparison of vectors gives a mask.
+        let ty = self.checked(expr)?.ty();
+        Some(ty.is_bool() || ty.is_integer() && looks_boolean(expr))
     }
 }
 

@@ -103,7 +103,7 @@ impl<'t> Sema<'_, 't> {
         }
         let TypeKind::Enum(enumeration) = value.ty.kind() else {
             return self.lint_impossible_cases(value, open, |case| {
-                value.ty.as_int().is_none_or(|int| int.bits >= 32 || int.has_bits_for(case))
+                value.ty.as_int().is_none_or(|int| int.bits >= 32 || int.holds(case))
             });
         };
         let enumerators = enumeration.body().into_iter().flat_map(|body| body.enumerators);
