@@ -38,7 +38,8 @@ impl<'t> Sema<'_, 't> {
         {
             return;
         }
-        let graph = build::build(function, body, &self.remembered.may_not_return);
+        let graph =
+            build::build(function, body, &|ty| self.remembered.may_not_return.contains(&ty));
         if follows_variables {
             self.lint_uninitialized(&graph);
         }

@@ -17,6 +17,7 @@ mod precedence;
 mod range;
 mod report;
 mod sequence;
+mod tautology;
 
 pub use expression::looks_boolean;
 pub use report::Lints;
