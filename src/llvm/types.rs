@@ -1,6 +1,6 @@
 //! Types: making them and taking them apart.
 
-use std::{ffi::CStr, fmt};
+use std::fmt;
 
 use inkwell::llvm_sys::{LLVMTypeKind, core::*, prelude::*};
 
@@ -195,12 +195,6 @@ impl<'c> Type<'c> {
         assert_eq!(self.kind(), TypeKind::Function);
         // SAFETY: this is a function's type.
         Self::wrap(unsafe { LLVMGetReturnType(self.0) })
-    }
-
-    pub(super) fn target_name(self) -> Option<&'c str> {
-        // SAFETY: this is a target's type, whose name ends in NUL and is kept by the context.
-        let name = || unsafe { CStr::from_ptr(LLVMGetTargetExtTypeName(self.0)) };
-        (self.kind() == TypeKind::Target).then(name)?.to_str().ok()
     }
 
     pub(super) fn context(self) -> ContextRef<'c> {
