@@ -178,6 +178,9 @@ impl Command<'_> {
             )
         } else if self.product == Product::Execution {
             self.check_run()
+        } else if options.tries_every_length {
+            Err(Message::error("-msve-vector-bits=all needs --run")
+                .with_help("code for every length is the default on AArch64: leave the flag out"))
         } else {
             Ok(())
         }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::session::{Product, Session};
 use crate::{
     builtins::{
-        self, Builtin, Catalog, Entry, Intrinsic, Machine, Need, Operation, Parameter, Type, Wishes,
+        self, Builtin, Catalog, Entry, Intrinsic, Need, Operation, Parameter, Type, Wishes,
     },
     diagnostics::Message,
     support::nearest,
@@ -256,7 +256,7 @@ fn instructions(assembly: &str) -> Vec<String> {
     // SME's support routines may come first.
     let lines = assembly
         .lines()
-        .skip_while(|line| !line.contains(SAMPLE))
+        .skip_while(|line| !line.contains(&format!("{SAMPLE}:")))
         .filter_map(|line| line.strip_prefix('\t'));
     let lines = lines.filter(|line| line.starts_with(|first: char| first.is_ascii_alphabetic()));
     lines.map(|line| line.split_whitespace().join(" ")).collect()

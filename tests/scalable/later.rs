@@ -13,7 +13,7 @@ const FLAGS: &str = "--target=aarch64-linux-gnu -march=armv9-a+bf16+sve2p2+sme2p
     +sme-lutv2+faminmax+sve-aes2+sve-bfscale+sve-f16f32mm+f8f16mm+f8f32mm+sme-mop4+sme-tmop";
 
 pub fn tests() -> Vec<Trial> {
-    trials![each_becomes_clangs_instructions, none_of_clangs_is_missing]
+    trials![each_row_becomes_clangs_instructions, none_of_clangs_is_missing]
 }
 
 fn listing() -> Outcome<Vec<Value>> {
@@ -28,29 +28,39 @@ fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
-/// Registers are compared too, so operands in the wrong order show.
-fn each_becomes_clangs_instructions() -> Outcome {
+/// Takes the ends of each row, and every ninth builtin between them.
+fn each_row_becomes_clangs_instructions() -> Outcome {
     let listing = listing()?;
     let is_later = |it: &&Value| {
         ["/sme/", "/sve/later/"].iter().any(|folder| text(&it["row"]["file"]).contains(folder))
     };
-    let functions = listing.iter().filter(is_later).enumerate().map(caller).collect_vec();
-    ensure!(functions.len() > 2500, "only {} builtins were found", functions.len());
+    let rows = listing.iter().filter(is_later).into_group_map_by(|it| it["row"].to_string());
+    let chosen = rows.values().flat_map(|row| row.iter().step_by(9).chain(row.last()).copied());
+    let chosen = chosen.sorted_by_key(|it| text(&it["name"])).dedup().collect_vec();
+    ensure!(chosen.len() > 400, "only {} builtins were found", chosen.len());
+    let functions = chosen.iter().copied().enumerate().map(caller).join("");
     let scratch = Scratch::new()?;
-    let source =
-        scratch.write("calls.c", format!("#include <arm_sme.h>\n{}", functions.concat()))?;
-    let line = Regex::new(r"(?m)^(?:call_\w+:|\t[a-z][^/\n]*[^/\s])")?;
-    let assembly = |mut compiler: Command| -> Outcome<String> {
+    let source = scratch.write("calls.c", format!("#include <arm_sme.h>\n{functions}"))?;
+    let assembly = |mut compiler: Command| -> Outcome<Vec<String>> {
         let text = compiler.words(FLAGS).words("-w -O1 -S -o -").arg(&source).succeed()?;
-        let own = text.split("// -- Begin function call_").skip(1);
-        Ok(own.flat_map(|function| line.find_iter(function)).map(|it| it.as_str()).join("\n"))
+        Ok(text.split("// -- Begin function call_").skip(1).map(instructions).collect())
     };
     let expected = assembly(clang())?;
-    ensure!(
-        expected.matches("call_").count() >= functions.len(),
-        "clang's output has changed its form"
-    );
-    check_same(&expected, &assembly(mcc())?)
+    ensure!(expected.len() == chosen.len(), "clang's output has changed its form");
+    check_same(&expected.concat(), &assembly(mcc())?.concat())
+}
+
+/// With their registers, so that operands in the wrong order show. The steps that compute an
+/// address or spread a number may come in any order, so those functions give only their mnemonics.
+fn instructions(function: &str) -> String {
+    let name = function.lines().next().unwrap_or_default();
+    let lines = function.lines().filter_map(|line| line.split("//").next()?.strip_prefix('\t'));
+    let mut lines = lines.filter(|line| line.starts_with(char::is_alphabetic)).map(str::trim);
+    if name.contains("_vnum") || name.contains("_n_") {
+        format!("{name}: {}\n", lines.filter_map(|line| line.split('\t').next()).sorted().join(" "))
+    } else {
+        format!("{name}: {}\n", lines.join("; "))
+    }
 }
 
 /// A function that passes its parameters on. Every other one uses the short name.

@@ -36,3 +36,6 @@ void operands(svint32_t v, svbool_t p, svint32x2_t pair) {
   __asm__("" : : "w"(pair));
   __asm__("" : "=w"(v) : "0"(1));
 }
+
+#pragma STDC FENV_ACCESS ON
+svfloat32_t strict(svfloat32_t v) { return v + v; }

@@ -2,7 +2,7 @@
 
 use crate::{
     sema::{
-        Checked, Sema, Value,
+        Checked, Reported, Sema, Value,
         expression::{Meaning, Operation},
     },
     source::Span,
@@ -32,6 +32,16 @@ impl<'t> Sema<'_, 't> {
             let help = scalable_mismatch_help(left.ty, right.ty);
             return Err(self.invalid_operands(operation, left, right, help));
         };
+        let is_native = vector.emulated_granules.is_none();
+        if is_native && vector.element.is_float() && !self.float_environment().is_default() {
+            let message = format!(
+                "LLVM has no operators on {} that heed the floating-point environment",
+                ty.quoted()
+            );
+            self.error(operation.operator_span, message)
+                .help("use an intrinsic, such as 'svadd_x'");
+            return Err(Reported);
+        }
         if !is_shift && !vector.is_predicate() {
             self.check_fits_lane(left, ty)?;
             self.check_fits_lane(right, ty)?;
