@@ -10,7 +10,11 @@ use super::{
     tool::{self, joined},
     unit::Unit,
 };
-use crate::{codegen::DebugLevel, llvm::FileKind, target::ObjectFormat};
+use crate::{
+    codegen::DebugLevel,
+    llvm::{self, FileKind},
+    target::ObjectFormat,
+};
 
 impl Session<'_> {
     /// Whether an assembly file needs what only `llvm-mc` can be told.
@@ -38,8 +42,7 @@ impl Session<'_> {
             (own.is_silent || !options.shows_warnings(), "--no-warn"),
         ];
         arguments.extend(switches.iter().filter(|(is_on, _)| *is_on).map(|(_, it)| it.into()));
-        // In DWARF 5 the lines would all be in file 0, which gdb 13 does not show.
-        arguments.push(format!("--dwarf-version={}", debug.dwarf_version.unwrap_or(4)).into());
+        arguments.push(format!("--dwarf-version={}", debug.dwarf_version.unwrap_or(5)).into());
         arguments.push(joined("--main-file-name=", &source.path));
         arguments.push(joined("--fdebug-compilation-dir=", &debug.directory));
         for (old, new) in &debug.prefix_map {
@@ -76,6 +79,7 @@ impl Session<'_> {
             format!("-O{}", options.level()).into(),
             format!("--relocation-model={model}").into(),
             "--global-isel=false".into(),
+            llvm::NO_NAME_INDEX.into(),
             joined("--split-dwarf-file=", path),
         ]);
         if kind == FileKind::Assembly {

@@ -3,7 +3,9 @@
 use super::{Outcome, console, input::Language, options::Options, session::Session, unit::Unit};
 use crate::{
     codegen::Goal,
+    instrument,
     llvm::{PassOptions, Switch},
+    tree::Sanitizers,
 };
 
 impl Session<'_> {
@@ -29,6 +31,9 @@ impl Session<'_> {
                 }
                 _ => {}
             }
+        }
+        if options.code.sanitizing.has(Sanitizers::ADDRESS) {
+            instrument::keep_accesses_apart(&unit.module);
         }
         self.run_passes(unit, &pipeline, &switches)?;
         self.stopwatch.lap("optimize");

@@ -13,6 +13,16 @@ use crate::{
 /// The sanitizer checks only the ends of a longer access, which may lie in two objects.
 const SMALLEST_GAP: u64 = 16;
 
+/// Comes before optimization, which would make one access of two alike, with the line of neither.
+pub fn keep_accesses_apart(module: &Module) {
+    let apart = module.context().attribute("nomerge");
+    for function in
+        module.functions().filter(|it| it.intrinsic_name().and_then(access_of).is_some())
+    {
+        function.as_value().users().for_each(|call| call.add_call_attribute(Slot::Function, apart));
+    }
+}
+
 pub fn check_vector_accesses(module: &Module, recovers: bool) {
     let context = module.context();
     let word = context.int(8 * module.size_of(context.pointer()) as u32);

@@ -5,6 +5,6 @@ mod address;
 mod globals;
 mod stack;
 
-pub use address::check_vector_accesses;
+pub use address::{check_vector_accesses, keep_accesses_apart};
 pub use globals::with_lesser_alignments;
 pub use stack::{probe_frame, probe_variable_sizes};

@@ -36,6 +36,10 @@ pub enum FileKind {
     Object,
 }
 
+/// gdb takes a `.debug_names` index for that of the whole program, and so would not see the
+/// objects that have none, such as GCC's and those from assembly.
+pub const NO_NAME_INDEX: &str = "-accel-tables=Disable";
+
 pub struct Machine(TargetMachine);
 
 impl Machine {
@@ -88,6 +92,10 @@ impl Machine {
 
     /// Errors in inline assembly do not fail this: see [`super::Context::take_messages`].
     pub fn emit(&self, module: &Module, kind: FileKind) -> Result<Vec<u8>, String> {
+        static INDEX_DISABLED: Once = Once::new();
+        if module.has_flag("Debug Info Version") {
+            INDEX_DISABLED.call_once(|| super::set_options(&[NO_NAME_INDEX.into()]));
+        }
         let kind = match kind {
             FileKind::Assembly => FileType::Assembly,
             FileKind::Object => FileType::Object,

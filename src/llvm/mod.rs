@@ -57,7 +57,9 @@ pub use global::{Global, Linkage, ThreadLocal, Visibility};
 pub use instruction::Opcode;
 pub use intrinsic::is_intrinsic;
 pub use jit::Program;
-pub use machine::{FileKind, Machine, MachineOptions, PassOptions, host_cpu, host_features};
+pub use machine::{
+    FileKind, Machine, MachineOptions, NO_NAME_INDEX, PassOptions, host_cpu, host_features,
+};
 pub use memory::{AtomicOp, Ordering};
 pub use metadata::{Location, Metadata};
 pub use module::{FlagMerge, Module};

@@ -20,6 +20,9 @@ const HINTS: &str = "Hints, which change no result and no protection";
 const LINKING: &str = "Linking";
 const REFUSED: &str = "Refused";
 
+/// These need more than a scene has, and have tests of their own.
+const TESTED_APART: [&str; 3] = ["--run", "--specs <file>", "--gcc-toolchain <folder>"];
+
 /// Command lines for `effects.c`. A flag must change what one of them gives.
 const SCENES: &[&str] = &[
     "-O2 -g -S -emit-llvm -o - -fstack-protector -fno-omit-frame-pointer",
@@ -31,7 +34,8 @@ const SCENES: &[&str] = &[
     "-E -v -DTEXT",
     "-fsyntax-only -DMISTAKES -Wall",
     "-M -DTEXT -DMISSING",
-    "-O2 -g -c",
+    "-O0 -S -o - --target=aarch64-linux-gnu",
+    "-O0 -g -c",
     "-O2 -S -o - --target=arm-linux-gnueabihf",
     "-c -x assembler-with-cpp --target=aarch64-linux-gnu",
     "--list-builtins vabd_s8",
@@ -81,6 +85,8 @@ const VALUES: &[(&str, &str)] = &[
     ("-W<name>", "zero-length-array"),
     ("-fcf-protection=<kind>", "branch"),
     ("-flax-vector-conversions=<kind>", "all"),
+    ("-ffp-exception-behavior=<mode>", "strict"),
+    ("-ffp-model=<model>", "fast"),
     ("-flto=<kind>", "thin"),
     ("-fno-sanitize-trap=<checks>", "null"),
     ("-include-pch <file>", "extra.pch"),
@@ -167,9 +173,8 @@ fn each_flag_changes_something() -> Outcome {
     };
     let mut idle = Vec::new();
     for (title, spellings) in rows()? {
-        // No scene leaves room for `--run`, which has tests of its own.
         let is_exempt = [DEFAULTS, HINTS, LINKING, REFUSED].contains(&title.as_str())
-            || spellings[0] == "--run";
+            || TESTED_APART.contains(&spellings[0].as_str());
         if !is_exempt && !changes(&spellings[0])? {
             idle.push(spellings[0].clone());
         }

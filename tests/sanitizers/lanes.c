@@ -6,8 +6,8 @@ void load_pairs(int *, long count), load_first(int *, long count);
 void gather(int *, long count), scatter(int *, long count);
 
 int main(int count, char **words) {
-  int bad = atoi(words[2]), *heap = calloc(6, sizeof *heap);
-  switch (atoi(words[1])) {
+  int bad = atoi(words[1]), *heap = calloc(6, sizeof *heap);
+  for (int which = 0; which < 6; which++) switch (which) {
   case 0: load_masked(heap + 3, 3 + bad); break; // READ of size 4
   case 1: store_masked(heap + 3, 3 + bad); break; // WRITE of size 4
   case 2: load_pairs(heap, 3 + bad); break; // READ of size 8

@@ -41,9 +41,7 @@ fn check_cases(
     scratch.mcc(flags).args(platform.flags()).arg(&source).succeed()?;
     for (number, (line, expected)) in cases(&source)?.into_iter().enumerate() {
         let run = |bad: &str| {
-            // LeakSanitizer cannot stop a thread under qemu.
-            let mut program = platform.execute(scratch.join("a.out"));
-            program.env("ASAN_OPTIONS", "detect_leaks=0").args([&number.to_string(), bad]).finish()
+            platform.execute(scratch.join("a.out")).args([&number.to_string(), bad]).finish()
         };
         check_same("", &run("0")?.require_status(0)?.stderr)?;
         let faulty = run("1")?;
@@ -55,6 +53,27 @@ fn check_cases(
             faulty.status,
             faulty.stderr
         );
+    }
+    Ok(())
+}
+
+/// The same for AddressSanitizer. It takes seconds to start under qemu, so one run has all cases.
+fn check_addresses(name: &str, platform: Platform, flags: &str) -> Outcome {
+    let (scratch, source) = (Scratch::new()?, root().join("tests/sanitizers").join(name));
+    let mut mcc = scratch.mcc("-fsanitize=address -fsanitize-recover=address");
+    mcc.words(flags).args(platform.flags()).arg(&source).succeed()?;
+    let run = |bad| {
+        // LeakSanitizer cannot stop a thread under qemu.
+        let options = "detect_leaks=0:halt_on_error=0:suppress_equal_pcs=0:print_legend=0";
+        platform.execute(scratch.join("a.out")).env("ASAN_OPTIONS", options).arg(bad).finish()
+    };
+    check_same("", &run("0")?.require_status(0)?.stderr)?;
+    let reports = run("1")?.stderr;
+    for (line, expected) in cases(&source)? {
+        let place = format!("{name}:{line}");
+        let is_caught =
+            reports.split("==ERROR").any(|it| it.contains(&place) && it.contains(&expected));
+        ensure!(is_caught, "{place} on {} with {flags}:\n{reports}", platform.name());
     }
     Ok(())
 }
@@ -88,20 +107,15 @@ fn run_reports_undefined_behaviour() -> Outcome {
 }
 
 fn neon_and_matrices_stay_in_their_buffers() -> Outcome {
-    check_cases("neon.c", Platform::X86_64, "-O2 -mneon-portable -fsanitize=address", is_reported)?;
-    check_cases("neon.c", Platform::Armhf, "-fsanitize=address", is_reported)?;
-    check_cases("neon.c", Platform::Aarch64, "-O2 -fsanitize=address", is_reported)
+    check_addresses("neon.c", Platform::X86_64, "-O2 -mneon-portable")?;
+    check_addresses("neon.c", Platform::Armhf, "-O0")?;
+    check_addresses("neon.c", Platform::Aarch64, "-O2")
 }
 
 fn only_active_lanes_count() -> Outcome {
     for (platform, file) in [(Platform::Aarch64, "sve.ll"), (Platform::X86_64, "x86.ll")] {
         let path = root().join("tests/sanitizers").join(file).display().to_string();
-        check_cases(
-            "lanes.c",
-            platform,
-            &format!("-fsanitize=address {}", shlex::try_quote(&path)?),
-            is_reported,
-        )?;
+        check_addresses("lanes.c", platform, &shlex::try_quote(&path)?)?;
     }
     Ok(())
 }
