@@ -31,6 +31,26 @@
 #define _CMP_GT_OQ 30
 #define _CMP_TRUE_US 31
 
+#ifdef __x86_64__
+typedef enum {
+    _MM_CMPINT_EQ, _MM_CMPINT_LT, _MM_CMPINT_LE, _MM_CMPINT_UNUSED, _MM_CMPINT_NE, _MM_CMPINT_NLT, _MM_CMPINT_NLE
+} _MM_CMPINT_ENUM;
+#define _MM_CMPINT_GE _MM_CMPINT_NLT
+#define _MM_CMPINT_GT _MM_CMPINT_NLE
+
+typedef enum { _MM_MANT_NORM_1_2, _MM_MANT_NORM_p5_2, _MM_MANT_NORM_p5_1, _MM_MANT_NORM_p75_1p5 } _MM_MANTISSA_NORM_ENUM;
+typedef enum { _MM_MANT_SIGN_src, _MM_MANT_SIGN_zero, _MM_MANT_SIGN_nan } _MM_MANTISSA_SIGN_ENUM;
+typedef enum { _MM_TERNLOG_A = 0xF0, _MM_TERNLOG_B = 0xCC, _MM_TERNLOG_C = 0xAA } _MM_TERNLOG_ENUM;
+
+/* _MM_PERM_AAAA to _MM_PERM_DDDD count from 0 to 255. */
+#define __mcc_last(x) x##A, x##B, x##C, x##D
+#define __mcc_third(x) __mcc_last(x##A), __mcc_last(x##B), __mcc_last(x##C), __mcc_last(x##D)
+#define __mcc_second(x) __mcc_third(x##A), __mcc_third(x##B), __mcc_third(x##C), __mcc_third(x##D)
+typedef enum {
+    __mcc_second(_MM_PERM_A), __mcc_second(_MM_PERM_B), __mcc_second(_MM_PERM_C), __mcc_second(_MM_PERM_D)
+} _MM_PERM_ENUM;
+#endif
+
 #define _XCR_XFEATURE_ENABLED_MASK 0
 
 #endif

@@ -12,7 +12,7 @@ mod strict;
 
 pub use flushing::hide;
 use flushing::is_hidden;
-pub use strict::{constrain, constrain_again, pin_inlined, uses_environment};
+pub use strict::{constrain, constrain_again, pin_inlined};
 
 use crate::{
     llvm::{Builder, Module, Type, TypeKind, Value},

@@ -159,11 +159,6 @@ fn is_cast(value: Value) -> bool {
     matches!(value.opcode(), Some(Opcode::Cast(_)))
 }
 
-/// Whether `instruction` may read the rounding mode or raise an exception.
-pub fn uses_environment(instruction: Value) -> bool {
-    operation(instruction).is_some()
-}
-
 /// The name of what `instruction` computes, if the environment bears on it.
 fn operation(instruction: Value) -> Option<String> {
     use FloatPredicate::{Oge, Ogt, Ole, Olt};

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    body::{Body, Operation, Step},
+    body::{Body, Operation, StepId},
     constant::Constant,
     declared::CType,
     syntax::Name,
@@ -112,10 +112,28 @@ impl Builtin {
         !self.bodies.is_empty()
     }
 
-    /// Whether other instructions stand in for its own, or for those of a builtin that it calls.
-    pub fn is_imitation(&self) -> bool {
-        let calls_one = |step: &Step| matches!(&step.operation, Operation::Call(callee, _) if callee.is_imitation());
-        self.bodies.iter().any(|body| body.is_stand_in || body.steps.iter().any(calls_one))
+    /// Whether it computes with floats by other instructions than its own.
+    pub fn imitates_arithmetic(&self) -> bool {
+        self.computes_with_floats(false)
+    }
+
+    /// Only steps of a stand-in count, which are all if the caller `is_stand_in`.
+    fn computes_with_floats(&self, is_stand_in: bool) -> bool {
+        self.bodies.iter().any(|body| {
+            let counts = is_stand_in || body.is_stand_in;
+            let is_float = |ty: Type| ty.shape().is_some_and(|shape| shape.element.is_float());
+            let takes_float = |step: &StepId| is_float(body.steps[*step].ty);
+            body.steps.iter().any(|step| match &step.operation {
+                Operation::Call(callee, _) => callee.computes_with_floats(counts),
+                Operation::Infix(_, left, _) => counts && takes_float(left),
+                Operation::MultiplyAdd { .. } => counts,
+                Operation::Convert { value, .. } => {
+                    counts && (is_float(step.ty) || takes_float(value))
+                }
+                Operation::Intrinsic(it) => counts && it.arguments.iter().any(takes_float),
+                _ => false,
+            })
+        })
     }
 
     /// The first body whose features are all there, or else the last, which asks for least.

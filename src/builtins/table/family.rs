@@ -214,7 +214,8 @@ impl<'s> Expansion<'s> {
                 _ => return place.error(NO_ELEMENT),
             };
             for &sizing in &sizings {
-                let tags = [&list[0].tags, &*tags].concat();
+                let of_size = if let Sizing::Vector(size) = sizing { &size.tags[..] } else { &[] };
+                let tags = [of_size, &list[0].tags, &tags].concat();
                 let shapes = self.sized(name, element, sizing, place)?.into_iter();
                 found.extend(shapes.map(|it| (Term::Type(Type::Value(it)), tags.clone(), place)));
             }

@@ -51,13 +51,15 @@ impl Item {
     }
 }
 
-/// `size LETTER = [scalable] BITS`
+/// `size LETTER = [scalable] BITS TAGS`
 #[derive(Debug)]
 pub struct Size {
     pub place: Place,
     pub letter: Name,
     pub bits: u32,
     pub is_scalable: bool,
+    /// They hold wherever the letter stands in a types column.
+    pub tags: Vec<Tag>,
 }
 
 /// `set NAME = MEMBER...`

@@ -9,7 +9,6 @@ use crate::{
     diagnostics::{Diagnostic, Kind, Warning},
     dialect::Exceptions,
     llvm::Value,
-    repair,
     source::Span,
     support::Symbol,
     target::InstructionSet,
@@ -47,9 +46,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             self.unit.sites.borrow_mut().intrinsics.push(site);
             is_imitated |= !self.target.is_home_of(set) && computes_with_floats(call);
         }
-        let computes = || iter::successors(first, |it| it.next()).any(repair::uses_environment);
         if self.float.rules.environment.exceptions != Exceptions::Ignore
-            && (is_imitated || row.is_imitation() && computes())
+            && (is_imitated || row.imitates_arithmetic())
         {
             self.refuse_exceptions(&row.name, span);
         }

@@ -138,7 +138,7 @@ impl Reader {
 
     fn item(&mut self, rule: Rule, place: Place, mut parts: Parts) -> Result<Option<Item>> {
         Ok(Some(match rule {
-            Rule::size => Item::Size(size(place, parts)?),
+            Rule::size => Item::Size(self.size(place, parts)?),
             Rule::set => {
                 let name = parts.name();
                 Item::Set(Set { place, name, members: self.members(parts.next(Rule::members))? })
@@ -180,17 +180,19 @@ impl Reader {
             block: self.block(parts.next(Rule::block))?,
         })
     }
-}
 
-fn size(place: Place, mut parts: Parts) -> Result<Size> {
-    let letter = parts.name();
-    if !matches!(letter.as_bytes(), [b'A'..=b'R' | b'T'..=b'Z']) {
-        return place.error("a size is named by one capital letter, other than S");
-    }
-    parts.next(Rule::equals);
-    let is_scalable = parts.optional(Rule::scalable).is_some();
-    match parts.next(Rule::format).as_str().parse() {
-        Ok(bits @ 1..) => Ok(Size { place, letter, bits, is_scalable }),
-        _ => place.error("expected a vector's size in bits"),
+    fn size(&self, place: Place, mut parts: Parts) -> Result<Size> {
+        let letter = parts.name();
+        if !matches!(letter.as_bytes(), [b'A'..=b'R' | b'T'..=b'Z']) {
+            return place.error("a size is named by one capital letter, other than S");
+        }
+        parts.next(Rule::equals);
+        let is_scalable = parts.optional(Rule::scalable).is_some();
+        match parts.next(Rule::format).as_str().parse() {
+            Ok(bits @ 1..) => {
+                Ok(Size { place, letter, bits, is_scalable, tags: self.tags(&mut parts) })
+            }
+            _ => place.error("expected a vector's size in bits"),
+        }
     }
 }
