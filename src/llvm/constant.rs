@@ -1,6 +1,7 @@
 //! Constants: making them and reading them back.
 
 use inkwell::llvm_sys::{core::*, prelude::*};
+use smallvec::SmallVec;
 
 use super::{Context, Type, TypeKind, Value, call};
 
@@ -24,9 +25,12 @@ impl<'c> Type<'c> {
     /// An integer cut to this type's width, in every lane of a vector.
     pub fn const_int(self, value: impl Into<i128>) -> Value<'c> {
         assert!(self.is_int());
-        let (ty, words) = (self.scalar().0, words(value.into() as u128));
-        // SAFETY: the type is an integer, and there are two words.
-        self.splat(unsafe { LLVMConstIntOfArbitraryPrecision(ty, 2, words.as_ptr()) })
+        let (ty, value) = (self.scalar(), value.into());
+        let mut words = SmallVec::<[u64; 2]>::from(words(value as u128));
+        words.resize(ty.bits().div_ceil(64) as usize, (value >> 127) as u64);
+        let count = words.len() as u32;
+        // SAFETY: the type is an integer, and there are so many words.
+        self.splat(unsafe { LLVMConstIntOfArbitraryPrecision(ty.0, count, words.as_ptr()) })
     }
 
     /// A number rounded to this floating type, in every lane of a vector.

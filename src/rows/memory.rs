@@ -2,12 +2,21 @@
 
 use super::{Emitter, Frame};
 use crate::{
-    builtins::{Access, Manner},
+    builtins::{Access, Manner, Operation},
     llvm::{BinaryOp, Ordering, Slot, Type, Value},
 };
 
 impl<'c> Emitter<'_, 'c> {
     pub(super) fn load(&self, access: &Access, ty: Type<'c>, frame: &Frame<'_, 'c>) -> Value<'c> {
+        let load = self.bare_load(access, ty, frame);
+        // It may leave its object on purpose.
+        if let Operation::Untraced(_) = frame.body.steps[access.pointer].operation {
+            load.set_metadata("nosanitize", self.builder.context().metadata_node(&[]));
+        }
+        load
+    }
+
+    fn bare_load(&self, access: &Access, ty: Type<'c>, frame: &Frame<'_, 'c>) -> Value<'c> {
         let pointer = self.addresses(access, frame);
         let (name, active) = match access.manner {
             Manner::Masked(active) => ("llvm.masked.load", active),
@@ -48,6 +57,19 @@ impl<'c> Emitter<'_, 'c> {
         let words = frame.values[offsets].ty().with_scalar(context.int(self.pointer_bits()));
         let bytes = self.builder.resize(frame.values[offsets], words, frame.is_signed(offsets));
         self.builder.wrapping_gep(context.int(8), pointer, &[bytes])
+    }
+
+    /// Scalable vectors are counted in bytes, since LLVM's fast instruction selector cannot.
+    pub(super) fn offset(&self, pointer: Value<'c>, unit: Type<'c>, count: Value<'c>) -> Value<'c> {
+        let (builder, word) = (self.builder, count.ty());
+        if !unit.is_scalable() {
+            return builder.gep(unit, pointer, &[count]);
+        }
+        let scale = builder.intrinsic("llvm.vscale", &[word], word, &[]).named("scale");
+        let least = word.const_int(unit.lanes() * unit.scalar().bits().div_ceil(8));
+        let stride = builder.binary(BinaryOp::Mul, scale, least).named("stride");
+        let bytes = builder.binary(BinaryOp::Mul, count, stride).named("bytes");
+        builder.gep(builder.context().int(8), pointer, &[bytes])
     }
 
     pub(super) fn pointer_bits(&self) -> u32 {

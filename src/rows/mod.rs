@@ -201,7 +201,7 @@ impl<'c> Emitter<'_, 'c> {
                 };
                 let is_signed = frame.is_signed(*elements);
                 let elements = builder.resize(value(elements), context.int(64), is_signed);
-                builder.gep(element, value(pointer), &[elements])
+                self.offset(value(pointer), element, elements)
             }
             Operation::Address(from) if ty.is_pointer() => {
                 let word = context.int(self.pointer_bits());

@@ -99,7 +99,7 @@ impl<'t> Sema<'_, 't> {
             (!matches!(binding.entity, Entity::Typedef(_) | Entity::Invalid))
                 .then_some(name.as_str())
         });
-        self.missing_header_help(name).or_else(|| {
+        self.missing_header_help(name).or_else(|| self.predication_help(name)).or_else(|| {
             let meant = nearest(&name, values.chain(self.table_builtin_names()))?;
             Some(format!("did you mean '{meant}'?"))
         })

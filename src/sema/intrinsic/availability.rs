@@ -50,8 +50,12 @@ impl<'t> Sema<'_, 't> {
         let Some(home) = homes.first() else {
             return self.fail(name.span, format!("'{symbol}' has no body for any target"));
         };
-        if homes.contains(&here) {
-            return self.fail(name.span, format!("'{symbol}' has no portable meaning"));
+        let set = &entry.library.instruction_set;
+        if homes.contains(&here) || set.is_scalable && set.is_portable(self.machine()) {
+            let name_of_set = set.name.to_uppercase();
+            self.error(name.span, format!("'{symbol}' has no portable meaning"))
+                .help(format!("it runs only on {} with {name_of_set}", home.name()));
+            return Err(Reported);
         }
         let names = homes.iter().map(|arch| arch.name()).join(" and ");
         self.error(

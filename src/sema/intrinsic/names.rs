@@ -55,6 +55,14 @@ impl<'t> Sema<'_, 't> {
         Err(Reported)
     }
 
+    /// Advice on a name that lacks only the ending which says what becomes of inactive lanes.
+    pub(in crate::sema) fn predication_help(&self, name: Symbol) -> Option<String> {
+        let forms = ["m", "x", "z"].map(|ending| format!("{name}_{ending}"));
+        let forms = forms.iter().filter(|form| !self.table_entries(form).is_empty());
+        let forms = forms.map(|form| format!("'{form}'")).collect::<Vec<_>>().join(" or ");
+        (!forms.is_empty()).then(|| format!("did you mean {forms}?"))
+    }
+
     /// The names worth suggesting: those of an instruction set once the program has used it.
     pub(in crate::sema) fn table_builtin_names(&self) -> impl Iterator<Item = &'t str> + use<'t> {
         self.options.catalog.names(&self.pragmas.builtin_headers).collect::<Vec<_>>().into_iter()

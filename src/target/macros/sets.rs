@@ -1,5 +1,7 @@
 //! The macros that announce features, and the instruction sets that they belong to.
 
+use itertools::Itertools;
+
 use super::{MacroOptions, Macros, machine::acle};
 use crate::{
     dialect::Dialect,
@@ -14,10 +16,14 @@ use crate::{
 pub fn define(macros: &mut Macros, target: Target, dialect: &Dialect, options: &MacroOptions) {
     let is_foreign =
         |set: &&Set| !target.is_home_of(**set) || **set == Set::Sve && !target.has(Sve);
-    let foreign: Vec<Set> = options.portable_sets.iter().filter(is_foreign).copied().collect();
+    // Every machine with SVE has NEON, and code for SVE counts on it.
+    let implied = options.portable_sets.contains(&Set::Sve).then_some(&Set::Neon);
+    let asked = implied.into_iter().chain(options.portable_sets).unique();
+    let foreign: Vec<Set> = asked.filter(is_foreign).copied().collect();
     features(macros, target, |entry| entry.set.is_none());
-    // Beside a foreign set the machine's own stay silent, so that libraries choose that one.
-    let own = options.sets.iter().filter(|&&set| foreign.is_empty() && target.is_home_of(set));
+    // Beside another machine's set its own stay silent, so that libraries choose that one.
+    let is_at_home = foreign.iter().all(|&set| target.is_home_of(set));
+    let own = options.sets.iter().filter(|&&set| is_at_home && target.is_home_of(set));
     own.for_each(|&set| announce(macros, target, set));
 
     let has_sve =
@@ -50,7 +56,9 @@ fn imitated(set: Set) -> Target {
     let (arch, features): (_, &[Feature]) = match set {
         Set::Neon => (Arch::Aarch64, &[Aes, Sha3, Sm4, Fp16fml, Dotprod, I8mm, Bf16]),
         Set::Mve => (Arch::Arm, &[V8_1mMain, MveFp]),
-        Set::Sve | Set::Sme => (Arch::Aarch64, &[Sve2]),
+        Set::Sve | Set::Sme => {
+            (Arch::Aarch64, &[Sve2, SveAes, SveBitperm, SveSha3, SveSm4, Bf16, I8mm, F32mm, F64mm])
+        }
         Set::X86 => (
             Arch::X86_64,
             &[Mmx, Avx2, Fma, F16c, Aes, Pclmul, Sha, Crc32, Popcnt, Lzcnt, Bmi, Bmi2, Adx],
