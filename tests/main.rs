@@ -16,6 +16,7 @@ mod projects;
 mod robustness;
 mod sanitizers;
 mod scalable;
+mod sve;
 mod targets;
 mod user_tables;
 mod warnings;
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
         neon::tests,
         portable::tests,
         x86::tests,
+        sve::tests,
         matrix::tests,
         abi::tests,
         scalable::tests,

@@ -12,6 +12,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "samples.h"
+
 enum { SLOT = 128, RESULT = 64, MOST_ARGUMENTS = 5, TRIALS = 200, DIRECTED_TRIALS = 150 };
 
 /* `elements` has a code for the result, and then one for each argument. */
@@ -20,10 +22,8 @@ extern const struct call {
   void (*run)(char *out, char *in);
 } calls[];
 
-/* An integer has no fraction bits. */
 static struct element {
   char code;
-  int bits, fraction;
   char samples[MOST_ARGUMENTS][TRIALS][SLOT];
 } elements[8];
 
@@ -33,58 +33,15 @@ static struct element *element_for(char code) {
   return element;
 }
 
-static uint64_t mix(uint64_t x) {
-  x = (x ^ x >> 32) * 0xd6e8feb86659fd93;
-  return x ^ x >> 32;
-}
-
-static uint64_t random_bits(void) {
-  static uint64_t counter;
-  return mix(mix(counter += 0x9e3779b97f4a7c15));
-}
-
-static uint64_t below(uint64_t limit) { return random_bits() % limit; }
-
-/* Limits, powers of two and their neighbours, shift counts, table indices, or any bits. */
-static uint64_t integer_sample(int bits) {
-  uint64_t power = 1ull << (below(2) ? bits - 1 : below(bits)), neighbour = below(3) - 1;
-  uint64_t choices[] = {neighbour, power + neighbour, neighbour - power, below(2 * bits + 5) - bits - 2,
-                        below(70), random_bits(), random_bits()};
-  return choices[below(sizeof choices / sizeof *choices)];
-}
-
-/* Zeros, subnormals, infinities, NaNs, ties, the limits of integer types, or ordinary numbers. */
-static uint64_t float_sample(int bits, int fraction_bits) {
-  uint64_t top = (1ull << (bits - 1 - fraction_bits)) - 1, one = top / 2;
-  uint64_t full = (1ull << fraction_bits) - 1, any = random_bits() & full;
-  uint64_t integer_limit = one + (16u << below(3));
-  integer_limit -= below(2);
-  uint64_t exponents[] = {0, 1, top, top - 1, integer_limit, below(top), one - 1, one, one + below(4),
-                          one - 6 + below(12)};
-  uint64_t fractions[] = {0, 0, 1, full, any & ~(full >> 2), any, any};
-  uint64_t sign = below(2), exponent = exponents[below(10)] & top;
-  return sign << (bits - 1) | exponent << fraction_bits | fractions[below(7)];
-}
-
 static void prepare_elements(void) {
-  static const int bits[] = {8, 16, 32, 64, 16, 16, 32, 64}, fractions[] = {0, 0, 0, 0, 10, 7, 23, 52};
   for (int i = 0; i < 8; i++) {
     struct element *e = &elements[i];
-    e->code = "bhsdHBSD"[i], e->bits = bits[i], e->fraction = fractions[i];
-    for (size_t offset = 0; offset < sizeof e->samples; offset += e->bits / 8) {
-      uint64_t sample = e->fraction ? float_sample(e->bits, e->fraction) : integer_sample(e->bits);
-      memcpy((char *)e->samples + offset, &sample, e->bits / 8);
+    e->code = CODES[i];
+    struct format format = format_of(e->code);
+    for (size_t offset = 0; offset < sizeof e->samples; offset += format.bits / 8) {
+      uint64_t sample = sample_of(format);
+      memcpy((char *)e->samples + offset, &sample, format.bits / 8);
     }
-  }
-}
-
-/* Which NaN an operation returns depends on the order in which LLVM passes its operands. */
-static void make_nans_equal(char *result, const struct element *e) {
-  uint64_t any_nan = ~0ull >> (65 - e->bits), infinity = any_nan >> e->fraction << e->fraction;
-  for (int offset = 0; e->fraction && offset < RESULT; offset += e->bits / 8) {
-    uint64_t value = 0;
-    memcpy(&value, result + offset, e->bits / 8);
-    if ((value & any_nan) > infinity) memcpy(result + offset, &any_nan, e->bits / 8);
   }
 }
 
@@ -119,7 +76,7 @@ static uint64_t exercise(const struct call *call, int is_verbose) {
     __asm__ volatile("usub8 ip, %0, %1" : : "r"((uint32_t)mix(trial)), "r"(0x80808080) : "ip", "cc");
 #endif
     call->run(out, in);
-    make_nans_equal(out, element_for(call->elements[0]));
+    make_nans_equal(out, RESULT, format_of(call->elements[0]));
     for (int word = 0; word < SLOT / 8; word++) hash = mix(hash + memory[0][word] + 3 * memory[1][word]);
     for (int i = 0; is_verbose && i < count; i++) print_slot("argument", in + i * SLOT);
     if (is_verbose) printf("trial %d\n", trial), print_slot("result  ", out), printf("\n");

@@ -182,7 +182,7 @@ fn wrappers(builtins: &[Builtin]) -> String {
 }
 
 /// The letter by which `exercise.c` knows a type's element.
-fn element_code(ty: &str) -> char {
+pub fn element_code(ty: &str) -> char {
     const CODES: [(&str, char); 7] = [
         ("bfloat16", 'B'),
         ("float16", 'H'),

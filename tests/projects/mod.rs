@@ -3,9 +3,10 @@
 mod build_systems;
 mod crates;
 mod libraries;
+mod sve;
 
 use crate::harness::Trial;
 
 pub fn tests() -> Vec<Trial> {
-    libraries::tests().into_iter().chain(build_systems::tests()).collect()
+    [libraries::tests(), sve::tests(), build_systems::tests()].into_iter().flatten().collect()
 }

@@ -9,6 +9,7 @@ mod generated_code;
 mod matrix;
 mod portable;
 mod support;
+mod sve;
 mod x86_on_arm;
 
 use std::{env, process::ExitCode};
@@ -17,12 +18,13 @@ use support::Outcome;
 
 type Benchmark = fn(arguments: &[String]) -> Outcome;
 
-const BENCHMARKS: [(&str, Benchmark); 6] = [
+const BENCHMARKS: [(&str, Benchmark); 7] = [
     ("compile-time", compile_time::run),
     ("generated-code", generated_code::run),
     ("matrix", matrix::run),
     ("matrix-arm", matrix::run_on_arm),
     ("portable", portable::run),
+    ("sve", sve::run),
     ("x86-on-arm", x86_on_arm::run),
 ];
 

@@ -8,6 +8,8 @@ use std::{
     process::Command,
 };
 
+use itertools::Itertools;
+
 pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 pub const CLANG: &str = "clang-22";
@@ -40,6 +42,21 @@ pub fn trace_on_aarch64(program: &Path) -> Outcome<(String, String)> {
     qemu.envs([("QEMU_SINGLESTEP", "1"), ("QEMU_ONE_INSN_PER_TB", "1")]);
     qemu.args(["-cpu", "max", "-d", "exec,nochain", "-D"]).arg(&log).arg(program);
     Ok((output(&mut qemu)?, fs::read_to_string(log)?))
+}
+
+/// A line of what `timer.h` prints.
+pub struct Measurement {
+    pub kernel: String,
+    pub nanoseconds: f64,
+    pub checksum: String,
+}
+
+pub fn measure(program: &mut Command) -> Outcome<Vec<Measurement>> {
+    let line = |line: &str| {
+        let (kernel, time, checksum) = line.split(' ').map(String::from).collect_tuple()?;
+        Some(Measurement { kernel, nanoseconds: time.parse().ok()?, checksum })
+    };
+    Ok(output(program)?.lines().map(line).collect::<Option<_>>().ok_or("unreadable timings")?)
 }
 
 pub fn median(mut values: Vec<f64>) -> f64 {

@@ -5,22 +5,8 @@
 #else
 #include <arm_neon.h>
 #endif
-#include <stdio.h>
-#include <string.h>
-#include <time.h>
 
-enum { COUNT = 2048, TAPS = 8 };
-static _Alignas(64) uint8_t bytes[4 * COUNT + 64], other[4 * COUNT + 64];
-static _Alignas(64) int16_t samples[COUNT + TAPS];
-static _Alignas(64) float floats[COUNT + TAPS];
-static _Alignas(64) union {
-  uint8_t u8[4 * COUNT];
-  int8_t s8[4 * COUNT];
-  int16_t s16[2 * COUNT];
-  uint32_t u32[COUNT];
-  uint64_t u64[COUNT / 2];
-  float f32[COUNT];
-} out;
+#include "../timer.h"
 
 static void multiply_hash(void) {
   uint64x2_t state[2] = {vdupq_n_u64(1), vdupq_n_u64(2)};
@@ -110,34 +96,8 @@ static void hex_encode(void) {
   }
 }
 
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec * 1e9 + time.tv_nsec;
-}
-
-static void measure(const char *name, void (*volatile kernel)(void)) {
-  enum { CALLS = 20 };
-  memset(&out, 0, sizeof out);
-  double fastest = 1e18;
-  for (double start = now(), end = start + 1e8; start < end; start = now()) {
-    for (int call = 0; call < CALLS; call++) kernel();
-    double each = (now() - start) / CALLS;
-    if (each < fastest) fastest = each;
-  }
-  uint32_t checksum = 0;
-  for (int i = 0; i < COUNT; i++) checksum = checksum * 31 + out.u32[i];
-  printf("%s %.1f %x\n", name, fastest, checksum);
-}
-#define MEASURE(kernel) measure(#kernel, kernel)
-
 int main(void) {
-  uint32_t seed = 1;
-  for (int i = 0; i < 4 * COUNT; i++) {
-    seed = seed * 1664525 + 1013904223;
-    bytes[i] = seed >> 24, other[i] = seed >> 16;
-    if (i < COUNT + TAPS) samples[i] = seed >> 12, floats[i] = (int32_t)seed * 0x1p-31f;
-  }
+  fill_data();
   MEASURE(multiply_hash), MEASURE(int8_dot_product), MEASURE(absolute_differences);
   MEASURE(rgb_to_grey), MEASURE(yuv_to_rgba), MEASURE(fixed_point_fir);
   MEASURE(fused_float_fir), MEASURE(quantize), MEASURE(hex_encode);

@@ -2,17 +2,11 @@
 
 use std::{path::Path, process::Command};
 
-use itertools::{Itertools, izip};
+use itertools::izip;
 
-use crate::support::{CLANG, Outcome, geometric_mean, mcc, output, source};
+use crate::support::{CLANG, Measurement, Outcome, geometric_mean, mcc, measure, output, source};
 
 const LEVELS: [&str; 3] = ["x86-64", "x86-64-v3", "native"];
-
-struct Measurement {
-    kernel: String,
-    nanoseconds: f64,
-    checksum: String,
-}
 
 /// The arguments are values of `-march`.
 pub fn run(arguments: &[String]) -> Outcome {
@@ -33,14 +27,6 @@ pub fn run(arguments: &[String]) -> Outcome {
 fn build(mut compiler: Command, flags: &str, program: &Path) -> Outcome {
     compiler.args(flags.split(' ')).arg(source("portable/kernels.c"));
     output(compiler.args(["-O2", "-lm", "-o"]).arg(program)).map(drop)
-}
-
-fn measure(program: &mut Command) -> Outcome<Vec<Measurement>> {
-    let line = |line: &str| {
-        let (kernel, time, checksum) = line.split(' ').map(String::from).collect_tuple()?;
-        Some(Measurement { kernel, nanoseconds: time.parse().ok()?, checksum })
-    };
-    Ok(output(program)?.lines().map(line).collect::<Option<_>>().ok_or("unreadable timings")?)
 }
 
 fn report(

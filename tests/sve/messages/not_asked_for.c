@@ -1,0 +1,3 @@
+// ERRORS: --target=x86_64-linux-gnu -fsyntax-only
+
+#include <arm_sve.h>
