@@ -25,9 +25,9 @@ const IDENTITY: &str = "__MCC|__VERSION__|__clang_(version|patchlevel)__|__FLT_E
 
 /// What only clang has, and why.
 const LACKED: &[(&str, &str)] = &[
-    ("__ARM_.*(SVE|SME|STREAMING|STATE_Z)|__ARM_FEATURE_MVE", "mcc lacks the intrinsics"),
+    ("__ARM_NEON_SVE_BRIDGE|__ARM_FEATURE_MVE", "mcc lacks the intrinsics"),
     ("__ARM_(PREFETCH_RANGE|FEATURE_CMSE)|__FXSR__|__FPCLASS", "mcc lacks the builtins"),
-    ("__(HAVE_)?FUNCTION_MULTI", "mcc has no function multiversioning"),
+    ("__(HAVE_)?FUNCTION_MULTI", "mcc cannot detect the features of Apple's machines"),
     ("__(tune_)?k8", "they name a CPU that the code is not for"),
     ("__(SEG|seg)_|.*FLOAT128|__BITINT|.*CHAR8_T|.*_FMT[bB]__", "types and formats"),
     ("__GCC_(ASM_FLAG|HAVE_DWARF2)|__PRAGMA_REDEFINE", "GNU extensions that mcc lacks"),

@@ -15,4 +15,8 @@ __attribute__((noinline)) int sum(int first, ...) {
     return first;
 }
 
-int main(void) { return sum(1, (four){9, 9, 9, 20}, (sixteen){[15] = 100}, 4000) != 4121; }
+int main(void) {
+    sixteen bytes = {0};
+    bytes[15] = 100;
+    return sum(1, (four){9, 9, 9, 20}, bytes, 4000) != 4121;
+}
