@@ -39,7 +39,7 @@ pub fn check_vector_accesses(module: &Module, recovers: bool) {
                 }
                 _ => None,
             };
-            if let Some(access) = access {
+            if let Some(access) = access.filter(|_| !instruction.has_metadata("nosanitize")) {
                 checker.check(instruction, access);
             }
         }
@@ -184,7 +184,10 @@ impl<'c> Checker<'_, 'c> {
             let ty = result.function(&[word, word], false);
             let routine =
                 self.module.function(name).unwrap_or_else(|| self.module.add_function(name, ty));
-            builder.call_indirect(ty, routine.as_value(), &arguments)
+            let call = builder.call_indirect(ty, routine.as_value(), &arguments);
+            // The back end would otherwise share it among accesses, and lose their lines.
+            call.add_call_attribute(Slot::Function, self.module.context().attribute("nomerge"));
+            call
         };
         let bad = call("__asan_region_is_poisoned", word, [address, bytes]);
         let is_fine = builder.compare(IntPredicate::Eq, bad, word.zero());

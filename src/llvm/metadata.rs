@@ -47,6 +47,12 @@ impl<'c> Value<'c> {
         call!(LLVMGetMDKindIDInContext(context, [kind]))
     }
 
+    pub fn has_metadata(self, kind: &str) -> bool {
+        let kind = self.metadata_kind(kind);
+        // SAFETY: this is an instruction.
+        self.is_instruction() && !unsafe { LLVMGetMetadata(self.0, kind) }.is_null()
+    }
+
     /// Attaches `node` to this instruction, function or global variable.
     pub fn set_metadata(self, kind: &str, node: Metadata<'c>) {
         let kind = self.metadata_kind(kind);

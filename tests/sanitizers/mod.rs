@@ -13,6 +13,7 @@ pub fn tests() -> Vec<Trial> {
         undefined_behaviour_traps_without_a_library,
         run_reports_undefined_behaviour,
         neon_and_matrices_stay_in_their_buffers,
+        sve_stays_in_its_buffers,
         only_active_lanes_count,
         the_examples_are_clean,
         coverage_counts_lines,
@@ -110,6 +111,11 @@ fn neon_and_matrices_stay_in_their_buffers() -> Outcome {
     check_addresses("neon.c", Platform::X86_64, "-O2 -mneon-portable")?;
     check_addresses("neon.c", Platform::Armhf, "-O0")?;
     check_addresses("neon.c", Platform::Aarch64, "-O2")
+}
+
+fn sve_stays_in_its_buffers() -> Outcome {
+    check_addresses("sve.c", Platform::X86_64, "-msve-portable")?;
+    check_addresses("sve.c", Platform::Aarch64, "-O2 -march=armv8-a+sve")
 }
 
 fn only_active_lanes_count() -> Outcome {
