@@ -17,6 +17,15 @@ fn is_bfloat(value: &Value) -> bool {
     has_format(value.ty(), FloatFormat::BFloat)
 }
 
+/// Whether the back end would make `select` the mask of the AVX-512 instruction before it.
+fn is_instructions_mask(select: Value) -> bool {
+    let chosen = select.operand(1);
+    select.operand(0).ty().is_vector()
+        && chosen.is_instruction()
+        && chosen.block() == select.block()
+        && chosen.intrinsic_name().is_some_and(|name| name.starts_with("llvm.x86."))
+}
+
 pub fn use_integers<'c>(builder: &Builder<'c>, function: Function<'c>) {
     let involves_bfloat = |it: &Value| is_bfloat(it) || it.operands().any(|it| is_bfloat(&it));
     let instructions: Vec<_> = function.instructions().filter(involves_bfloat).collect();
@@ -131,6 +140,7 @@ impl<'c> Rewriter<'_, 'c> {
                 let incoming = old.incoming().map(|(value, from)| (self.bits_of(value), from));
                 builder.phi(ty, &incoming.collect::<Vec<_>>())
             }
+            Opcode::Select if is_instructions_mask(old) => return None,
             Opcode::Select => builder.select(bits(0), bits(1), bits(2)),
             Opcode::Freeze => builder.freeze(bits(0)),
             Opcode::ExtractElement => builder.extract_element(bits(0), bits(1)),

@@ -54,6 +54,7 @@ pub fn hold_as<'c>(builder: &Builder<'c>, value: Value<'c>, to: Type<'c>) -> Val
     }
     // As shuffles of lanes, the back ends see that the mask can stay in its register.
     let lanes = builder.bitcast(value, builder.context().int(1).vector(from.bits()));
-    let sources: Vec<_> = (0..to.bits()).map(|lane| lane.min(from.bits()) as i32).collect();
+    let source = |lane: u32| lane.min(from.bits() + lane % from.bits()) as i32;
+    let sources: Vec<_> = (0..to.bits()).map(source).collect();
     builder.bitcast(builder.shuffle(lanes, lanes.ty().zero(), &sources), to)
 }

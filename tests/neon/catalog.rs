@@ -129,11 +129,14 @@ impl Builtin {
 
     /// A function that passes its parameters on, with the highest immediates.
     pub fn by_value(&self) -> String {
+        self.by_value_with(&self.ranges().map(|(_, high)| high).collect_vec())
+    }
+
+    pub fn by_value_with(&self, immediates: &[i64]) -> String {
         let (names, types): (Vec<_>, Vec<_>) = self.values().unzip();
         let parameters = types.iter().zip(&names).map(|(ty, name)| format!("{ty} {name}"));
         let parameters = parameters.pad_using(1, |_| "void".to_owned()).join(", ");
-        let highest = self.ranges().map(|(_, high)| high).collect_vec();
-        let call = self.call(&highest, |position, _| names[position].to_owned());
+        let call = self.call(immediates, |position, _| names[position].to_owned());
         let keyword = if self.result == "void" { "" } else { "return " };
         format!("{} call_{}({parameters}) {{ {keyword}{call}; }}", self.result, self.name)
     }

@@ -1,5 +1,6 @@
 //! Tests of x86's tables, driven by what `--list-builtins` says that they hold.
 
+mod avx512;
 mod oracle;
 
 use std::collections::BTreeSet;
@@ -17,12 +18,16 @@ const HEADER: &str = "#include <x86intrin.h>\n";
 /// Every extension that also runs on AArch64.
 const EXTENSIONS: &str = "-march=x86-64-v3 -maes -mpclmul -msha -madx";
 
+/// The stems of the names of clang's headers for them.
+const PORTABLE_LEVELS: &str = ".?mm|__wmm|avx2?|fma|f16c|sha|bmi2?|lzcnt|popcnt|adc|adx|crc32|ia32";
+
 pub fn tests() -> Vec<Trial> {
     trials![
         results_are_clangs,
         results_on_aarch64_are_x86s,
         results_on_plain_aarch64_are_x86s_unoptimized,
         each_builtin_compiles_with_only_its_own_features,
+        avx512_instructions_are_clangs,
         no_name_of_clangs_is_missing,
         constants_are_clangs,
     ]
@@ -47,6 +52,10 @@ fn results_on_plain_aarch64_are_x86s_unoptimized() -> Outcome {
     oracle::compare(Platform::Aarch64, "-O0 -mx86-portable")
 }
 
+fn avx512_instructions_are_clangs() -> Outcome {
+    avx512::instructions_are_clangs()
+}
+
 /// Without `-march`, each function gets just the features that its builtin's row asks for. So a
 /// missing tag, like a wrong name of an intrinsic, is something that LLVM cannot verify or select.
 fn each_builtin_compiles_with_only_its_own_features() -> Outcome {
@@ -58,25 +67,25 @@ fn each_builtin_compiles_with_only_its_own_features() -> Outcome {
     scratch.mcc("all.ll -c -o all.o").succeed().map(drop)
 }
 
-/// What clang's headers for the levels up to AVX2 hold, with their macros.
-fn clangs_headers() -> Outcome<String> {
+/// What clang's headers for some levels hold, with their macros.
+fn clangs_headers(levels: &str) -> Outcome<String> {
     let scratch = Scratch::new()?;
     let source = scratch.write("headers.c", HEADER)?;
     let text = clang().words("--target=x86_64-linux-gnu -E -dD").arg(source).succeed()?;
-    let levels = r"/(.?mm|__wmm|avx2?|fma|f16c|sha|bmi2?|lzcnt|popcnt|adc|adx|crc32|ia32)intrin";
-    let levels = Regex::new(&format!(r#"^\d+ "[^"]*{levels}(_\w+)?\.h""#))?;
+    let levels = Regex::new(&format!(r#"^\d+ "[^"]*/({levels})intrin(_\w+)?\.h""#))?;
     Ok(text.split("\n# ").filter(|part| levels.is_match(part) && !part.contains("/imm")).join("\n"))
 }
 
-fn clang_names() -> Outcome<BTreeSet<String>> {
-    let (text, name) = (clangs_headers()?, Regex::new(r"\b(_?_[a-z]\w+) ?\(|#define (_[a-z]\w+)")?);
+fn clang_names(levels: &str) -> Outcome<BTreeSet<String>> {
+    let (text, name) =
+        (clangs_headers(levels)?, Regex::new(r"\b(_?_[a-z]\w+) ?\(|#define (_[a-z]\w+)")?);
     let names = name.captures_iter(&text).filter_map(|found| found.get(1).or(found.get(2)));
     let private = Regex::new(r"^__\w+__$|^__builtin|^__(trunc|zext|anyext|zeroupper)|^_m_$")?;
     Ok(names.map(|it| it.as_str().to_owned()).filter(|name| !private.is_match(name)).collect())
 }
 
 fn no_name_of_clangs_is_missing() -> Outcome {
-    let mut missing = clang_names()?;
+    let mut missing = clang_names(PORTABLE_LEVELS)?;
     ensure!(missing.len() > 1100, "found only {} names in clang's headers", missing.len());
     for builtin in builtins("--target=x86_64-linux-gnu")? {
         missing.remove(&builtin.name);
@@ -86,7 +95,8 @@ fn no_name_of_clangs_is_missing() -> Outcome {
 }
 
 fn constants_are_clangs() -> Outcome {
-    let (text, constant) = (clangs_headers()?, Regex::new(r"#define (_(MM|CMP|SIDD)_\w+) [(\d]")?);
+    let (text, constant) =
+        (clangs_headers(PORTABLE_LEVELS)?, Regex::new(r"#define (_(MM|CMP|SIDD)_\w+) [(\d]")?);
     let names = constant.captures_iter(&text).map(|found| found[1].to_owned()).collect_vec();
     ensure!(names.len() > 80, "found only {} constants in clang's headers", names.len());
     let lines = names.iter().map(|name| format!("printf(\"{name} %d\\n\", (int){name});"));

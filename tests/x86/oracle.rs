@@ -7,7 +7,7 @@ use std::{process::Command, sync::OnceLock};
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::{EXTENSIONS, HEADER, builtins, clang_names};
+use super::{EXTENSIONS, HEADER, PORTABLE_LEVELS, builtins, clang_names};
 use crate::{
     harness::{Outcome, Platform, Run, Scratch, clang, ensure, mcc, root},
     neon::catalog::Builtin,
@@ -52,7 +52,7 @@ fn hashes(compiler: &mut Command, platform: Platform, source: &str) -> Outcome<S
 
 /// A wrapper for each builtin with a few choices of its immediate, and the table of them all.
 fn wrappers() -> Outcome<String> {
-    let (known, unsettled) = (clang_names()?, Regex::new(UNSETTLED)?);
+    let (known, unsettled) = (clang_names(PORTABLE_LEVELS)?, Regex::new(UNSETTLED)?);
     let mut builtins = builtins("--target=aarch64-linux-gnu -mx86-portable")?;
     builtins.retain(|it| known.contains(&it.name) && !unsettled.is_match(&it.name));
     builtins.retain(|it| !it.row.0.ends_with("system.tbl"));
