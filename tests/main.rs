@@ -9,6 +9,7 @@ mod flags;
 mod harness;
 mod layers;
 mod matrix;
+mod mve;
 mod neon;
 mod portable;
 mod preprocessor;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         portable::tests,
         x86::tests,
         sve::tests,
+        mve::tests,
         matrix::tests,
         abi::tests,
         scalable::tests,

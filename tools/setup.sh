@@ -50,6 +50,21 @@ project_cargo() {
     cargo "$1" --manifest-path "$project/Cargo.toml" --locked "${@:2}"
 }
 
+# Debian has no CMSIS-DSP. The source archive of its Python wrapper holds all of it.
+require_cmsis_dsp() {
+    local cache=${XDG_CACHE_HOME:-$HOME/.cache}/mcc scratch
+    [[ -d $cache/cmsis-dsp ]] && return
+    echo "Unpacking CMSIS-DSP from PyPI in $cache/cmsis-dsp" >&2
+    command -v pip3 >/dev/null || install_packages python3-pip
+    scratch=$cache/cmsis-download
+    rm -rf "$scratch"
+    mkdir -p "$scratch/files"
+    pip3 download --quiet --no-deps --no-binary cmsisdsp --dest "$scratch" cmsisdsp==1.10.3 >&2
+    tar -xf "$scratch"/cmsisdsp-*.tar.gz -C "$scratch/files" --strip-components=1
+    mv "$scratch/files" "$cache/cmsis-dsp"
+    rm -r "$scratch"
+}
+
 # Debian 12's qemu lacks SME2 and cannot start a Cortex-M55. A later release's is a static program,
 # so this unpacks it in the user's cache, with package lists of its own, and installs nothing.
 require_recent_qemu() {

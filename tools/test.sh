@@ -18,6 +18,7 @@ build_systems=(make meson cmake ccache distcc)
 require_rust
 install_packages "${oracles[@]}" "${cross_toolchains[@]}" "${libraries[@]}" "${build_systems[@]}"
 require_recent_qemu
+require_cmsis_dsp
 
 cd "$project"
 cargo fmt --check

@@ -1,6 +1,6 @@
 //! Between the compiler's targets and the machines that tables speak of.
 
-use super::{Element, Isa, Kind, Machine};
+use super::{Element, InstructionSet, Isa, Kind, Machine};
 use crate::{
     dialect::Dialect,
     target::{Arch, FloatFormat, Target},
@@ -13,6 +13,12 @@ pub fn machine(target: Target, dialect: &Dialect) -> Machine {
     let isa = Isa::ALL.into_iter().find(|&isa| arch(isa) == target.arch);
     let scale = dialect.scalable_length.emulated_bits().map(|bits| bits / GRANULE_BITS);
     Machine { isa: isa.expect("tables have a name for each architecture"), scale }
+}
+
+/// Whether `set` belongs to the target's architecture, but only to another kind of core.
+pub fn is_for_other_cores(set: &InstructionSet, target: Target) -> bool {
+    set.native.iter().any(|&isa| arch(isa) == target.arch)
+        && set.name.parse().is_ok_and(|set| !target.has_profile_for(set))
 }
 
 pub fn arch(isa: Isa) -> Arch {

@@ -13,7 +13,7 @@ mod sets;
 mod table;
 
 pub use catalog::{Catalog, span};
-pub use machines::{arch, float_format, machine};
+pub use machines::{arch, float_format, is_for_other_cores, machine};
 pub use need::Need;
 pub use sets::Wishes;
 pub use table::{

@@ -62,15 +62,20 @@ fn nearest_to_target<'c>(
         (session.machine(), Wishes { has_all: false, ..session.options.wishes() });
     let remoteness = |entry: &Entry| {
         let set = &entry.library.instruction_set;
-        (!catalog.offers(set, machine, &wishes), !set.runs_on(machine))
+        let is_elsewhere = builtins::is_for_other_cores(set, session.target);
+        (!catalog.offers(set, machine, &wishes), is_elsewhere, !set.runs_on(machine))
     };
     let checked = |entry: Entry<'c>| Some((entry, &**entry.builtin(machine, &[]).ok()?));
     let found = entries.into_iter().min_set_by_key(remoteness).into_iter().filter_map(checked);
-    // Of two sets that share a name, the one whose features are there is meant.
+    // Of two sets that share a name, the one that was asked for, or whose features are there, is meant.
+    let is_unasked =
+        |entry: &Entry| !wishes.named.iter().any(|it| **it == *entry.library.instruction_set.name);
     let lacks = |builtin: &Builtin| {
         !features(builtin, session.target).iter().all(|it| session.target.has(*it))
     };
-    let found = found.sorted_by_cached_key(|(_, it)| (&it.name, !it.is_available(), lacks(it)));
+    let found = found.sorted_by_cached_key(|(entry, it)| {
+        (&it.name, !it.is_available(), is_unasked(entry), lacks(it))
+    });
     found.dedup_by(|a, b| a.1.name == b.1.name && !(a.0.is_open() && b.0.is_open())).collect()
 }
 

@@ -15,7 +15,7 @@ use super::{
     unit::Unit,
 };
 use crate::{
-    builtins::Catalog,
+    builtins::{self, Catalog},
     codegen::{self, Goal},
     diagnostics::Message,
     llvm::{self, FastMath},
@@ -108,6 +108,11 @@ impl Session<'_> {
             if !set.runs_on(self.machine()) {
                 let here = self.target.arch.name();
                 return Err(Message::error(format!("'-m{name}-portable' does not work on {here}")));
+            }
+            if builtins::is_for_other_cores(set, self.target) {
+                return Err(Message::error(format!(
+                    "'-m{name}-portable' does not work on this CPU"
+                )));
             }
         }
         Ok(())

@@ -13,8 +13,15 @@ impl Session<'_> {
         let may_move = options.is_inspection()
             && options.may_change_target()
             && self.target.record() == triple.record;
-        let home = home(set).filter(|home| may_move && home.record != triple.record);
-        home.and_then(|home| options.target(home).ok()).map(|home| self.target = home).is_some()
+        let home = home(set).filter(|(home, _)| may_move && home.record != triple.record);
+        let Some((home, cpu)) = home else { return false };
+        let target = options.target(home).ok().and_then(|target| match cpu {
+            Some(cpu) if options.infers_features() => {
+                target.with_attribute(&format!("cpu={cpu}")).ok()
+            }
+            _ => Some(target),
+        });
+        target.map(|target| self.target = target).is_some()
     }
 
     /// Moves to the first of `sets`, unless the target has one of them.
@@ -28,7 +35,9 @@ impl Session<'_> {
     }
 }
 
-fn home(set: &InstructionSet) -> Option<Triple> {
-    let usual = || set.native.first().map(|&isa| Triple::usual(builtins::arch(isa)));
-    set.name.parse().ok().and_then(Triple::special_home_of).or_else(usual)
+/// A triple, and a CPU where the triple's own lacks the set.
+fn home(set: &InstructionSet) -> Option<(Triple, Option<&'static str>)> {
+    let usual = || set.native.first().map(|&isa| (Triple::usual(builtins::arch(isa)), None));
+    let special = set.name.parse().ok().and_then(Triple::special_home_of);
+    special.map(|(triple, cpu)| (triple, Some(cpu))).or_else(usual)
 }

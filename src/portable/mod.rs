@@ -2,8 +2,10 @@
 //!
 //! What each means is a row in its instruction set's folder, found by its mangled name. Rows also
 //! replace some of LLVM's own intrinsics, where its code would go lane by lane. `small_floats` then
-//! does the same for the instructions on half precision and bfloat16.
+//! does the same for the instructions on half precision and bfloat16, and `addresses` restores
+//! the pointers that were cut to fit a lane.
 
+mod addresses;
 mod small_floats;
 
 use crate::{
@@ -34,6 +36,7 @@ pub fn lower(
         pending = module.functions().filter(|it| stage.is_foreign(it)).collect();
         if pending.is_empty() {
             module.functions().for_each(|function| small_floats::rewrite(&stage, function));
+            addresses::anchor_lanes(&stage);
             return Ok(());
         }
     }

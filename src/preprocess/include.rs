@@ -144,7 +144,7 @@ fn unsupported_subject(name: &str) -> Option<&'static str> {
     match name {
         "arm_sve.h" | "arm_neon_sve_bridge.h" => Some("SVE intrinsics"),
         "arm_sme.h" => Some("SME intrinsics"),
-        "arm_mve.h" | "arm_cde.h" => Some("M-profile intrinsics"),
+        "arm_cde.h" => Some("custom datapath intrinsics"),
         _ => None,
     }
 }

@@ -11,6 +11,7 @@ mod types;
 mod verify;
 
 use branch::Fork;
+pub use system::{ANCHOR, call_library};
 use types::{hold_as, shape_type};
 pub use types::{llvm_type, row_type};
 pub use verify::verify;
@@ -210,6 +211,7 @@ impl<'c> Emitter<'_, 'c> {
             Operation::Address(pointer) => builder.cast(CastOp::PtrToInt, value(pointer), ty),
             Operation::Untraced(pointer) => self.untraced(value(pointer)),
             Operation::ThreadVariable(name, shape) => self.thread_variable(name, *shape),
+            Operation::Anchor => self.anchor(),
             Operation::IsReadable(pointer) => self.is_readable(value(pointer)),
             Operation::Load(access) => self.load(access, ty, frame),
             Operation::Store(access, stored) => self.store(access, value(stored), frame),

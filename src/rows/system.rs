@@ -3,8 +3,12 @@
 use super::{Emitter, shape_type};
 use crate::{
     builtins::Shape,
-    llvm::{IntPredicate, Linkage, Slot, ThreadLocal, Type, Value, Visibility},
+    llvm::{Builder, IntPredicate, Linkage, Module, Slot, ThreadLocal, Type, Value, Visibility},
+    target::Target,
 };
+
+/// The function that stands for `anchor()` until the portable stage.
+pub const ANCHOR: &str = "mcc.anchor";
 
 /// The same on every system that mcc knows.
 const EFAULT: i32 = 14;
@@ -60,11 +64,35 @@ impl<'c> Emitter<'_, 'c> {
         builder.compare(IntPredicate::Ne, error, int.const_int(EFAULT))
     }
 
-    fn call_library(&self, name: &str, result: Type<'c>, arguments: &[Value<'c>]) -> Value<'c> {
-        let ty = result.function(&arguments.iter().map(|it| it.ty()).collect::<Vec<_>>(), false);
-        let name = self.options.target.system().format.other_name(name);
-        let function = self.module.function(&name);
-        let function = function.unwrap_or_else(|| self.module.add_function(&name, ty));
-        self.builder.call_indirect(ty, function.as_value(), arguments)
+    pub(super) fn anchor(&self) -> Value<'c> {
+        call(self.builder, self.module, ANCHOR, self.builder.context().int(64), &[])
     }
+
+    fn call_library(&self, name: &str, result: Type<'c>, arguments: &[Value<'c>]) -> Value<'c> {
+        call_library(self.builder, self.module, self.options.target, name, result, arguments)
+    }
+}
+
+/// Calls a function of the C library, whatever the program has declared under its name.
+pub fn call_library<'c>(
+    builder: &Builder<'c>,
+    module: &Module<'c>,
+    target: Target,
+    name: &str,
+    result: Type<'c>,
+    arguments: &[Value<'c>],
+) -> Value<'c> {
+    call(builder, module, &target.system().format.other_name(name), result, arguments)
+}
+
+fn call<'c>(
+    builder: &Builder<'c>,
+    module: &Module<'c>,
+    name: &str,
+    result: Type<'c>,
+    arguments: &[Value<'c>],
+) -> Value<'c> {
+    let ty = result.function(&arguments.iter().map(|it| it.ty()).collect::<Vec<_>>(), false);
+    let function = module.function(name).unwrap_or_else(|| module.add_function(name, ty));
+    builder.call_indirect(ty, function.as_value(), arguments)
 }

@@ -101,7 +101,10 @@ impl<'t> Sema<'_, 't> {
         let first_wrong =
             |it: &Candidate<'_, 't>| self.fits(it, arguments).position(|it| it.is_none());
         let mut nearest = candidates.iter().min_set_by_key(distance);
-        nearest.sort_by_cached_key(|&candidate| std::cmp::Reverse(first_wrong(candidate)));
+        nearest.sort_by_cached_key(|&candidate| {
+            let inexact = self.fits(candidate, arguments).filter(|it| *it != Some(Fit::Exact));
+            (std::cmp::Reverse(first_wrong(candidate)), inexact.count())
+        });
         let explain = |&candidate: &&Candidate<'_, 't>| match first_wrong(candidate) {
             Some(at) if candidate.takes(arguments.len()) => format!(
                 "'{}' needs {} as argument {}, not {}",

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::{
     Feature::{self, *},
-    InstructionSet,
+    InstructionSet, Target,
     family::{Cpu, Entry, Family, Spellings, cpu, extension, mve, neon, version},
 };
 
@@ -24,6 +24,17 @@ pub static FAMILY: Family = Family {
     macro_affixes: ["__ARM_FEATURE_", ""],
     closures: OnceLock::new(),
 };
+
+impl Target {
+    /// Whether a core of this profile could have `set`: A has NEON, and M has MVE.
+    pub fn has_profile_for(self, set: InstructionSet) -> bool {
+        match set {
+            InstructionSet::Neon => !self.has(Mclass),
+            InstructionSet::Mve => self.has(Mclass),
+            _ => true,
+        }
+    }
+}
 
 #[rustfmt::skip]
 const ENTRIES: &[Entry] = &[

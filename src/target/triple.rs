@@ -43,9 +43,10 @@ impl Triple {
         Self::of(RECORDS.iter().find(|it| it.arch == arch).expect("each architecture has a record"))
     }
 
-    /// A target that has the set, where its architecture's usual one does not.
-    pub fn special_home_of(set: InstructionSet) -> Option<Self> {
-        Self::read("thumbv8.1m.main-none-eabihf").filter(|_| set == InstructionSet::Mve)
+    /// A target and a CPU that have the set, where its architecture's usual target cannot.
+    pub fn special_home_of(set: InstructionSet) -> Option<(Self, &'static str)> {
+        let triple = Self::read("thumbv8.1m.main-none-eabihf");
+        triple.zip((set == InstructionSet::Mve).then_some("cortex-m55"))
     }
 
     /// The target of output that people read, which is the same on every host.

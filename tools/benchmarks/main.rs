@@ -7,6 +7,7 @@ mod compile_time;
 mod crates;
 mod generated_code;
 mod matrix;
+mod mve;
 mod portable;
 mod support;
 mod sve;
@@ -18,11 +19,12 @@ use support::Outcome;
 
 type Benchmark = fn(arguments: &[String]) -> Outcome;
 
-const BENCHMARKS: [(&str, Benchmark); 7] = [
+const BENCHMARKS: [(&str, Benchmark); 8] = [
     ("compile-time", compile_time::run),
     ("generated-code", generated_code::run),
     ("matrix", matrix::run),
     ("matrix-arm", matrix::run_on_arm),
+    ("mve", mve::run),
     ("portable", portable::run),
     ("sve", sve::run),
     ("x86-on-arm", x86_on_arm::run),

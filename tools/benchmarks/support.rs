@@ -1,6 +1,7 @@
 //! What the benchmarks share: running tools, and statistics.
 
 use std::{
+    collections::HashMap,
     env,
     error::Error,
     fs,
@@ -38,10 +39,27 @@ pub fn output(command: &mut Command) -> Outcome<String> {
 /// which has its address and ends with its function.
 pub fn trace_on_aarch64(program: &Path) -> Outcome<(String, String)> {
     let (log, mut qemu) = (program.with_extension("trace"), Command::new("qemu-aarch64"));
+    trace_instructions(&mut qemu, &log);
+    Ok((output(qemu.args(["-cpu", "max"]).arg(program))?, fs::read_to_string(log)?))
+}
+
+pub fn trace_instructions(qemu: &mut Command, log: &Path) {
     // The variable for one instruction at a time has two names, by qemu's version.
     qemu.envs([("QEMU_SINGLESTEP", "1"), ("QEMU_ONE_INSN_PER_TB", "1")]);
-    qemu.args(["-cpu", "max", "-d", "exec,nochain", "-D"]).arg(&log).arg(program);
-    Ok((output(&mut qemu)?, fs::read_to_string(log)?))
+    qemu.args(["-d", "exec,nochain", "-D"]).arg(log);
+}
+
+/// The instructions in a trace of each function named `kernel_NAME`, with all that it calls.
+pub fn count_by_kernel(trace: &str) -> HashMap<String, u32> {
+    let (mut counts, mut kernel) = (HashMap::new(), None);
+    for function in trace.lines().filter_map(|line| line.rsplit(' ').next()) {
+        let has_returned = matches!(function, "main" | "report");
+        kernel = function.strip_prefix("kernel_").or(kernel.filter(|_| !has_returned));
+        if let Some(kernel) = kernel {
+            *counts.entry(kernel.to_owned()).or_default() += 1;
+        }
+    }
+    counts
 }
 
 /// A line of what `timer.h` prints.

@@ -131,6 +131,8 @@ pub enum Operation {
     ThreadVariable(Name, Shape),
     /// Whether a load from this address would succeed.
     IsReadable(StepId),
+    /// An address near those that the calling function has cut to 32 bits.
+    Anchor,
     Load(Access),
     Store(Access, StepId),
     Intrinsic(Intrinsic),

@@ -8,6 +8,7 @@ use crate::{
     sema::{Checked, Reported, Sema, Value, overload::Candidate},
     source::Span,
     syntax::ast::Name,
+    types,
 };
 
 impl<'t> Sema<'_, 't> {
@@ -25,6 +26,17 @@ impl<'t> Sema<'_, 't> {
             let types = prototype.parameters.iter().map(|it| self.c_type(&it.c, like));
             let types = types.collect::<Option<Vec<_>>>().filter(|_| prototype.exists);
             choices.extend(types.map(|types| (entry, prototype, types)));
+        }
+        // Vectors of one size convert to each other, which must not compete with a number's conversion.
+        let has_vectors = |types: &[types::Type<'t>]| {
+            let is_same = |(ty, value): (&types::Type<'t>, &Value<'t>)| {
+                ty.as_vector().or(value.ty.as_vector()).is_none()
+                    || shape_of(*ty) == shape_of(value.ty)
+            };
+            types.len() == values.len() && types.iter().zip(values).all(is_same)
+        };
+        if choices.iter().any(|(.., types)| has_vectors(types)) {
+            choices.retain(|(.., types)| has_vectors(types));
         }
         match &choices[..] {
             // The checks of a plain call have more to say of these.

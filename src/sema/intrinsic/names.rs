@@ -74,9 +74,15 @@ impl<'t> Sema<'_, 't> {
         let entries =
             catalog.find_anywhere(name.as_str()).chain(catalog.declarations(name.as_str()));
         let is_foreign = |entry: &Entry| !entry.library.instruction_set.is_native(machine);
-        let entries = entries.filter(|entry| entry.library.instruction_set.runs_on(machine));
+        let entries = entries.filter(|entry| {
+            let set = &entry.library.instruction_set;
+            set.runs_on(machine) && !builtins::is_for_other_cores(set, self.options.target)
+        });
         let header = entries.min_by_key(is_foreign)?.domain().header.as_deref()?;
-        (!self.pragmas.builtin_headers.contains(&header)).then_some(header)
+        // MVE's short names are NEON's without their element types.
+        let is_missing =
+            !self.pragmas.builtin_headers.contains(&header) && !self.is_builtin_stem(name);
+        is_missing.then_some(header)
     }
 
     /// Advice on the name of a type that its header declares, but not for this machine.

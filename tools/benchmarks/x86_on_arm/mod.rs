@@ -4,7 +4,9 @@ use std::{collections::HashMap, path::Path, process::Command};
 
 use itertools::izip;
 
-use crate::support::{CLANG, Outcome, geometric_mean, mcc, output, source, trace_on_aarch64};
+use crate::support::{
+    CLANG, Outcome, count_by_kernel, geometric_mean, mcc, output, source, trace_on_aarch64,
+};
 
 const ON_ARM: &str = "--target=aarch64-linux-gnu -static";
 
@@ -45,13 +47,5 @@ fn build(compiler: &mut Command, flags: &str, program: &Path) -> Outcome {
 /// What the program prints, and the instructions of each kernel with all that it calls.
 fn count(program: &Path) -> Outcome<(String, HashMap<String, u32>)> {
     let (results, trace) = trace_on_aarch64(program)?;
-    let (mut counts, mut kernel) = (HashMap::new(), None);
-    for function in trace.lines().filter_map(|line| line.rsplit(' ').next()) {
-        let has_returned = matches!(function, "main" | "report");
-        kernel = function.strip_prefix("kernel_").or(kernel.filter(|_| !has_returned));
-        if let Some(kernel) = kernel {
-            *counts.entry(kernel.to_owned()).or_default() += 1;
-        }
-    }
-    Ok((results, counts))
+    Ok((results, count_by_kernel(&trace)))
 }

@@ -36,6 +36,7 @@ impl Checker<'_> {
             "advance" => self.advance(used)?,
             "untraced" => self.untraced(used)?,
             "thread_variable" => thread_variable(used)?,
+            "anchor" => used.expect(0, 0).map(|()| (Type::LONG, Operation::Anchor))?,
             "is_readable" => (Type::BOOL, Operation::IsReadable(self.only_pointer(used)?)),
             "load" | "load_acquire" | "load_streaming" | "load_masked" | "load_scattered" => {
                 self.load(used)?
