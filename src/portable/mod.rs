@@ -57,7 +57,7 @@ impl<'a, 'c> Stage<'a, 'c> {
     }
 
     fn is_foreign(&self, function: &Function) -> bool {
-        Isa::of_intrinsic(&function.name()).is_some_and(|owner| owner != self.machine.isa)
+        Isa::of_intrinsic(function.name()).is_some_and(|owner| owner != self.machine.isa)
     }
 
     fn replace_calls(&self, intrinsic: Function<'c>) -> Result<(), String> {
