@@ -13,13 +13,38 @@ use crate::{
 
 pub fn use_floats<'c>(builder: &Builder<'c>, function: Function<'c>, target: Target) {
     for instruction in function.instructions().collect::<Vec<_>>() {
-        if matches!(instruction.opcode(), Some(Opcode::Cast(_) | Opcode::Call)) {
+        if matches!(instruction.opcode(), Some(Opcode::Cast(_) | Opcode::Call | Opcode::FNeg)) {
             builder.position_before(instruction);
-            if let Some(result) = through_float(builder, instruction, target) {
+            let around_fault =
+                target.mishandles_native_half().then(|| around_half(builder, instruction));
+            let result =
+                around_fault.flatten().or_else(|| through_float(builder, instruction, target));
+            if let Some(result) = result {
                 substitute(instruction, result);
             }
         }
     }
+}
+
+/// Every integer that does not overflow a half is exact as a `float`, so nothing rounds twice.
+fn around_half<'c>(builder: &Builder<'c>, old: Value<'c>) -> Option<Value<'c>> {
+    let (ty, source) = (old.ty(), old.operand(0));
+    let is_half = |value: Value| has_format(value.ty(), FloatFormat::Half);
+    let is_long = |value: Value| value.ty().scalar().bits() > 32;
+    let single = || ty.with_scalar(builder.context().float(FloatFormat::Single));
+    Some(match old.opcode()? {
+        Opcode::FNeg if is_half(old) && !ty.is_vector() => {
+            let bits = builder.bitcast(source, bfloat::integers(builder, ty));
+            builder.bitcast(builder.binary(BinaryOp::Xor, bits, bits.ty().const_int(i16::MIN)), ty)
+        }
+        Opcode::Cast(op @ (CastOp::SiToFp | CastOp::UiToFp)) if is_half(old) && is_long(source) => {
+            builder.cast(CastOp::FpTrunc, builder.cast(op, source, single()), ty)
+        }
+        Opcode::Cast(op @ (CastOp::FpToSi | CastOp::FpToUi)) if is_half(source) && is_long(old) => {
+            builder.cast(op, builder.freeze(builder.cast(CastOp::FpExt, source, single())), ty)
+        }
+        _ => return None,
+    })
 }
 
 fn is_widened_half(value: Value) -> bool {

@@ -74,6 +74,13 @@ impl Target {
         self.arch != Arm || self.has(FpArmv8d16)
     }
 
+    /// Whether LLVM's back end has faults where it computes in `_Float16`: at `-O0` it negates one
+    /// with an integer instruction on a float register, and it converts 64-bit integers with
+    /// routines that libgcc lacks.
+    pub fn mishandles_native_half(self) -> bool {
+        self.arch == Arm && self.has(Fullfp16)
+    }
+
     /// Whether the vector unit takes a subnormal `float` for zero, where the scalar one does not.
     pub fn flushes_float_vectors(self) -> bool {
         self.arch == Arm && self.has(Neon)

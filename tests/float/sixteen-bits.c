@@ -3,6 +3,7 @@
 // RUN(x86_64): -march=native
 // RUN(aarch64): -march=armv8.6-a+fp16
 // RUN(armhf): -march=armv8.6-a+fp16 -mfpu=neon-fp-armv8
+// RUN(armhf): -march=armv8.6-a+fp16
 // RUN(armhf): -march=armv8.2-a+bf16 -mfpu=neon-fp-armv8 -mthumb
 // RUN(armhf): -mfpu=vfpv3-d16
 // Each operator and conversion on the 16-bit formats compiles, links, and gives what folding does.
