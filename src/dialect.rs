@@ -63,8 +63,9 @@ pub struct Dialect {
     pub gnu_inline: bool,
     /// `-fsigned-char` or `-funsigned-char`; otherwise the target decides.
     pub char_is_signed: Option<bool>,
-    /// `-flax-vector-conversions`: vectors of one size convert silently.
-    pub lax_vector_conversions: bool,
+    /// `-flax-vector-conversions`: whether vectors of one size convert. Without the flag, those of
+    /// integers do, with a warning.
+    pub lax_vector_conversions: Option<bool>,
     /// Off under `-fno-builtin` and `-ffreestanding`: `memcpy` is then an ordinary name.
     pub knows_library: bool,
     /// Off under `-fno-math-errno`: `sqrt` and its like then need not call the library.
@@ -88,7 +89,7 @@ impl Default for Dialect {
             gnu: true,
             gnu_inline: false,
             char_is_signed: None,
-            lax_vector_conversions: false,
+            lax_vector_conversions: None,
             knows_library: true,
             math_errno: true,
             environment: Environment::default(),

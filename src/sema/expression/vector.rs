@@ -30,7 +30,7 @@ impl<'t> Sema<'_, 't> {
     pub(in crate::sema) fn is_lax_conversion(&self, value: Value<'t>, ty: Type<'t>) -> bool {
         let vectors = value.ty.as_vector().zip(ty.as_vector());
         vectors.is_some_and(|(from, to)| !are_alike(value, from, to))
-            && !self.options.dialect.lax_vector_conversions
+            && self.options.dialect.lax_vector_conversions != Some(true)
     }
 
     /// The same as [`Self::as_vector_type`], without its warning.
@@ -51,8 +51,7 @@ impl<'t> Sema<'_, 't> {
             && to.element.is_integer()
             && [from.flavor, to.flavor] != [VectorFlavor::Extended; 2];
         let is_allowed = are_alike(value, from, to)
-            || self.options.dialect.lax_vector_conversions
-            || is_lax_by_default;
+            || self.options.dialect.lax_vector_conversions.unwrap_or(is_lax_by_default);
         (is_allowed && value.ty.size() == ty.size()).then(|| self.bitcast(value, ty))
     }
 
