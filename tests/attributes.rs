@@ -60,7 +60,7 @@ pub fn tests() -> Vec<Trial> {
 fn compile(program: &str, attributes: &str) -> Outcome<Finished> {
     let scratch = Scratch::new()?;
     // The attributes have a line of their own, so that they move no message.
-    scratch.write("a.c", &program.replace('@', &format!("\n__attribute__(({attributes}))\n")))?;
+    scratch.write("a.c", program.replace('@', &format!("\n__attribute__(({attributes}))\n")))?;
     let flags = "--target=aarch64-linux-gnu -march=armv9-a -msve-vector-bits=128 -O1 -Wall -fstack-protector-all";
     scratch.mcc(&format!("{flags} -emit-llvm --dump-ir before-matrix a.c")).finish()
 }
@@ -80,7 +80,7 @@ fn listed(list: &str) -> Vec<&'static str> {
 fn available(names: impl IntoIterator<Item = impl AsRef<str>>) -> Outcome<BTreeSet<String>> {
     let ask = |name: &str| format!("#if __has_attribute({name})\n{name}\n#endif\n");
     let scratch = Scratch::new()?;
-    scratch.write("a.c", &names.into_iter().map(|name| ask(name.as_ref())).collect::<String>())?;
+    scratch.write("a.c", names.into_iter().map(|name| ask(name.as_ref())).collect::<String>())?;
     let answers = scratch.mcc("--target=aarch64-linux-gnu -E -P a.c").succeed()?;
     Ok(answers.split_whitespace().map(str::to_owned).collect())
 }

@@ -7,6 +7,7 @@ use strum::{EnumCount, EnumIter, EnumString, IntoStaticStr};
     Clone, Copy, Debug, PartialEq, Eq, Hash, EnumCount, EnumIter, EnumString, IntoStaticStr,
 )]
 #[strum(serialize_all = "kebab-case")]
+#[expect(clippy::enum_variant_names, reason = "the names are clang's")]
 pub enum Warning {
     Aarch64SmeAttributes,
     AbsoluteValue,

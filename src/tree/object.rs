@@ -208,7 +208,6 @@ pub struct Body<'t> {
     pub local_count: u32,
     pub label_count: u32,
     pub takes_label_addresses: bool,
-    pub contracts: Option<bool>,
 }
 
 /// A parameter or an automatic variable.

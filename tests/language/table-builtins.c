@@ -9,6 +9,9 @@ typedef unsigned char bytes __attribute__((ext_vector_type(4)));
 #if __has_builtin(__builtin_bswap016) || __has_builtin(__builtin_ffss) || __has_builtin(__builtin_popcountb)
 #error "these only look like builtins"
 #endif
+#if __has_builtin(__c11_atomic_add_fetch) || __has_builtin(__sync_min_and_fetch) || __has_builtin(__sync_synchronize_4)
+#error "and so do these"
+#endif
 
 #define SHOW(call) printf("%s %llx\n", #call, (unsigned long long)(call))
 #define BOTH(name, type, value) do { \

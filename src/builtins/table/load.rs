@@ -155,7 +155,8 @@ impl Library {
             for (key, name) in [(Key::Builtin, found.full), (Key::Overload, found.short)] {
                 let Some(name) = name else { continue };
                 let is_intrinsic = name.starts_with("llvm.") && key == Key::Builtin;
-                if !is_intrinsic && !(row.name.types.is_empty() && is_identifier(&name)) {
+                let is_c_name = row.name.types.is_empty() && is_identifier(&name);
+                if !is_intrinsic && !is_c_name {
                     return place
                         .error(format!("'{name}' is neither a C name nor an LLVM intrinsic"));
                 }

@@ -183,7 +183,6 @@ impl<'t> Sema<'_, 't> {
             local_count: self.frame.locals.len() as u32,
             label_count: self.frame.label_count(),
             takes_label_addresses: self.frame.takes_label_addresses,
-            contracts: None,
         };
         global.definition.set(Some(Definition::Function(self.arena.alloc(body))));
         if self.frame.target != self.options.target {

@@ -79,7 +79,6 @@ impl<'t> Sema<'_, 't> {
             local_count: parameters.len() as u32,
             label_count: 0,
             takes_label_addresses: false,
-            contracts: None,
         };
 
         self.add_features(&self.missing_features(builtin));

@@ -82,7 +82,18 @@ pub fn parse(name: &str) -> Option<Atomic> {
         (Style::Sync, name) => arithmetic(name, "fetch_and_", "_and_fetch")?,
         (_, name) => arithmetic(name, "fetch_", "_fetch")?,
     };
-    Some(Atomic { style, action })
+    // Some names that follow the pattern are those of no compiler.
+    let exists = match action {
+        Action::Update { how: AtomicUpdate::Min | AtomicUpdate::Max, yields_new }
+            if style == Style::Sync =>
+        {
+            !yields_new && sized.is_none()
+        }
+        Action::Update { yields_new, .. } => !(yields_new && style == Style::C11),
+        Action::Fence { .. } => sized.is_none(),
+        _ => true,
+    };
+    exists.then_some(Atomic { style, action })
 }
 
 /// Reads a name such as `fetch_add`, which yields the old value, or `add_fetch`.
