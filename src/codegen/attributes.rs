@@ -257,6 +257,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             ("target-features", Some(&features)),
             ("prefer-vector-width", self.options.preferred_vector_bits),
             ("disable-tail-calls", self.options.keeps_callers.then_some("true")),
+            ("stackrealign", self.options.realigns_stack.then_some("")),
             ("tune-cpu", target.llvm_tune_cpu()),
             ("frame-pointer", self.frame_pointer().map(|(name, _)| name)),
             ("no-trapping-math", Some("true")),

@@ -55,6 +55,8 @@ pub struct Options {
     pub unwinds: bool,
     pub function_alignment: Option<u32>,
     pub loop_alignment: Option<u32>,
+    /// `-mstackrealign`
+    pub realigns_stack: bool,
     /// `-mprefer-vector-width=`
     pub preferred_vector_bits: Option<&'static str>,
     /// For LLVM alone, each after a comma.

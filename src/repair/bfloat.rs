@@ -17,15 +17,6 @@ fn is_bfloat(value: &Value) -> bool {
     has_format(value.ty(), FloatFormat::BFloat)
 }
 
-/// Whether the back end would make `select` the mask of the AVX-512 instruction before it.
-fn is_instructions_mask(select: Value) -> bool {
-    let chosen = select.operand(1);
-    select.operand(0).ty().is_vector()
-        && chosen.is_instruction()
-        && chosen.block() == select.block()
-        && chosen.intrinsic_name().is_some_and(|name| name.starts_with("llvm.x86."))
-}
-
 pub fn use_integers<'c>(builder: &Builder<'c>, function: Function<'c>) {
     let involves_bfloat = |it: &Value| is_bfloat(it) || it.operands().any(|it| is_bfloat(&it));
     let instructions: Vec<_> = function.instructions().filter(involves_bfloat).collect();
@@ -56,6 +47,27 @@ pub fn use_integers<'c>(builder: &Builder<'c>, function: Function<'c>) {
         replaced.push(instruction);
     }
     replaced.into_iter().for_each(Value::erase);
+    let selects = function.instructions().filter(|it| it.opcode() == Some(Opcode::Select));
+    selects.collect::<Vec<_>>().into_iter().for_each(|select| restore_mask(builder, select));
+}
+
+/// A choice of lanes becomes the mask of an AVX-512 instruction only if it has that one's type.
+fn restore_mask<'c>(builder: &Builder<'c>, select: Value<'c>) {
+    let (condition, mut chosen) = (select.operand(0), select.operand(1));
+    while chosen.opcode() == Some(Opcode::Cast(CastOp::Bitcast)) {
+        chosen = chosen.operand(0);
+    }
+    let is_masked = chosen.opcode() == Some(Opcode::Call)
+        && is_bfloat(&chosen)
+        && chosen.intrinsic_name().is_some_and(|name| name.starts_with("llvm.x86."))
+        && chosen.block() == select.block()
+        && condition.ty().is_vector()
+        && condition.ty().lanes() == chosen.ty().lanes();
+    if is_masked {
+        builder.position_before(select);
+        let other = builder.bitcast(select.operand(2), chosen.ty());
+        substitute(select, builder.bitcast(builder.select(condition, chosen, other), select.ty()));
+    }
 }
 
 pub fn integers<'c>(builder: &Builder<'c>, ty: Type<'c>) -> Type<'c> {
@@ -140,7 +152,6 @@ impl<'c> Rewriter<'_, 'c> {
                 let incoming = old.incoming().map(|(value, from)| (self.bits_of(value), from));
                 builder.phi(ty, &incoming.collect::<Vec<_>>())
             }
-            Opcode::Select if is_instructions_mask(old) => return None,
             Opcode::Select => builder.select(bits(0), bits(1), bits(2)),
             Opcode::Freeze => builder.freeze(bits(0)),
             Opcode::ExtractElement => builder.extract_element(bits(0), bits(1)),

@@ -29,6 +29,8 @@ pub const TUNING: &[Flag] = &[
 pub const RUN_TIME: &[Flag] = &[
     Flag("-f[no-]exceptions", "Run cleanup functions when the stack unwinds",
         Toggle(|o, on| o.code.unwinds = on)),
+    Flag("-m[no-]stackrealign", "Align the stack again in each function, for callers that do not",
+        Toggle(|o, on| o.code.realigns_stack = on)),
     Flag("-ftrivial-auto-var-init=<filling>", "Fill locals first: zero, pattern or uninitialized",
         Text(|o, kind| choose(kind, &[
             ("zero", Some(Filling::Zero)), ("pattern", Some(Filling::Pattern)), ("uninitialized", None),
