@@ -6,6 +6,7 @@
 mod bfloat;
 mod conversions;
 mod flushing;
+mod masks;
 mod odd_lanes;
 mod rounding;
 mod strict;
@@ -39,6 +40,9 @@ pub fn repair(module: &Module, target: Target) {
             || function.parameters().any(|it| has_format(it.ty(), FloatFormat::BFloat));
         if has_bfloat || has_half || has_vectors {
             pin_inlined(module, function);
+        }
+        if has_vectors {
+            masks::use_loops(&builder, function, target);
         }
         if has_bfloat || has_half {
             conversions::use_floats(&builder, function, target);

@@ -16,6 +16,7 @@ mod facts;
 mod family;
 mod feature;
 mod macros;
+mod masking;
 mod object;
 mod probe;
 mod protection;
