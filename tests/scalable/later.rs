@@ -92,9 +92,9 @@ fn none_of_clangs_is_missing() -> Outcome {
     let listing = listing()?;
     let own: BTreeSet<_> =
         listing.iter().flat_map(|it| [text(&it["name"]), text(&it["short_name"])]).collect();
-    let declaration = Regex::new(r"__builtin_sme_sv\w+\)\)\)\s*\w+ (\w+)\(")?;
+    let declaration = Regex::new(r"__builtin_s[mv]e_(?:sv|reinterpret)\w+\)\)\)\s*\w+ (\w+)\(")?;
     let names = declaration.captures_iter(&header).map(|it| it[1].to_owned()).collect_vec();
-    ensure!(names.len() > 1000, "clang's header has changed its form");
+    ensure!(names.len() > 9000, "clang's header has changed its form");
     let missing = names.iter().filter(|name| !own.contains(name.as_str())).join(" ");
     ensure!(missing.is_empty(), "mcc lacks {missing}");
     Ok(())

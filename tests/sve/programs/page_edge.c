@@ -2,7 +2,7 @@
 // RUN(aarch64): -march=armv9-a -pthread
 // CPU(aarch64): max,sve-default-vector-length=32
 // RUN(x86_64): -msve-portable -pthread
-// RUN(x86_64): -msve-portable -msve-vector-bits=1024 -pthread
+// RUN(x86_64): -msve-portable -msve-vector-bits=2048 -pthread
 // RUN(aarch64): -msve-portable -msve-vector-bits=256 -pthread
 
 #include <arm_sve.h>
