@@ -12,6 +12,7 @@ mod matrix;
 mod mve;
 mod neon;
 mod portable;
+mod pragmas;
 mod preprocessor;
 mod projects;
 mod robustness;
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
         robustness::tests,
         debug_info::tests,
         preprocessor::tests,
+        pragmas::tests,
         user_tables::tests,
         sanitizers::tests,
         driver::tests,

@@ -83,7 +83,7 @@ impl Target {
 
     /// Whether the vector unit takes a subnormal `float` for zero, where the scalar one does not.
     pub fn flushes_float_vectors(self) -> bool {
-        self.arch == Arm && self.has(Neon)
+        self.arch == Arm && self.has(Neon) || self.has(MveFp)
     }
 
     /// Whether LLVM's back end can be trusted with operations on `__bf16`.
