@@ -30,8 +30,14 @@ const AT_FILE_SCOPE: &[&str] = &[
     "clang attribute push(__attribute__((cold)), apply_to = function)",
 ];
 
-const BEFORE_A_LOOP: &[&str] =
-    &["unroll 2", "nounroll", "GCC unroll 2", "GCC nounroll", "clang loop vectorize(enable)", "omp simd"];
+const BEFORE_A_LOOP: &[&str] = &[
+    "unroll 2",
+    "nounroll",
+    "GCC unroll 2",
+    "GCC nounroll",
+    "clang loop vectorize(enable)",
+    "omp simd",
+];
 
 /// They allow what mcc need not do, or speak to an editor.
 const HINTS: &[&str] = &["STDC CX_LIMITED_RANGE ON", "mark x", "region", "endregion"];
@@ -52,8 +58,10 @@ pub fn tests() -> Vec<Trial> {
 fn compile(outside: &str, inside: &str) -> Outcome<Finished> {
     let scratch = Scratch::new()?;
     let line = |text: &str| if text.is_empty() { String::new() } else { format!("#pragma {text}") };
-    let end = if outside.starts_with("clang attribute") { "\n#pragma clang attribute pop" } else { "" };
-    scratch.write("a.c", PROGRAM.replacen('@', &line(outside), 1).replace('@', &line(inside)) + end)?;
+    let end =
+        if outside.starts_with("clang attribute") { "\n#pragma clang attribute pop" } else { "" };
+    scratch
+        .write("a.c", PROGRAM.replacen('@', &line(outside), 1).replace('@', &line(inside)) + end)?;
     scratch.mcc("-O1 -Wall -fopenmp-simd -emit-llvm --dump-ir before-matrix a.c").finish()
 }
 
@@ -91,7 +99,11 @@ fn none_is_left_out() -> Outcome {
     let end = TABLE.find("Warning::UnknownPragmas").ok_or("the table has changed its form")?;
     let tried = [AT_FILE_SCOPE, BEFORE_A_LOOP, HINTS, REFUSED].concat().join(" ") + " mcc";
     for word in Regex::new(r#""(\w+)""#)?.captures_iter(&TABLE[start..end]) {
-        ensure!(tried.split([' ', '(', '=']).any(|it| it == &word[1]), "nothing tries {}", &word[1]);
+        ensure!(
+            tried.split([' ', '(', '=']).any(|it| it == &word[1]),
+            "nothing tries {}",
+            &word[1]
+        );
     }
     Ok(())
 }

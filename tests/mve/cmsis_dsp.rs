@@ -20,5 +20,4 @@ pub fn flags() -> Vec<String> {
 }
 
 /// What clang needs to make objects that link with picolibc.
-pub const CLANG_WITH_PICOLIBC: &str =
-    "-fshort-enums -isystem /usr/lib/picolibc/arm-none-eabi/include";
+pub const CLANG_WITH_PICOLIBC: &str = "-isystem /usr/lib/picolibc/arm-none-eabi/include";

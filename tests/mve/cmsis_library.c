@@ -19,9 +19,12 @@
 #include <MatrixFunctions/arm_mat_mult_q15.c>
 #include <MatrixFunctions/arm_mat_mult_q31.c>
 #include <MatrixFunctions/arm_mat_trans_q15.c>
-#include <TransformFunctions/arm_cfft_f32.c>
-#include <TransformFunctions/arm_cfft_q15.c>
-#include <TransformFunctions/arm_cfft_q31.c>
 #include <TransformFunctions/arm_cfft_init_f32.c>
 #include <TransformFunctions/arm_cfft_init_q15.c>
 #include <TransformFunctions/arm_cfft_init_q31.c>
+
+/* These write the size of a pointer where they mean 4, and take no other size. */
+#define sizeof(pointer) 4
+#include <TransformFunctions/arm_cfft_f32.c>
+#include <TransformFunctions/arm_cfft_q15.c>
+#include <TransformFunctions/arm_cfft_q31.c>
