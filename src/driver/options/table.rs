@@ -383,7 +383,7 @@ const DEFAULTS: &[Flag] = &[
           -fexcess-precision=standard, -fexcess-precision=fast, -fdollars-in-identifiers, \
           -finput-charset=UTF-8, -fexec-charset=UTF-8, \
           -mlittle-endian, -mcmodel=small, -mfp16-format=ieee, \
-          -mfpmath=sse, -no-canonical-prefixes",
+          -mfpmath=sse, -no-canonical-prefixes, -fno-rtti",
         "These name a default", Ignore),
 ];
 

@@ -1,4 +1,4 @@
-// FILECHECK: --target=x86_64-linux-gnu -O2 -mstackrealign -S -o -
+// FILECHECK: --target=x86_64-linux-gnu -O2 -mstackrealign -fno-rtti -S -o -
 // FILECHECK(PLAIN): --target=x86_64-linux-gnu -O2 -S -o -
 
 void use(void *);

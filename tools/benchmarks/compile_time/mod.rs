@@ -20,11 +20,13 @@ struct Cost {
 
 pub fn run(_arguments: &[String]) -> Outcome {
     let (small, kernels) = (source("compile_time/small.c"), source("compile_time/kernels.c"));
+    let one_line = source("compile_time/immintrin.c");
     let sqlite = SQLITE.folder()?.join("sqlite3/sqlite3.c");
     let cases = [
         (&small, "-S -emit-llvm", 41),
         (&small, "-O0 -c", 41),
         (&small, "-O2 -c", 41),
+        (&one_line, "-O2 -c --target=x86_64-linux-gnu", 41),
         (&kernels, "-O0 -c", 21),
         (&kernels, "-O2 -c", 21),
         (&sqlite, "-O0 -c", 5),
