@@ -25,7 +25,6 @@ const IDENTITY: &str = "__MCC|__VERSION__|__clang_(version|patchlevel)__|__FLT_E
 
 /// What only clang has, and why.
 const LACKED: &[(&str, &str)] = &[
-    ("__ARM_NEON_SVE_BRIDGE", "mcc lacks the intrinsics"),
     ("__ARM_(PREFETCH_RANGE|FEATURE_CMSE)|__FXSR__|__FPCLASS", "mcc lacks the builtins"),
     ("__(HAVE_)?FUNCTION_MULTI", "mcc cannot detect the features of Apple's machines"),
     ("__(tune_)?k8", "they name a CPU that the code is not for"),

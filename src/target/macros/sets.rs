@@ -118,4 +118,5 @@ fn sve(macros: &mut Macros, target: Target) {
         macros.define(format_args!("__ARM_FEATURE_{name}"), 1);
     }
     macros.flag(target.has(Sve), "__ARM_FEATURE_SVE_VECTOR_OPERATORS=2");
+    macros.flag(true, "__ARM_NEON_SVE_BRIDGE");
 }
