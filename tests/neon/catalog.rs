@@ -43,8 +43,7 @@ pub enum Parameter {
 
 pub fn builtins(platform: Platform) -> Outcome<Vec<Builtin>> {
     let mut builtins = listed(&flags(platform))?;
-    let files = ["builtins-tables/neon/", "builtins-tables/system.tbl"];
-    builtins.retain(|builtin| files.iter().any(|file| builtin.row.0.starts_with(file)));
+    builtins.retain(|builtin| builtin.row.0.starts_with("builtins-tables/neon/"));
     Ok(builtins)
 }
 

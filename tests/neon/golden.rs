@@ -8,7 +8,8 @@ use crate::harness::{
 };
 
 pub fn tests(platform: Platform) -> impl Iterator<Item = Trial> {
-    let tables = ["builtins-tables/acle.tbl", "builtins-tables/neon/*.tbl"].map(project_files);
+    let tables =
+        ["builtins-tables/neon/acle/data.tbl", "builtins-tables/neon/*.tbl"].map(project_files);
     tables.into_iter().flatten().map(move |table| {
         let topic = table.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let name = format!("neon::{}::golden::{topic}", platform.name());
@@ -29,11 +30,16 @@ fn check(platform: Platform, table: &str, topic: &str) -> Outcome {
     check_golden(&golden, &bodies(&module))
 }
 
-/// The builtins of a row that have the same signature as its first.
+/// The builtins of a row that have the signature of its first, and one of each other form.
 fn sample(row: Vec<&Builtin>) -> impl Iterator<Item = &Builtin> {
     let first = row[0];
-    row.into_iter()
-        .filter(move |other| other.result == first.result && other.parameters == first.parameters)
+    let suffix = |builtin: &Builtin| builtin.name.rsplit('_').next().map(str::to_owned);
+    let is_like_first = move |other: &&Builtin| {
+        let has_signature = other.result == first.result && other.parameters == first.parameters;
+        has_signature || suffix(other) == suffix(first)
+    };
+    // A `q` at the end of a word only gives the size.
+    row.into_iter().filter(is_like_first).unique_by(|builtin| builtin.name.replace("q_", "_"))
 }
 
 /// Each builtin's name, and the instructions of its function.

@@ -47,7 +47,7 @@ fn needs_only_its_features(platform: Platform) -> Outcome {
 
 fn immediates_out_of_range_are_errors(platform: Platform) -> Outcome {
     let mut calls = Vec::new();
-    for builtin in catalog::builtins(platform)? {
+    for builtin in catalog::computing_builtins(platform)? {
         let lowest = builtin.ranges().map(|(low, _)| low).collect_vec();
         for (position, (low, high)) in builtin.ranges().enumerate() {
             for wrong in [low - 1, high + 1] {
