@@ -103,7 +103,11 @@ impl<'t> Sema<'_, 't> {
         let value = fold::evaluate(builtin, &known, &immediates, self.frame.target, may_round)?;
         // An argument that is not a constant is still to be evaluated, used or not.
         let value = value.filter(|_| known.iter().all(Option::is_some));
-        Ok(value.and_then(|bytes| constant::from_bytes(self.arena, &bytes, result)))
+        Ok(value.and_then(|mut bytes| {
+            // A vector of three lanes has the size of four.
+            bytes.resize(result.size() as usize, 0);
+            constant::from_bytes(self.arena, &bytes, result)
+        }))
     }
 
     /// A call that cannot be compiled, in code that never runs.

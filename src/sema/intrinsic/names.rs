@@ -87,7 +87,11 @@ impl<'t> Sema<'_, 't> {
 
     /// Advice on the name of a type that its header declares, but not for this machine.
     pub(in crate::sema) fn foreign_type_help(&self, name: Symbol) -> Option<String> {
-        let mut declarations = self.options.catalog.declarations(name.as_str()).peekable();
+        let headers = &self.pragmas.builtin_headers;
+        let is_included =
+            |it: &Entry| it.domain().header.as_deref().is_none_or(|it| headers.contains(&it));
+        let declarations = self.options.catalog.declarations(name.as_str());
+        let mut declarations = declarations.filter(is_included).peekable();
         let first = *declarations.peek()?;
         let home = first.library.instruction_set.machines().find(|&it| first.is_allowed(it))?;
         let arch = builtins::arch(home.isa);

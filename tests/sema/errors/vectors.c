@@ -1,4 +1,4 @@
-// ERRORS: -fsyntax-only --target=x86_64-linux-gnu
+// ERRORS: -fsyntax-only --target=x86_64-linux-gnu -mneon-portable
 #include <arm_neon.h>
 typedef int Matrix __attribute__((matrix_type(4, 4)));
 
