@@ -206,7 +206,7 @@ fn run_refuses_what_it_cannot_do() -> Outcome {
         ("a.c", "'helper' is defined neither here nor in libc or libm"),
         ("b.c", "no 'main' function"),
         ("b.c -lz", "no library but libc and libm"),
-        ("a.c --target=arm-linux-gnueabihf", "cannot run AArch32 code"),
+        ("a.c --target=arm-linux-gnueabihf", "cannot run arm-linux-gnueabihf code"),
     ] {
         check_mentions(&scratch.mcc(&format!("--run {flags}")).fail()?, reason)?;
     }
