@@ -118,7 +118,8 @@ fn including<'n>(names: impl IntoIterator<Item = &'n str>) -> Outcome<Scratch> {
 fn own_headers_need_no_c_library() -> Outcome {
     let scratch = including(OWN.split(' '))?;
     for (platform, standard) in Platform::ALL.into_iter().cartesian_product(["c99", "c17", "c23"]) {
-        let flags = format!("--sysroot=. -std={standard} -mneon-portable -Wall -Werror -M -MF - in.c");
+        let flags =
+            format!("--sysroot=. -std={standard} -mneon-portable -Wall -Werror -M -MF - in.c");
         let dependencies = scratch.mcc(&flags).args(platform.flags()).succeed()?;
         check_same("in.o: in.c\n", &dependencies)?;
         scratch
@@ -138,7 +139,10 @@ fn own_headers_mix_with_glibc_in_any_order() -> Outcome {
     for platform in Platform::ALL.repeat(4) {
         rng.shuffle(&mut names);
         let scratch = including(names.iter().copied())?;
-        scratch.mcc("-mneon-portable -Wall -Werror -fsyntax-only in.c").args(platform.flags()).succeed()?;
+        scratch
+            .mcc("-mneon-portable -Wall -Werror -fsyntax-only in.c")
+            .args(platform.flags())
+            .succeed()?;
     }
     Ok(())
 }
