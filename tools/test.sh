@@ -24,5 +24,5 @@ cd "$project"
 cargo fmt --check
 shellcheck ./*/*.sh .ci/run
 project_cargo clippy --all-targets -- --deny warnings
-project_cargo test --release --test suite -- "$@"
-project_cargo test --release --doc
+project_cargo test --profile tested --test suite -- "$@"
+project_cargo test --profile tested --doc

@@ -100,8 +100,21 @@ impl Machine {
             FileKind::Assembly => FileType::Assembly,
             FileKind::Object => FileType::Object,
         };
-        let output = self.0.write_to_memory_buffer(&module.owner, kind);
+        let output = with_switches(self.emitting_switches(), || {
+            self.0.write_to_memory_buffer(&module.owner, kind)
+        });
         Ok(output.map_err(|error| error.to_string())?.as_slice().to_vec())
+    }
+
+    /// MVE's loops get their stepping addresses from the first of LLVM's two passes over loads and
+    /// stores. It assigns no registers, and Thumb code does not need the second, which stays off.
+    fn emitting_switches(&self) -> &'static [Switch] {
+        static SECOND_DISABLED: Once = Once::new();
+        if !self.0.get_feature_string().to_string_lossy().contains("+mve") {
+            return &[];
+        }
+        SECOND_DISABLED.call_once(|| super::set_options(&["-opt-disable=arm-ldst-opt".into()]));
+        &[Switch { name: "arm-load-store-opt", value: 1, default: 0 }]
     }
 }
 

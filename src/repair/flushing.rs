@@ -73,6 +73,31 @@ pub fn keep_subnormals<'c>(builder: &Builder<'c>, function: Function<'c>) {
     }
 }
 
+/// MVE's rows keep their arithmetic from the optimizer with intrinsics. The back end does better with
+/// operators, which it lets take a number straight from a register, and it folds only their constants.
+pub fn use_operators<'c>(builder: &Builder<'c>, function: Function<'c>) {
+    for call in function.instructions().collect::<Vec<_>>() {
+        let name = call.intrinsic_name().and_then(|name| name.strip_prefix("llvm.arm.mve."));
+        let op = match name {
+            Some("vadd") => Some(BinaryOp::FAdd),
+            Some("vsub") => Some(BinaryOp::FSub),
+            Some("vmul") => Some(BinaryOp::FMul),
+            Some("fma") => None,
+            _ => continue,
+        };
+        let operands: Vec<_> = call.arguments().collect();
+        if !operands.iter().any(|operand| operand.is_constant()) {
+            builder.position_before(call);
+            builder.set_location(call.location());
+            let result = match op {
+                Some(op) => builder.binary(op, operands[0], operands[1]),
+                None => builder.uniform_intrinsic("llvm.fma", &operands),
+            };
+            substitute(call, result.with_fast_math(call.fast_math()));
+        }
+    }
+}
+
 /// There are instructions that compare with zero, and such a comparison is not simplified.
 fn only_compares(cast: Value) -> bool {
     cast.users().all(|user| {

@@ -16,7 +16,7 @@ use flushing::is_hidden;
 pub use strict::{constrain, constrain_again, pin_inlined};
 
 use crate::{
-    llvm::{Builder, Module, Type, TypeKind, Value},
+    llvm::{Builder, Module, Slot, Type, TypeKind, Value},
     target::{FloatFormat, Target},
 };
 
@@ -55,6 +55,9 @@ pub fn repair(module: &Module, target: Target) {
         }
         if has_vectors && target.flushes_float_vectors() {
             flushing::keep_subnormals(&builder, function);
+            if !function.has_attribute(Slot::Function, "strictfp") {
+                flushing::use_operators(&builder, function);
+            }
         }
     }
 }
