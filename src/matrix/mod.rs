@@ -95,7 +95,7 @@ pub fn lower(
         if options.remarks {
             remarks.extend(remarks::remarks(function, &analysis, &plan));
         }
-        rewrite::rewrite(function, &analysis, &plan);
+        rewrite::rewrite(function, target, &analysis, &plan);
         repair::constrain_again(module, function);
     }
     let is_matrix_intrinsic = |function: &Function| function.name().starts_with("llvm.matrix.");

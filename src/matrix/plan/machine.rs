@@ -73,10 +73,13 @@ pub struct Machine {
     narrowest_permuted: u32,
 }
 
+/// Whether the function is under `-ffast-math`, and so may lose subnormal numbers.
+pub fn is_loose(function: Function) -> bool {
+    function.instructions().any(|it| it.fast_math().contains(FastMath::APPROXIMATE))
+}
+
 impl Machine {
     pub fn new(target: Target, function: Function) -> Self {
-        let is_loose =
-            || function.instructions().any(|it| it.fast_math().contains(FastMath::APPROXIMATE));
         let narrowest = |features: &[(Feature, u32)]| {
             features
                 .iter()
@@ -92,7 +95,7 @@ impl Machine {
             broadcasts_loads: target.has(Feature::Avx),
             has_vectors: target.has_vectors(),
             minds_exceptions: function.has_attribute(Slot::Function, "strictfp"),
-            loses_subnormals: target.flushes_float_vectors() && !is_loose(),
+            loses_subnormals: target.flushes_float_vectors() && !is_loose(function),
             has_wide_integers: target.has(Feature::Avx2),
             narrowest_masked: narrowest(&[(Feature::Avx512bw, 8), (Feature::Avx512f, 32)]),
             narrowest_permuted: narrowest(&[

@@ -24,6 +24,7 @@ pub use code::{Op, Register, Step, Transfer};
 pub use shuffle::repeated_run;
 pub use storage::STACK_ALIGNMENT;
 
+pub use self::machine::is_loose;
 use self::{
     bind::{in_natural_registers, natural_cells},
     code::{Code, register_type},

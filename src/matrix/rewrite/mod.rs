@@ -8,14 +8,21 @@ use self::{control::Open, handover::Handover};
 use super::{
     analyse::Analysis,
     kernel::{Operation, Overload},
-    plan::{Op, Plan, Register, STACK_ALIGNMENT, Step},
+    plan::{Op, Plan, Register, STACK_ALIGNMENT, Step, is_loose},
 };
 use crate::{
-    llvm::{Block, Builder, Function, Module, Slot, Type, Value},
+    llvm::{Block, Builder, FastMath, Function, Module, Slot, Type, Value},
     support::HashMap,
+    target::Target,
 };
 
-pub fn rewrite<'c>(function: Function<'c>, analysis: &Analysis<'_, 'c>, plan: &Plan<'c>) {
+pub fn rewrite<'c>(
+    function: Function<'c>,
+    target: Target,
+    analysis: &Analysis<'_, 'c>,
+    plan: &Plan<'c>,
+) {
+    let may_flush = target.flushes_float_vectors() && is_loose(function);
     let module = analysis.graph.module;
     let builder = Builder::new(module.context());
     builder.position_at_end(function.entry());
@@ -28,6 +35,7 @@ pub fn rewrite<'c>(function: Function<'c>, analysis: &Analysis<'_, 'c>, plan: &P
         slots: allocate("matrix", &analysis.slots.bytes),
         scratch: allocate("scratch", &scratch_sizes(plan)),
         scratch_used: 0,
+        vector_flags: if may_flush { FastMath::APPROXIMATE } else { FastMath::empty() },
         module,
         builder,
         values: vec![None; plan.steps.len()],
@@ -82,6 +90,8 @@ struct Rewriter<'a, 'c> {
     slots: Vec<Value<'c>>,
     scratch: Vec<Value<'c>>,
     scratch_used: usize,
+    /// Tells `repair` that an operation is meant for a vector unit which flushes subnormals.
+    vector_flags: FastMath,
     open: Vec<Open<'c>>,
     handover: Handover<'c>,
     /// The read-only array of each constant vector.
@@ -135,7 +145,8 @@ impl<'c> Rewriter<'_, 'c> {
             Op::Store(transfer) => self.store(operands[0], operands[1], transfer),
             Op::Shuffle(ref mask) => self.shuffle(&operands, mask),
             Op::Apply(operation, flags) => {
-                builder.set_fast_math(flags);
+                let is_vector = step.ty.is_vector();
+                builder.set_fast_math(if is_vector { flags | self.vector_flags } else { flags });
                 let value = self.apply(operation, step.ty, &operands);
                 builder.set_fast_math(Default::default());
                 value
