@@ -109,12 +109,8 @@ impl Machine {
     /// MVE's loops get their stepping addresses from the first of LLVM's two passes over loads and
     /// stores. It assigns no registers, and Thumb code does not need the second, which stays off.
     fn emitting_switches(&self) -> &'static [Switch] {
-        static SECOND_DISABLED: Once = Once::new();
-        if !self.0.get_feature_string().to_string_lossy().contains("+mve") {
-            return &[];
-        }
-        SECOND_DISABLED.call_once(|| super::set_options(&["-opt-disable=arm-ldst-opt".into()]));
-        &[Switch { name: "arm-load-store-opt", value: 1, default: 0 }]
+        let has_mve = self.0.get_feature_string().to_string_lossy().contains("+mve");
+        if has_mve { &[Switch { name: "arm-load-store-opt", value: 1, default: 0 }] } else { &[] }
     }
 }
 
@@ -149,7 +145,9 @@ fn initialize(arch: Arch) {
         steps.into_iter().for_each(|step| unsafe { step() });
         if arch == Arch::Arm {
             // This pass, which merges loads, can take a base register that is still in use.
-            let words = [c"mcc".as_ptr(), c"-arm-load-store-opt=false".as_ptr()];
+            // The second option holds where the first is lifted, and must precede any run of passes.
+            let words = [c"mcc", c"-arm-load-store-opt=false", c"-opt-disable=arm-ldst-opt"];
+            let words = words.map(|word| word.as_ptr());
             // SAFETY: the words end with NUL and are static, and there are as many as is said.
             unsafe { LLVMParseCommandLineOptions(words.len() as i32, words.as_ptr(), c"".as_ptr()) }
         }

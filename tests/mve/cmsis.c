@@ -79,13 +79,20 @@ static const struct {
                KERNEL(matrix_f32), KERNEL(matrix_q31), KERNEL(matrix_q15)};
 
 #ifdef TIMED
+#ifdef __arm__
+/* picolibc's clock() does not count in CLOCKS_PER_SEC under qemu. */
+#include <semihost.h>
+#define centiseconds sys_semihost_clock
+#else
+#define centiseconds() (clock() / (CLOCKS_PER_SEC / 100))
+#endif
+
 static double nanoseconds(void (*run)(void)) {
-  clock_t start = clock(), spent;
-  long rounds = 0;
+  long start = centiseconds(), spent, rounds = 0;
   do
     for (int i = 0; i < 50; i++) run(), rounds++;
-  while ((spent = clock() - start) < CLOCKS_PER_SEC / 2);
-  return 1e9 * spent / CLOCKS_PER_SEC / rounds;
+  while ((spent = centiseconds() - start) < 50);
+  return 1e7 * spent / rounds;
 }
 #endif
 
