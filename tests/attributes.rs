@@ -15,7 +15,11 @@ const PROBES: &[(&str, &str)] = &[
          noinline; noreturn; optnone; overloadable; pure; retain; returns_nonnull; returns_twice; \
          section(\"s\"); target(\"sha3\"); used; visibility(\"hidden\"); weak",
     ),
-    ("@ void f(void) {}", "naked"),
+    (
+        "@ void f(void) {}",
+        "naked; no_address_safety_analysis; no_instrument_function; no_sanitize(\"address\"); \
+         no_sanitize_address; target_clones(\"sha3\", \"default\"); target_version(\"sha3\")",
+    ),
     ("void g(void) {} @ void f(void) { g(); }", "flatten"),
     ("@ inline void f(void) {}", "gnu_inline"),
     (
@@ -61,7 +65,8 @@ fn compile(program: &str, attributes: &str) -> Outcome<Finished> {
     let scratch = Scratch::new()?;
     // The attributes have a line of their own, so that they move no message.
     scratch.write("a.c", program.replace('@', &format!("\n__attribute__(({attributes}))\n")))?;
-    let flags = "--target=aarch64-linux-gnu -march=armv9-a -msve-vector-bits=128 -O1 -Wall -fstack-protector-all";
+    let flags = "--target=aarch64-linux-gnu -march=armv9-a -msve-vector-bits=128 -O1 -Wall \
+                 -fstack-protector-all -fsanitize=address -finstrument-functions";
     scratch.mcc(&format!("{flags} -emit-llvm --dump-ir before-matrix a.c")).finish()
 }
 

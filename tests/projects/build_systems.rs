@@ -62,10 +62,7 @@ fn cmake_precompiles_headers_and_optimizes_at_link_time() -> Outcome {
     let run = |program: &str, arguments: &str| {
         tool(program).current_dir(scratch.path()).env("CC", MCC).words(arguments).succeed()
     };
-    run(
-        "cmake",
-        "-B build -DCMAKE_BUILD_TYPE=Release -DSPEEDY=ON -DCMAKE_C_FLAGS=-mneon-portable",
-    )?;
+    run("cmake", "-B build -DCMAKE_BUILD_TYPE=Release -DSPEEDY=ON")?;
     let commands = run("cmake", "--build build --verbose")?;
     ensure!(commands.contains("-include-pch") && commands.contains("-flto"), "{commands}");
     check_same("70\n", &run("build/main", "")?)
@@ -146,7 +143,7 @@ fn distcc_compiles_on_loopback() -> Outcome {
             .env("DISTCC_DIR", scratch.path())
             .env("DISTCC_FALLBACK", "0")
             .arg(scratch.join("mcc"))
-            .words(&format!("-O2 -MD -c {name}.c -o {name}.o"))
+            .words(&format!("-O2 -mneon-portable -MD -c {name}.c -o {name}.o"))
             .succeed()?;
     }
     ensure!(scratch.read("dot.d")?.contains("scale.h"), "the depfile lacks a header");

@@ -11,6 +11,7 @@ endif()
 
 find_package(Threads REQUIRED)
 
+add_compile_options(-mneon-portable)
 add_library(dot SHARED dot.c)
 set_target_properties(dot PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden)
 
