@@ -121,9 +121,12 @@ pub fn preconditions(capability: &Capability) -> Vec<Test> {
 const INTEL: u32 = u32::from_le_bytes(*b"Genu");
 const AMD: u32 = u32::from_le_bytes(*b"Auth");
 
-/// A name, its vendor, and ranges of family, model and stepping, written as `0xFFMMS`.
+/// Ranges of family, model and stepping, written as `0xFFMMS`.
+type Signatures = &'static [(u32, u32)];
+
+/// A name, its vendor, and the processors that it stands for.
 #[rustfmt::skip]
-const CPUS: &[(&str, u32, &[(u32, u32)])] = &[
+const CPUS: &[(&str, u32, Signatures)] = &[
     ("intel",          INTEL, &[(0, 0xfffff)]),
     ("amd",            AMD,   &[(0, 0xfffff)]),
     ("core2",          INTEL, &[model(0x0f), model(0x17), model(0x1d)]),
