@@ -59,10 +59,6 @@ pub fn generate(out_dir: &Path) -> Outcome {
         // Checking takes seconds, so a folder is checked only when it or what it uses has changed.
         let output = out_dir.join(format!("tables-{}.rs", folder.name));
         let stamp = format!("// {:x}\n", tables.fingerprint(folder)?);
-        let output = match env::var_os("MCC_TABLE_CACHE") {
-            Some(cache) => Path::new(&cache).join(format!("{}.rs", stamp[3..].trim())),
-            None => output,
-        };
         if !fs::read_to_string(&output).is_ok_and(|earlier| earlier.starts_with(&stamp)) {
             let code = tables.code(folder).map_err(|errors| tables.describe(&errors))?;
             fs::write(&output, stamp + &code)?;
@@ -124,10 +120,7 @@ impl Tables {
     /// Changes with the folder, with those that it sees, and with the code that checks them.
     fn fingerprint(&self, folder: &Folder) -> io::Result<u64> {
         let mut hasher = DefaultHasher::new();
-        folder.name.hash(&mut hasher);
-        if env::var_os("MCC_TABLE_CACHE").is_none() {
-            fs::metadata(env::current_exe()?)?.modified()?.hash(&mut hasher);
-        }
+        fs::metadata(env::current_exe()?)?.modified()?.hash(&mut hasher);
         for file in self.files_of("").chain(self.files_of(&folder.name)) {
             (&file.path, &file.text).hash(&mut hasher);
         }
