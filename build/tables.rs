@@ -15,6 +15,7 @@ use std::{
 
 use table::{
     Error, Place,
+    index::Key,
     library::Library,
     load::Surroundings,
     syntax::{Item, Mark, Table, Tag},
@@ -68,6 +69,23 @@ pub fn generate(out_dir: &Path) -> Outcome {
     let count = format!("const FOLDER_COUNT: usize = {};", tables.folders.len());
     let code = format!("{count}\nstatic FOLDERS: [Folder; FOLDER_COUNT] = [\n{list}];\n");
     Ok(fs::write(out_dir.join("tables.rs"), code)?)
+}
+
+/// Each header's typedefs for each machine, since writing them takes longer than reading them.
+fn typedefs(library: &Library) -> String {
+    let mut headers: Vec<_> = library.index.all(Key::Declares).map(|(header, _)| header).collect();
+    headers.dedup();
+    let (set, mut code) = (&library.instruction_set, String::new());
+    for (header, machine) in
+        set.machines().flat_map(|it| headers.iter().map(move |name| (name, it)))
+    {
+        let (isa, is_native) = (machine.isa, set.is_native(machine));
+        let text = library.typedefs(header, machine);
+        code += &format!(
+            "Typedefs {{ header: {header:?}, isa: Isa::{isa:?}, is_native: {is_native}, text: {text:?} }},\n"
+        );
+    }
+    code
 }
 
 impl Tables {
@@ -178,8 +196,10 @@ impl Tables {
         }
         let (name, preamble, index) = (&folder.name, preamble.join("\n"), &library.index.0);
         let items: String = library.items().map(|item| self.excerpt(item)).collect();
+        let typedefs = typedefs(library);
         Ok(format!(
-            "Folder {{ name: {name:?}, preamble: {preamble:?}, index: {index:?}, items: &[\n{items}] }}"
+            "Folder {{ name: {name:?}, preamble: {preamble:?}, index: {index:?}, \
+             items: &[\n{items}], typedefs: &[\n{typedefs}] }}"
         ))
     }
 

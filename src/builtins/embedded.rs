@@ -4,8 +4,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::table::{
-    library::{Excerpt, Library},
+    library::{Excerpt, Library, Typedefs},
     load::Surroundings,
+    machine::Isa,
     parse,
 };
 
@@ -16,6 +17,7 @@ struct Folder {
     preamble: &'static str,
     index: &'static str,
     items: &'static [Excerpt],
+    typedefs: &'static [Typedefs],
 }
 
 // Defines `FOLDERS` and `FOLDER_COUNT`. The first has the tables that are in no folder.
@@ -25,11 +27,12 @@ static LIBRARIES: [OnceLock<Arc<Library>>; FOLDER_COUNT] = [const { OnceLock::ne
 
 fn library(position: usize) -> &'static Arc<Library> {
     LIBRARIES[position].get_or_init(|| {
-        let Folder { preamble, index, items, .. } = FOLDERS[position];
+        let Folder { preamble, index, items, typedefs, .. } = FOLDERS[position];
         let table = if position == 0 { Ok(Default::default()) } else { parse::excerpt(preamble) };
         let common = (position > 0).then(|| library(0).clone());
         let surroundings = table.and_then(|table| Surroundings::of(&table, &[], named, common));
-        Library::embedded(surroundings.expect("the build has read it"), index, items).into()
+        Library::embedded(surroundings.expect("the build has read it"), index, items, typedefs)
+            .into()
     })
 }
 

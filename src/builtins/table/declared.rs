@@ -130,6 +130,11 @@ impl Library {
 
     /// The C text that declares this library's types for one header, or for none.
     pub fn typedefs(&self, header: &str, machine: Machine) -> String {
+        let wanted = (header, machine.isa, self.instruction_set.is_native(machine));
+        let mut written = self.written_typedefs.iter();
+        if let Some(typedefs) = written.find(|it| (it.header, it.isa, it.is_native) == wanted) {
+            return typedefs.text.to_owned();
+        }
         let items = self.index.find(Key::Declares, header).map(|position| position.item);
         let entries = items.flat_map(|item| self.members(item));
         let entries = entries.filter(|entry| entry.is_allowed(machine));

@@ -11,7 +11,7 @@ use super::{
     family::{Family, Given},
     index::{Index, Key, Position},
     load::Surroundings,
-    machine::{InstructionSet, Machine},
+    machine::{InstructionSet, Isa, Machine},
     memo::Memo,
     parse,
     syntax::{Definition, Form, Item, Set, Size},
@@ -26,6 +26,15 @@ pub struct Library {
     pub outer: Vec<Arc<Library>>,
     pub index: Index,
     pub(super) slots: Vec<Slot>,
+    pub(super) written_typedefs: &'static [Typedefs],
+}
+
+/// The typedefs of a built-in header on one kind of machine, which the build has written out.
+pub struct Typedefs {
+    pub header: &'static str,
+    pub isa: Isa,
+    pub is_native: bool,
+    pub text: &'static str,
 }
 
 /// The text of one built-in item, after the `header` and `needs` lines that govern it.
@@ -68,9 +77,16 @@ impl Library {
         Surroundings { instruction_set, outer }: Surroundings,
         index: &'static str,
         excerpts: &'static [Excerpt],
+        written_typedefs: &'static [Typedefs],
     ) -> Self {
         let slots = excerpts.iter().map(|it| Slot { excerpt: Some(it), ..Slot::default() });
-        Self { instruction_set, outer, index: Index(index.into()), slots: slots.collect() }
+        Self {
+            instruction_set,
+            outer,
+            index: Index(index.into()),
+            slots: slots.collect(),
+            written_typedefs,
+        }
     }
 
     /// Itself, and then each library that it sees.

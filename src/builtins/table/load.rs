@@ -61,7 +61,8 @@ impl Library {
         Surroundings { instruction_set, outer }: Surroundings,
     ) -> std::result::Result<Self, Vec<Error>> {
         let slots = items.into_iter().map(Slot::of).collect();
-        let mut library = Self { instruction_set, outer, index: Index::default(), slots };
+        let mut library =
+            Self { instruction_set, outer, index: Index::default(), slots, written_typedefs: &[] };
         let (mut taken, mut errors) = (HashSet::new(), Vec::new());
         // Each kind of item is written in terms of the kinds before it.
         for naming in [Self::helper_names as Naming, Self::type_names, Self::builtin_names] {
