@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use crate::harness::{Finished, Outcome, Run, Scratch, Trial, ensure, trials};
 
 const TABLES: &str = include_str!("../src/sema/declaration/attribute/name.rs");
@@ -67,7 +69,11 @@ fn compile(program: &str, attributes: &str) -> Outcome<Finished> {
     scratch.write("a.c", program.replace('@', &format!("\n__attribute__(({attributes}))\n")))?;
     let flags = "--target=aarch64-linux-gnu -march=armv9-a -msve-vector-bits=128 -O1 -Wall \
                  -fstack-protector-all -fsanitize=address -finstrument-functions";
-    scratch.mcc(&format!("{flags} -emit-llvm --dump-ir before-matrix a.c")).finish()
+    let mut finished =
+        scratch.mcc(&format!("{flags} -emit-llvm --dump-ir before-matrix a.c")).finish()?;
+    // This line names the scratch directory, which would make any two outputs differ.
+    finished.stdout = finished.stdout.lines().filter(|line| !line.contains("!DIFile(")).join("\n");
+    Ok(finished)
 }
 
 /// The words of one of the lists in the tables.

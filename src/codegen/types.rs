@@ -67,8 +67,17 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             TypeKind::Matrix(it) => {
                 self.value_type(it.element).array((it.rows * it.columns).into())
             }
-            _ => self.value_type(ty),
+            _ => self.widened_predicate(ty).unwrap_or_else(|| self.value_type(ty)),
         }
+    }
+
+    /// LLVM loads and stores only a predicate with a lane for each byte. Memory holds any other as
+    /// a vector of integers.
+    pub(super) fn widened_predicate(&self, ty: Type<'t>) -> Option<llvm::Type<'c>> {
+        let TypeKind::Scalable(it) = ty.kind() else { return None };
+        let is_native = it.is_predicate() && !it.is_tuple() && it.emulated_granules.is_none();
+        (is_native && it.lanes < GRANULE_BITS / 8)
+            .then(|| self.context.int((GRANULE_BITS / it.lanes).min(64)).scalable_vector(it.lanes))
     }
 
     /// The alignment of a variable, which may be more than its type's.

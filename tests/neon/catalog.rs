@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use crate::harness::{Outcome, Platform, Run, Scratch, clang, mcc};
 
-pub const HEADERS: &str = "#include <arm_neon.h>\n#include <arm_fp16.h>\n#include <arm_acle.h>\n";
+pub const HEADERS: &str =
+    "#include <stddef.h>\n#include <arm_neon.h>\n#include <arm_fp16.h>\n#include <arm_acle.h>\n";
 
 /// The flags that enable every extension.
 pub fn flags(platform: Platform) -> Vec<String> {

@@ -166,7 +166,12 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 }
                 self.builder.cast(CastOp::Trunc, byte, self.context.int(1))
             }
-            _ => self.tagged(self.load_raw(self.unit.value_type(ty), from), from, ty),
+            _ => {
+                let ir = self.unit.value_type(ty);
+                let held = self.unit.widened_predicate(ty).unwrap_or(ir);
+                let value = self.tagged(self.load_raw(held, from), from, ty);
+                self.builder.cast(CastOp::Trunc, value, ir)
+            }
         })
     }
 
@@ -187,7 +192,13 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             TypeKind::Matrix(matrix) if has_padded_elements(ty) => {
                 self.store_whole_matrix(value, matrix, to)
             }
-            _ => _ = self.tagged(self.store_raw(self.widen_bool(value), to), to, ty),
+            _ => {
+                let held = match self.unit.widened_predicate(ty) {
+                    Some(wide) => self.builder.cast(CastOp::ZExt, value, wide),
+                    None => self.widen_bool(value),
+                };
+                self.tagged(self.store_raw(held, to), to, ty);
+            }
         }
     }
 
