@@ -5,14 +5,10 @@ use std::rc::Rc;
 
 use super::{
     Planner,
-    code::{Code, Op, Register},
-    multiplier::Multiplier,
-    product::Product,
-    shuffle::Lane,
-    storage::STACK_ALIGNMENT,
+    code::{Cells, Code, Cut, Lane, Op, Register, padded},
+    memory::{STACK_ALIGNMENT, View},
+    product::{Multiplier, Product},
     term::{Form, Term},
-    view::View,
-    widen::{Cells, Cut, padded},
 };
 use crate::{
     llvm::{CastOp, FastMath, TypeKind},
@@ -37,14 +33,14 @@ impl<'c> From<Term<'c>> for Formula<'c> {
 }
 
 impl<'c> Planner<'_, 'c> {
-    pub(super) fn formula(&mut self, expression: &Expression<'c>) -> Formula<'c> {
+    pub fn formula(&mut self, expression: &Expression<'c>) -> Formula<'c> {
         let mut product = None;
         let term = self.bind(expression, &mut product);
         Formula { term, product }
     }
 
     /// `expression` as a term with no product left in it.
-    pub(super) fn term(&mut self, expression: &Expression<'c>) -> Term<'c> {
+    pub fn term(&mut self, expression: &Expression<'c>) -> Term<'c> {
         let formula = self.formula(expression);
         if formula.product.is_some() { self.compute(&formula) } else { formula.term }
     }
@@ -56,7 +52,7 @@ impl<'c> Planner<'_, 'c> {
         if is_ready { formula.term } else { self.compute(&formula) }
     }
 
-    pub(super) fn bind(
+    pub fn bind(
         &mut self,
         expression: &Expression<'c>,
         product: &mut Option<Product<'c>>,
@@ -165,7 +161,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// The lanes that hold the elements of `term` with these indices.
-    pub(super) fn pick(&mut self, term: &Term<'c>, indices: &[u32]) -> Vec<Lane> {
+    pub fn pick(&mut self, term: &Term<'c>, indices: &[u32]) -> Vec<Lane> {
         let cells = |indices: &[u32]| {
             indices.iter().map(|&index| term.shape.cell(index)).collect::<Vec<_>>()
         };
@@ -194,14 +190,14 @@ impl<'c> Planner<'_, 'c> {
         scratch.into()
     }
 
-    pub(super) fn store(&mut self, formula: &Formula<'c>, to: &View<'c>) {
+    pub fn store(&mut self, formula: &Formula<'c>, to: &View<'c>) {
         match &formula.product {
             Some(product) => self.store_product(&formula.term, product, to),
             None => self.store_elements(&formula.term, to),
         }
     }
 
-    pub(super) fn bind_in_registers(&mut self, formula: &Formula<'c>) -> Term<'c> {
+    pub fn bind_in_registers(&mut self, formula: &Formula<'c>) -> Term<'c> {
         let in_natural_cut = |planner: &mut Self, term: &Term<'c>| {
             let lanes = planner.lanes_for(term);
             let registers = planner.evaluate(term, &natural_cells(term.shape, lanes));
@@ -214,7 +210,7 @@ impl<'c> Planner<'_, 'c> {
         })
     }
 
-    pub(super) fn reshape(&mut self, term: &Term<'c>, shape: Shape) -> Term<'c> {
+    pub fn reshape(&mut self, term: &Term<'c>, shape: Shape) -> Term<'c> {
         term.reshaped(shape).unwrap_or_else(|| {
             let copy: Term = if term.shape.is_large() {
                 self.contiguous(term).into()
@@ -226,7 +222,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// The elements of `term` in memory, in column-major order.
-    pub(super) fn contiguous(&mut self, term: &Term<'c>) -> View<'c> {
+    pub fn contiguous(&mut self, term: &Term<'c>) -> View<'c> {
         if let Form::Memory(view) = term.form
             && let Some(view) = view.reshaped(term.shape)
         {
@@ -255,7 +251,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// The flat vector of `term`, for users that know no shape.
-    pub(super) fn flatten(&mut self, term: &Term<'c>) -> Register {
+    pub fn flatten(&mut self, term: &Term<'c>) -> Register {
         if let Form::Memory(view) = term.form
             && is_regular(self.module, term.element)
         {
@@ -271,7 +267,7 @@ impl<'c> Planner<'_, 'c> {
         self.code.concatenate(term.element, &parts)
     }
 
-    pub(super) fn store_flat(&mut self, vector: Register, to: &View<'c>) {
+    pub fn store_flat(&mut self, vector: Register, to: &View<'c>) {
         self.code.effect(Op::Store(to.whole()), &[vector, to.base]);
     }
 }

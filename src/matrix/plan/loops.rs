@@ -3,8 +3,8 @@
 use super::{
     Planner,
     code::{Op, Register},
+    memory::{Index, Varying, View, Window},
     term::{Form, Term},
-    view::{Index, Varying, View, Window},
 };
 use crate::matrix::{Loops, shape::Shape};
 
@@ -24,7 +24,7 @@ pub struct Parts {
 
 impl<'c> Planner<'_, 'c> {
     /// Runs `body` on the start of each part, passing `carried` from one run to the next.
-    pub(super) fn repeat(
+    pub fn repeat(
         &mut self,
         parts: Parts,
         mut carried: Vec<Register>,
@@ -48,7 +48,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// Runs `body` on the start and size of each part of `total`. The last part may be short.
-    pub(super) fn for_each_part(
+    pub fn for_each_part(
         &mut self,
         total: u32,
         size: u32,
@@ -66,7 +66,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// Whether to write out all the steps for something that takes `operations` scalar ones.
-    pub(super) fn unrolls(&self, operations: u64, is_small: bool) -> bool {
+    pub fn unrolls(&self, operations: u64, is_small: bool) -> bool {
         /// Past this, even `-fmatrix-loops=never` gets loops.
         const MOST_UNROLLED: u64 = 1 << 15;
         match self.options.loops {
@@ -77,7 +77,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// Writes an element-wise term to memory.
-    pub(super) fn store_elements(&mut self, term: &Term<'c>, to: &View<'c>) {
+    pub fn store_elements(&mut self, term: &Term<'c>, to: &View<'c>) {
         if matches!(term.form, Form::Memory(from) if from.is_same_place(to)) {
             return;
         }
@@ -118,7 +118,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// `term` with each leaf that is in registers moved to memory, where a loop can index it.
-    pub(super) fn without_registers(&mut self, term: &Term<'c>) -> Term<'c> {
+    pub fn without_registers(&mut self, term: &Term<'c>) -> Term<'c> {
         term.map_leaves(term.shape, &mut |leaf| match leaf.form {
             Form::Registers(_) => {
                 let scratch = self.scratch(leaf, leaf.shape.rows);

@@ -1,36 +1,26 @@
 //! Planning: decides how to compute each kernel, and writes that down as steps on vectors of the
 //! target's size. The function itself does not change yet.
 
-mod access;
 mod bind;
 mod code;
 mod cost;
 mod loops;
-mod machine;
-mod multiplier;
-mod offset;
-mod overlap;
+mod memory;
 mod product;
 mod reduce;
-mod shuffle;
-mod storage;
 mod term;
-mod tile_size;
-mod tiling;
-mod view;
-mod widen;
 
-pub use code::{Op, Register, Step, Transfer};
-pub use shuffle::repeated_run;
-pub use storage::STACK_ALIGNMENT;
-
-pub use self::machine::is_loose;
 use self::{
     bind::{in_natural_registers, natural_cells},
     code::{Code, register_type},
-    machine::Machine,
+    cost::Machine,
+    memory::{View, common_alignment},
     term::{Form, Term},
-    view::{View, common_alignment},
+};
+pub use self::{
+    code::{Op, Register, Step, Transfer, repeated_run},
+    cost::is_loose,
+    memory::STACK_ALIGNMENT,
 };
 use super::{
     Options,

@@ -4,13 +4,11 @@ use itertools::Itertools;
 
 use super::{
     Planner,
-    code::{Op, Register, register_type},
+    code::{Cells, Op, Register, neutral, register_type},
     loops::Parts,
-    multiplier::addition,
-    product::Product,
+    memory::{Index, Window},
+    product::{Product, addition},
     term::Term,
-    view::{Index, Window},
-    widen::{Cells, neutral},
 };
 use crate::{
     llvm::{FastMath, Value},
@@ -32,7 +30,7 @@ struct Sweep<'a, 'c> {
 }
 
 impl<'c> Planner<'_, 'c> {
-    pub(super) fn reduce(&mut self, term: &Term<'c>, reduction: Reduction<'c>) -> Register {
+    pub fn reduce(&mut self, term: &Term<'c>, reduction: Reduction<'c>) -> Register {
         let (source, element) = (self.code.source, term.element);
         let Reduction { operation, flags, .. } = reduction;
         let lanes = self.lanes_for(term).min(term.shape.elements().next_power_of_two());
@@ -52,7 +50,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// A row times a column, as a 1x1 matrix in a register.
-    pub(super) fn dot_product(&mut self, product: &Product<'c>) -> Register {
+    pub fn dot_product(&mut self, product: &Product<'c>) -> Register {
         let Product { left, right, result, multiplier, .. } = product;
         let (element, add) = (result.element, Operation::Binary(addition(result.element)));
         let width = self.machine.lanes(element).min(product.steps().next_power_of_two());

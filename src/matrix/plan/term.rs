@@ -7,10 +7,8 @@ use std::rc::Rc;
 
 use super::{
     Planner,
-    code::{Code, Op, Register, register_type},
-    shuffle::Lane,
-    view::{View, Window},
-    widen::{Cells, safe_padding},
+    code::{Cells, Code, Lane, Op, Register, register_type, safe_padding},
+    memory::{View, Window},
 };
 use crate::{
     llvm::{FastMath, Type, Value},
@@ -137,7 +135,7 @@ impl<'c> Term<'c> {
 
 impl<'c> Planner<'_, 'c> {
     /// How many elements of `term` to evaluate at once: its widest type decides.
-    pub(super) fn lanes_for(&self, term: &Term<'c>) -> u32 {
+    pub fn lanes_for(&self, term: &Term<'c>) -> u32 {
         let own = (term.element.bits() > 1).then(|| self.machine.lanes(term.element));
         let operands = match &term.form {
             Form::Map(.., operands) => &operands[..],
@@ -152,7 +150,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// One register for each of the `wanted` vectors.
-    pub(super) fn evaluate(&mut self, term: &Term<'c>, wanted: &[Cells]) -> Vec<Register> {
+    pub fn evaluate(&mut self, term: &Term<'c>, wanted: &[Cells]) -> Vec<Register> {
         self.code.source = term.source;
         match &term.form {
             Form::Memory(view) => self.fetch(view, wanted),

@@ -1,7 +1,8 @@
 //! How the blocks of one tile, and their operands, lie in registers.
 
+use super::{multiplier::Multiplier, tiling::blocks_in};
 use crate::matrix::{
-    plan::{code::Register, multiplier::Multiplier, shuffle::Lane, tiling::blocks_in},
+    plan::code::{Lane, Register},
     shape::{Cell, Shape},
 };
 

@@ -5,19 +5,24 @@
 //! tiles, and [`sum`] computes each.
 
 mod layout;
+mod multiplier;
 mod operands;
+mod signs;
 mod sum;
+mod tile_size;
+mod tiling;
 
 use itertools::Itertools;
 
-use self::layout::Layout;
+pub use self::multiplier::{Multiplier, addition};
+use self::{
+    layout::Layout,
+    tiling::{Tiling, blocks_in},
+};
 use super::{
     Planner,
-    multiplier::Multiplier,
-    overlap::endangers,
+    memory::{Index, View, Window, endangers},
     term::{Form, Term},
-    tiling::{Tiling, blocks_in},
-    view::{Index, View, Window},
 };
 use crate::matrix::shape::Shape;
 
@@ -62,7 +67,7 @@ enum Destination {
 
 impl<'c> Planner<'_, 'c> {
     /// Writes `term`, of which `product` is a leaf, to memory.
-    pub(super) fn store_product(&mut self, term: &Term<'c>, product: &Product<'c>, to: &View<'c>) {
+    pub fn store_product(&mut self, term: &Term<'c>, product: &Product<'c>, to: &View<'c>) {
         let is_endangered =
             [term, &product.left, &product.right].iter().any(|it| endangers(to, it));
         // A result that is complete before it is stored may overlap anything.
@@ -138,7 +143,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// The whole product, in registers.
-    pub(super) fn multiply(&mut self, product: &Product<'c>, tiling: Tiling) -> Term<'c> {
+    pub fn multiply(&mut self, product: &Product<'c>, tiling: Tiling) -> Term<'c> {
         let product = self.prepare(product, tiling);
         let mut tiles = Vec::new();
         self.for_each_tile(&product, tiling, Destination::Registers, |_, _, result| {

@@ -10,18 +10,16 @@ use super::{
 use crate::matrix::{
     plan::{
         Planner,
-        code::Register,
-        shuffle::Lane,
+        code::{Cells, Lane, Register},
+        memory::{View, Window},
         term::Form,
-        view::{View, Window},
-        widen::Cells,
     },
     shape::Shape,
 };
 
 impl<'c> Planner<'_, 'c> {
     /// For each step of `stretch`, one side's operand for each row or column of blocks.
-    pub(super) fn operands(
+    pub fn operands(
         &mut self,
         product: &Product<'c>,
         side: Side,
@@ -61,7 +59,7 @@ impl<'c> Planner<'_, 'c> {
 
     /// Copies the left operand of a row of tiles to a panel, which has a column for each step: the
     /// registers that the step takes, one after another.
-    pub(super) fn pack_left(&mut self, product: &Product<'c>, layout: Layout) -> View<'c> {
+    pub fn pack_left(&mut self, product: &Product<'c>, layout: Layout) -> View<'c> {
         let (blocks, pitch) = (layout.blocks().rows, layout.left_elements(0));
         let rows = pitch * (blocks - 1) + layout.left_elements(blocks - 1);
         let like = product.left.with(Shape::new(rows, product.steps()), Form::Product);
@@ -81,7 +79,7 @@ impl<'c> Planner<'_, 'c> {
         panel
     }
 
-    pub(super) fn packed_operands(
+    pub fn packed_operands(
         &mut self,
         panel: &View<'c>,
         layout: Layout,

@@ -5,6 +5,8 @@ use itertools::{Itertools, iproduct};
 use super::{
     Product,
     layout::{Layout, Side},
+    multiplier::addition,
+    tiling::Tiling,
 };
 use crate::{
     llvm::Type,
@@ -12,13 +14,10 @@ use crate::{
         kernel::Operation,
         plan::{
             Planner,
-            code::{Code, Register, register_type},
+            code::{Code, Register, neutral, register_type},
             loops::Parts,
-            multiplier::addition,
+            memory::{Index, View},
             term::Term,
-            tiling::Tiling,
-            view::{Index, View},
-            widen::neutral,
         },
         shape::Cell,
     },
@@ -36,7 +35,7 @@ pub struct Stretch {
 impl<'c> Planner<'_, 'c> {
     /// Runs `body` on the steps of a sum, `depth` at a time. The first stretch takes the remainder,
     /// and is outside the loop: it is given no registers to add to.
-    pub(super) fn for_each_stretch(
+    pub fn for_each_stretch(
         &mut self,
         product: &Product<'c>,
         depth: u32,
@@ -56,7 +55,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// One tile, in registers. Its left operand comes from the `packed` panel, if there is one.
-    pub(super) fn multiply_tile(
+    pub fn multiply_tile(
         &mut self,
         product: &Product<'c>,
         packed: Option<&View<'c>>,

@@ -1,14 +1,16 @@
 //! Views of the memory that a kernel uses: the program's own, variables' slots, and scratch.
 
-use super::{
-    Planner,
-    code::{Op, Register},
-    term::Term,
-    view::{Stride, View},
-};
+use super::view::{Stride, View};
 use crate::{
     llvm::{CastOp, Value},
-    matrix::kernel::{Access, Operation},
+    matrix::{
+        kernel::{Access, Operation},
+        plan::{
+            Planner,
+            code::{Op, Register},
+            term::Term,
+        },
+    },
 };
 
 /// Of all the stack that the stage uses: a cache line.
@@ -16,7 +18,7 @@ pub const STACK_ALIGNMENT: u64 = 64;
 
 impl<'c> Planner<'_, 'c> {
     /// The memory that a load or store names, with the shape and element of `like`.
-    pub(super) fn view(&mut self, access: Access<'c>, like: &Term<'c>) -> View<'c> {
+    pub fn view(&mut self, access: Access<'c>, like: &Term<'c>) -> View<'c> {
         /// Larger strides are left to run time, so that no offset overflows here.
         const LARGEST_FIXED_STRIDE: u64 = u32::MAX as u64;
         let base = self.code.input(access.address);
@@ -39,7 +41,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// An unsigned integer of any width as an index.
-    pub(super) fn index_from(&mut self, value: Value<'c>) -> Register {
+    pub fn index_from(&mut self, value: Value<'c>) -> Register {
         let (register, ty) = (self.code.input(value), self.code.index_type);
         let cast = if value.ty().bits() < ty.bits() { CastOp::ZExt } else { CastOp::Trunc };
         if value.ty() == ty {
@@ -49,13 +51,13 @@ impl<'c> Planner<'_, 'c> {
         }
     }
 
-    pub(super) fn slot(&mut self, slot: usize, like: &Term<'c>) -> View<'c> {
+    pub fn slot(&mut self, slot: usize, like: &Term<'c>) -> View<'c> {
         let base = self.code.add(Op::Slot(slot), self.code.pointer_type, &[]);
         self.packed(base, STACK_ALIGNMENT, like)
     }
 
     /// New memory for a matrix such as `like`, whose columns are `stride` elements apart.
-    pub(super) fn scratch(&mut self, like: &Term<'c>, stride: u32) -> View<'c> {
+    pub fn scratch(&mut self, like: &Term<'c>, stride: u32) -> View<'c> {
         let reach = u64::from(stride) * u64::from(like.shape.columns);
         let bytes = reach * self.module.size_of(like.element);
         let base = self.code.push(Op::Scratch(bytes), self.code.pointer_type, &[]);
@@ -74,7 +76,7 @@ impl<'c> Planner<'_, 'c> {
         }
     }
 
-    pub(super) fn packed(&self, base: Register, alignment: u64, like: &Term<'c>) -> View<'c> {
+    pub fn packed(&self, base: Register, alignment: u64, like: &Term<'c>) -> View<'c> {
         let element = (like.element, self.module.size_of(like.element));
         View::packed(base, alignment, element, like.shape, like.source)
     }

@@ -1,13 +1,15 @@
 //! The instruction at the heart of a product: a multiply-add, or one that takes narrow operands and
 //! adds several products to each lane.
 
-use super::{
-    code::{Code, Register},
-    machine::Machine,
-};
 use crate::{
     llvm::{BinaryOp, CastOp, Context, FastMath, Type, TypeKind},
-    matrix::kernel::{Expression, Kind, Operation, Overload, may_reorder},
+    matrix::{
+        kernel::{Expression, Kind, Operation, Overload, may_reorder},
+        plan::{
+            code::{Code, Register},
+            cost::Machine,
+        },
+    },
     target::{Arch, FloatFormat},
 };
 

@@ -4,17 +4,16 @@
 //! Flipping the top bit of each byte of `A` adds a constant `c` to it, and changes its sign. Then
 //! `A * B` is `(A + c) * B - c * B`, and all the rows of the last product are the same.
 
-use super::{
-    Planner,
-    multiplier::Multiplier,
-    product::Product,
-    term::{Form, Term},
-    view::{Stride, View},
-};
+use super::{Product, multiplier::Multiplier};
 use crate::{
     llvm::{BinaryOp, CastOp, FastMath},
     matrix::{
         kernel::{Expression, Kind, Operation},
+        plan::{
+            Planner,
+            memory::{Stride, View},
+            term::{Form, Term},
+        },
         shape::Shape,
     },
 };
@@ -24,7 +23,7 @@ const SHORTEST_SIDE: u32 = 8;
 
 impl<'c> Planner<'_, 'c> {
     /// `product` by way of an offset, if that gives an instruction with more terms than `direct`.
-    pub(super) fn with_offset_bytes(
+    pub fn with_offset_bytes(
         &mut self,
         product: &Expression<'c>,
         flags: FastMath,

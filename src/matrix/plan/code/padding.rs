@@ -4,10 +4,7 @@
 //! the column is stored or flattened. Only two things need more care: a divisor's padding must not
 //! trap, and a reduction's must not count.
 
-use super::{
-    code::{Code, Register, register_type},
-    shuffle::Lane,
-};
+use super::{Code, Register, register_type, shuffle::Lane};
 use crate::{
     llvm::{BinaryOp, Type, Value},
     matrix::{

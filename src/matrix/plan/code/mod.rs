@@ -3,10 +3,17 @@
 //! Steps are cheap to make and to take back, so the planner writes out each alternative and lets
 //! the cost model compare them. Equal steps within a kernel are made once.
 
+mod padding;
+mod shuffle;
+
 use std::{ops::Range, rc::Rc};
 
 use smallvec::SmallVec;
 
+pub use self::{
+    padding::{Cells, Cut, Run, neutral, padded, safe_padding},
+    shuffle::{Lane, Lanes, SECTION_BITS, repeated_run},
+};
 use crate::{
     llvm::{BinaryOp, Block, FastMath, Type, Value},
     matrix::kernel::Operation,

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::code::{Code, Op, Register, register_type};
+use super::{Code, Op, Register, register_type};
 use crate::{llvm::Type, support::HashMap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

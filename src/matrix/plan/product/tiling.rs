@@ -8,10 +8,11 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{
-    Planner, loops::LARGEST_TRANSPOSE, product::Product, shuffle::SECTION_BITS, term::Form,
+use super::Product;
+use crate::matrix::{
+    plan::{Planner, code::SECTION_BITS, loops::LARGEST_TRANSPOSE, term::Form},
+    shape::Shape,
 };
-use crate::matrix::shape::Shape;
 
 /// The most multiply-adds that are written out without a loop.
 const MOST_UNROLLED: u64 = 256;
@@ -63,7 +64,7 @@ pub fn blocks_in(shape: Shape, block: Shape) -> Shape {
 }
 
 impl<'c> Planner<'_, 'c> {
-    pub(super) fn tilings(&self, product: &Product<'c>) -> Vec<Tiling> {
+    pub fn tilings(&self, product: &Product<'c>) -> Vec<Tiling> {
         let blocks = self.blocks(product);
         let count = |&block: &Shape| blocks_in(product.shape(), block).elements();
         let fewest = blocks.iter().map(count).min().unwrap_or(1);
@@ -77,7 +78,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// Where to split off a few last rows, which would leave most of a register's lanes idle.
-    pub(super) fn splits(&self, product: &Product<'c>) -> impl Iterator<Item = u32> + use<> {
+    pub fn splits(&self, product: &Product<'c>) -> impl Iterator<Item = u32> + use<> {
         let (shape, element) = (product.shape(), product.result.element);
         let lanes = self.machine.lanes(element).min(self.machine.core.lanes(element));
         let rest = shape.rows % lanes;
@@ -167,7 +168,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// How many steps one register of an operand holds, and so how many are transposed at once.
-    pub(super) fn steps_per_register(&self, product: &Product<'c>) -> u32 {
+    pub fn steps_per_register(&self, product: &Product<'c>) -> u32 {
         let lanes = self.machine.lanes(product.left.element);
         (lanes / product.multiplier.group()).clamp(1, LARGEST_TRANSPOSE)
     }

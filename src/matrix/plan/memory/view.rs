@@ -1,9 +1,11 @@
 //! A matrix in memory, or a block of one, and how far past its columns an access may go.
 
-use super::code::{Code, Register, Transfer};
 use crate::{
     llvm::{BinaryOp, Type, Value},
-    matrix::shape::{Cell, Shape},
+    matrix::{
+        plan::code::{Code, Register, Transfer},
+        shape::{Cell, Shape},
+    },
 };
 
 /// A row or column number, which may depend on a loop's counter.

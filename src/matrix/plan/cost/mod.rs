@@ -1,14 +1,14 @@
 //! The cost model: about how many cycles some steps take, which is what their busiest unit needs.
 
+mod machine;
+
 use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{
-    code::{Code, Op, Register, Step, Transfer},
-    machine::{Core, Machine},
-    shuffle::{SECTION_BITS, repeated_run},
-};
+use self::machine::Core;
+pub use self::machine::{Machine, is_loose};
+use super::code::{Code, Op, Register, SECTION_BITS, Step, Transfer, repeated_run};
 use crate::{
     llvm::Type,
     support::{HashMap, HashSet},

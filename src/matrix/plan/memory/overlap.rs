@@ -3,15 +3,17 @@
 //! Where an operand may overlap the result, the kernel checks at run time, and reads from a copy
 //! if it does.
 
-use super::{
-    Planner,
-    code::{Op, Register},
-    term::{Form, Term},
-    view::{Stride, View},
-};
+use super::view::{Stride, View};
 use crate::{
     llvm::{BinaryOp, IntPredicate},
-    matrix::kernel::Operation,
+    matrix::{
+        kernel::Operation,
+        plan::{
+            Planner,
+            code::{Op, Register},
+            term::{Form, Term},
+        },
+    },
 };
 
 /// Whether storing to `to` could change `term` while it is being read.
@@ -25,7 +27,7 @@ pub fn endangers<'c>(to: &View<'c>, term: &Term<'c>) -> bool {
 impl<'c> Planner<'_, 'c> {
     /// `term`, made safe to read while `to` is written. If each element is read just before the
     /// same one is written, `in_step`, then being exactly in the result's place is safe too.
-    pub(super) fn apart_from(&mut self, term: &Term<'c>, to: &View<'c>, in_step: bool) -> Term<'c> {
+    pub fn apart_from(&mut self, term: &Term<'c>, to: &View<'c>, in_step: bool) -> Term<'c> {
         term.map_leaves(term.shape, &mut |leaf| match leaf.form {
             Form::Memory(from) if endangers(to, leaf) && !(in_step && from.is_same_place(to)) => {
                 let may_coincide = in_step && from.has_same_layout(to);

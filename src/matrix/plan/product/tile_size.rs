@@ -2,26 +2,27 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::{
-    Planner,
-    cost::{LATENCY, Work},
-    product::Product,
-    term::Form,
-    tiling::blocks_in,
+use super::{Product, tiling::blocks_in};
+use crate::matrix::{
+    plan::{
+        Planner,
+        cost::{LATENCY, Work},
+        term::Form,
+    },
+    shape::Shape,
 };
-use crate::matrix::shape::Shape;
 
 /// The cycles charged for each size of tile, since each has its own code.
 const CYCLES_PER_SIZE: f64 = 0.5;
 
 impl<'c> Planner<'_, 'c> {
     /// Whether the right operand is loaded as vectors, whose lanes serve several steps.
-    pub(super) fn takes_lanes(&self, product: &Product<'c>) -> bool {
+    pub fn takes_lanes(&self, product: &Product<'c>) -> bool {
         !self.machine.broadcasts_loads && !product.right.reads_across()
     }
 
     /// Whole columns, as many as fit beside a left operand that is already in registers.
-    pub(super) fn tile_beside_left(&self, product: &Product<'c>, blocks: Shape) -> Option<Shape> {
+    pub fn tile_beside_left(&self, product: &Product<'c>, blocks: Shape) -> Option<Shape> {
         let Form::Registers(lanes) = &product.left.form else { return None };
         let held = lanes.iter().map(|lane| lane.register).unique().count() as u32 + 1;
         let columns = self.machine.registers.checked_sub(held)? / blocks.rows;
@@ -29,7 +30,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// In blocks. `reserved` registers hold a transposed operand.
-    pub(super) fn best_tile(&self, product: &Product<'c>, block: Shape, reserved: u32) -> Shape {
+    pub fn best_tile(&self, product: &Product<'c>, block: Shape, reserved: u32) -> Shape {
         let blocks = blocks_in(product.shape(), block);
         if !self.options.optimize {
             return Shape::new(2, 2).within(blocks);

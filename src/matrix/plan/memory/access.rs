@@ -3,21 +3,24 @@
 //! No access touches a byte outside the matrix. At an edge, a load runs on into the next column or
 //! starts early, and a store overlaps its neighbour. Failing that, it is masked or split.
 
-use super::{
-    Planner,
-    code::{Op, Register, Transfer, register_type},
-    shuffle::{Lane, Lanes, SECTION_BITS},
-    term::Term,
-    view::View,
-    widen::{Cells, Cut, Run},
-};
+use super::view::View;
 use crate::{
-    matrix::{analyse::is_regular, shape::Cell},
+    matrix::{
+        analyse::is_regular,
+        plan::{
+            Planner,
+            code::{
+                Cells, Cut, Lane, Lanes, Op, Register, Run, SECTION_BITS, Transfer, register_type,
+            },
+            term::Term,
+        },
+        shape::Cell,
+    },
     support::HashMap,
 };
 
 impl<'c> Planner<'_, 'c> {
-    pub(super) fn fetch(&mut self, view: &View<'c>, wanted: &[Cells]) -> Vec<Register> {
+    pub fn fetch(&mut self, view: &View<'c>, wanted: &[Cells]) -> Vec<Register> {
         self.code.source = view.source;
         let lanes = self.access_lanes(view, self.machine.lanes(view.element));
         let cut = self.cut_for_loads(view, lanes, wanted);
@@ -110,7 +113,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// Evaluates all of `term`, and only then writes it to `view`.
-    pub(super) fn store_block(&mut self, term: &Term<'c>, view: &View<'c>) {
+    pub fn store_block(&mut self, term: &Term<'c>, view: &View<'c>) {
         let lanes = self.access_lanes(view, self.lanes_for(term));
         let can_be_flat = view.is_contiguous()
             && view.stored.columns > 1
