@@ -1,10 +1,12 @@
-//! The section of the table for sanitizers and coverage.
+//! The flags of sanitizers and coverage.
 
-use super::{
-    Options,
-    flag::{Checked, Effect::*, Flag},
+use crate::{
+    driver::options::{
+        Options,
+        flag::{Checked, Effect::*, Flag},
+    },
+    tree::Sanitizers,
 };
-use crate::tree::Sanitizers;
 
 #[rustfmt::skip]
 pub const CHECKING: &[Flag] = &[

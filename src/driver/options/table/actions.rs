@@ -1,0 +1,53 @@
+//! The flags that say what mcc is to make, or to answer.
+
+use crate::{
+    driver::input::Language,
+    driver::options::{
+        Query, Stop,
+        flag::{Effect::*, Flag},
+        values as read,
+    },
+};
+
+#[rustfmt::skip]
+pub const ACTIONS: &[Flag] = &[
+    Flag("-emit-llvm", "Print LLVM IR; with -S or -c, write a .ll or .bc file",
+        Set(|o| o.emits_llvm = true)),
+    Flag("--run", "Compile in memory and run; the program's arguments follow --",
+        Set(|o| o.stop_at(Stop::Run))),
+    Flag("-c", "Write an object file", Set(|o| o.stop_at(Stop::Object))),
+    Flag("-S", "Write assembly", Set(|o| o.stop_at(Stop::Assembly))),
+    Flag("-E", "Print the preprocessed source", Set(|o| o.stop_at(Stop::Preprocess))),
+    Flag("-fsyntax-only", "Only check the source", Set(|o| o.stop_at(Stop::Check))),
+    Flag("--dump-ast", "Print the typed tree", Set(|o| o.stop_at(Stop::DumpAst))),
+    Flag("--dump-ir <stage>", "Print the IR: {before,after}-matrix, {before,after}-portable",
+        Text(read::dumped_stage)),
+    Flag("-o <file>", "Name the output; - is standard output",
+        Path(|o, path| o.output = Some(path.into()))),
+    Flag("-x <language>", "Say what the inputs that follow are, whatever their names",
+        Text(|o, name| Language::named(name).map(|language| o.language = language))),
+];
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Flag] = &[
+    Flag("--builtins <file>", "Load a table that adds or overrides builtins",
+        Path(|o, path| o.tables.push(path.into()))),
+    Flag("--explain <name>", "Show a builtin's signature, row, IR and instructions",
+        Path(|o, name| o.query = Some(Query::Explain(name.display().to_string())))),
+    Flag("--list-builtins [<pattern>]", "List the signatures of the builtins that match a glob",
+        Path(|o, glob| o.query = Some(Query::ListBuiltins(glob.display().to_string())))),
+    Flag("--json", "Print either of those as JSON", Set(|o| o.prints_json = true)),
+];
+
+#[rustfmt::skip]
+pub const ABOUT: &[Flag] = &[
+    Flag("--help, -help, -h", "Show this", Set(|o| o.query = Some(Query::Help))),
+    Flag("--version", "Show the version", Set(|o| o.query = Some(Query::Version))),
+    Flag("-dumpversion", "Show the version of clang that mcc stands in for",
+        Set(|o| o.query = Some(Query::VersionNumber))),
+    Flag("--print-targets, -print-targets", "List the targets", Set(|o| o.query = Some(Query::Targets))),
+    Flag("-dumpmachine, -print-target-triple", "Show the target's triple",
+        Set(|o| o.query = Some(Query::Triple))),
+    Flag("-print-<question>, --print-<question>", "Ask GCC, as in -print-file-name=libc.a",
+        Path(|o, question| o.query = Some(Query::Toolchain(question.into())))),
+];
