@@ -7,7 +7,7 @@ use crate::Outcome;
 pub fn generate(out_dir: &Path) -> Outcome {
     println!("cargo::rerun-if-changed=include");
     let mut names = Vec::new();
-    for folder in ["", "sanitizer/"] {
+    for folder in ["", "mcc/", "mcc/matrix/", "sanitizer/"] {
         for entry in fs::read_dir(format!("include/{folder}"))? {
             let name = entry?.file_name().into_string().ok().filter(|name| name.ends_with(".h"));
             names.extend(name.map(|name| format!("{folder}{name}")));

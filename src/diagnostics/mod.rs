@@ -49,6 +49,10 @@ impl Diagnostic {
         Self { kind, message: message.into(), span: span.into(), labels, help }
     }
 
+    pub fn is_error(&self) -> bool {
+        matches!(self.kind, Kind::Fatal | Kind::Error)
+    }
+
     pub fn label(&mut self, span: Span, caption: impl Into<String>) -> &mut Self {
         self.labels.push((span, caption.into()));
         self
@@ -109,8 +113,29 @@ impl Diagnostics {
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
-        self.errors += usize::from(matches!(diagnostic.kind, Kind::Fatal | Kind::Error));
+        self.errors += usize::from(diagnostic.is_error());
         self.reported.push_mut(diagnostic)
+    }
+
+    /// How many have been reported.
+    pub fn count(&self) -> usize {
+        self.reported.len()
+    }
+
+    /// Takes back all that was reported after the first `count`.
+    pub fn take_since(&mut self, count: usize) -> Vec<Diagnostic> {
+        let taken = self.reported.split_off(count);
+        self.errors -= taken.iter().filter(|it| it.is_error()).count();
+        taken
+    }
+
+    /// For text that is checked several times: leaves out what was said of the same place before.
+    pub fn report_unless_known(&mut self, diagnostics: Vec<Diagnostic>) {
+        for new in diagnostics {
+            if !self.reported.iter().any(|old| old.span == new.span && old.message == new.message) {
+                self.report(new);
+            }
+        }
     }
 
     pub fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {

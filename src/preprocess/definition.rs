@@ -50,6 +50,8 @@ pub enum Role {
 #[derive(Default)]
 pub struct Macros {
     by_spelling: Vec<Option<Rc<Macro>>>,
+    /// What each open `#pragma mcc hide_macros` has put aside.
+    hidden: Vec<Vec<(Spelling, Rc<Macro>)>>,
 }
 
 impl Macros {
@@ -63,6 +65,22 @@ impl Macros {
             self.by_spelling.resize(name.index() + 1, None);
         }
         self.by_spelling[name.index()] = definition;
+    }
+
+    /// Puts aside the macros whose names are not reserved, so that a header may use those names.
+    pub fn hide(&mut self, spellings: &Spellings) {
+        let take = |name: Spelling| {
+            let place = self.by_spelling.get_mut(name.index())?;
+            Some((name, place.take_if(|_| !spellings.bytes(name).starts_with(b"_"))?))
+        };
+        let taken = spellings.all().filter_map(take).collect();
+        self.hidden.push(taken);
+    }
+
+    pub fn show(&mut self) {
+        for (name, definition) in self.hidden.pop().unwrap_or_default() {
+            self.set(name, Some(definition));
+        }
     }
 
     /// The `#define` lines of all macros, sorted by name.

@@ -43,6 +43,14 @@ impl Preprocessor<'_> {
             [name @ ("push_macro" | "pop_macro"), ..] => {
                 return self.save_or_restore_macro(name == "push_macro", &tokens[1..], span);
             }
+            ["mcc", "hide_macros"] => {
+                self.macros.hide(&self.spellings);
+                return Ok(());
+            }
+            ["mcc", "show_macros"] => {
+                self.macros.show();
+                return Ok(());
+            }
             ["GCC" | "clang", "poison", ..] => {
                 let names = tokens[2..].iter().filter(|name| name.kind == TokenKind::Identifier);
                 self.poisoned.extend(names.map(|name| name.spelling));

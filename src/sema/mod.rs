@@ -28,7 +28,7 @@ pub use declaration::{has_attribute, standard_attribute_version};
 pub use dump::dump;
 
 use self::{
-    declaration::{Globals, Pragmas, Remembered},
+    declaration::{Generics, Globals, Pragmas, Remembered},
     known::Known,
     lint::Lints,
     scope::Scopes,
@@ -76,6 +76,7 @@ pub fn analyze<'t>(
         types,
         scopes: Scopes::default(),
         globals: Globals::default(),
+        generics: Generics::default(),
         pragmas: Pragmas::default(),
         remembered: Remembered::default(),
         frame: Frame::new(target),
@@ -108,6 +109,7 @@ struct Sema<'a, 't> {
     known: Known<'t>,
     scopes: Scopes<'t>,
     globals: Globals<'t>,
+    generics: Generics<'a, 't>,
     pragmas: Pragmas<'t>,
     remembered: Remembered<'t>,
     lints: Lints<'t>,
@@ -115,10 +117,13 @@ struct Sema<'a, 't> {
     frame: Frame<'t>,
 }
 
-impl Sema<'_, '_> {
-    fn external_item(&mut self, item: &ast::ExternalItem) {
+impl<'a> Sema<'a, '_> {
+    fn external_item(&mut self, item: &'a ast::ExternalItem<'a>) {
         match item {
             ast::ExternalItem::Declaration(declaration) => self.declaration(declaration),
+            ast::ExternalItem::Function(definition) if self.is_generic(definition) => {
+                self.define_generic(definition)
+            }
             ast::ExternalItem::Function(definition) => {
                 let earlier = self.declared_type(definition.declarator.name);
                 self.function_definition(definition);

@@ -1,6 +1,6 @@
 //! What each name means at the current point of the program.
 
-use super::Value;
+use super::{Value, declaration::GenericId};
 use crate::{
     source::Span,
     support::{HashMap, Symbol},
@@ -12,6 +12,7 @@ use crate::{
 pub enum Entity<'t> {
     Local(&'t Local<'t>),
     Global(&'t Global<'t>),
+    Generic(GenericId),
     Typedef(Type<'t>),
     Enumerator(Value<'t>),
     /// Its declaration had an error, so its uses report nothing.
@@ -45,6 +46,12 @@ impl<T> Default for NameSpace<T> {
 impl<T> NameSpace<T> {
     pub fn open(&mut self) {
         self.starts.push(self.nested.len());
+    }
+
+    /// Exchanges the open blocks, and leaves each the file scope that it had.
+    fn swap_blocks(&mut self, other: &mut Self) {
+        std::mem::swap(self, other);
+        std::mem::swap(&mut self.file, &mut other.file);
     }
 
     /// Closes the innermost block and returns what it declared, in order.
@@ -125,6 +132,22 @@ impl<'t> Scopes<'t> {
     pub fn close(&mut self) -> impl Iterator<Item = (Symbol, Binding<'t>)> {
         drop(self.tags.close());
         self.ordinary.close()
+    }
+
+    /// Goes out to the file scope, and gives the open blocks to [`Self::return_to`].
+    pub fn leave_blocks(&mut self) -> Self {
+        let mut blocks = Self::default();
+        self.swap_blocks(&mut blocks);
+        blocks
+    }
+
+    pub fn return_to(&mut self, mut blocks: Self) {
+        self.swap_blocks(&mut blocks);
+    }
+
+    fn swap_blocks(&mut self, other: &mut Self) {
+        self.ordinary.swap_blocks(&mut other.ordinary);
+        self.tags.swap_blocks(&mut other.tags);
     }
 
     pub fn declare(&mut self, name: Symbol, span: Span, entity: Entity<'t>) {

@@ -9,6 +9,10 @@ pub const INCLUDE_DEPTH: usize = 200;
 /// How many steps the expansion of one macro use may take.
 pub const MACRO_STEPS: usize = 10_000_000;
 
+/// How deep the instances of generic functions may nest, and how many one call may lead to.
+pub const GENERIC_DEPTH: usize = 512;
+pub const GENERIC_INSTANCES: usize = 10_000;
+
 /// How many elements a matrix may have.
 pub const MATRIX_ELEMENTS: u64 = 65_536;
 

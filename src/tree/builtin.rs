@@ -111,11 +111,26 @@ pub enum Builtin {
 
     /// `(matrix)`
     Transpose,
+    /// `()`: ones on the diagonal, and zeros elsewhere.
+    Identity,
+    /// `(matrix)`: a row, a column or one element, repeated to the result's shape.
+    Repeat,
+    /// `(matrix)`: combines, in any order, all rows if the result has one row, and all columns if it
+    /// has one column.
+    MatrixReduce(Reduction),
     /// `(pointer, stride)`: the layout is the memory's, and the `size_t` stride counts elements.
     /// The pointer's type says whether the access is volatile.
     MatrixLoad(MatrixLayout),
     /// `(matrix, pointer, stride)`
     MatrixStore(MatrixLayout),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reduction {
+    Sum,
+    /// A NaN among the elements gives NaN.
+    Largest,
+    Smallest,
 }
 
 /// What `__builtin_object_size` is asked for.

@@ -35,6 +35,13 @@ pub enum PlaceKind<'t> {
         row: &'t Expr<'t>,
         column: &'t Expr<'t>,
     },
+    /// As much of a matrix as the place's type says, from this row and column on. Its address is
+    /// never taken, and `matrix` is not a block itself.
+    MatrixBlock {
+        matrix: &'t Place<'t>,
+        row: &'t Expr<'t>,
+        column: &'t Expr<'t>,
+    },
     /// Two or more lanes of an extended vector, such as `v.zyx`. Its address is never taken.
     Swizzle(&'t Place<'t>, &'t [u32]),
     /// Initializes the local each time it is evaluated: a compound literal, or a value that needs
@@ -83,7 +90,7 @@ pub enum ExprKind<'t> {
     /// Converts the value as C does: between arithmetic types, pointers and integers, to `_Bool`,
     /// to `void`, and element by element between vectors or matrices of one shape.
     Convert(&'t Expr<'t>),
-    /// Reinterprets the bits of a scalar or a vector as another of the same size.
+    /// Reinterprets the bits of a scalar, a vector or a matrix as another of the same size.
     Bitcast(&'t Expr<'t>),
     /// Fills a vector or a matrix with a value of its element type.
     Splat(&'t Expr<'t>),

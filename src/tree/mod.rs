@@ -12,7 +12,7 @@ mod sanitizers;
 mod statement;
 mod walk;
 
-pub use builtin::{AtomicUpdate, Builtin, FloatClasses, FloatFunction, SizeKind};
+pub use builtin::{AtomicUpdate, Builtin, FloatClasses, FloatFunction, Reduction, SizeKind};
 pub use constant::{AddressBase, Constant, Initializer, Part};
 pub use expression::{
     BinaryOperator, Call, Callee, Comparison, Expr, ExprKind, Place, PlaceKind, Slot, UnaryOperator,

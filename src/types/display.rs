@@ -40,10 +40,7 @@ impl Type<'_> {
 
     /// The type in quotes for a message, with what a typedef stands for where that helps.
     pub fn quoted(self) -> String {
-        let mut bare = self;
-        while let Some(alias) = bare.alias() {
-            bare = Type { qualifiers: bare.qualifiers, ..alias.target };
-        }
+        let bare = self.unaliased();
         let explains_itself = match bare.kind() {
             TypeKind::Vector(vector) => {
                 vector.is_neon() || matches!(vector.flavor, VectorFlavor::FixedLength { .. })
@@ -58,6 +55,14 @@ impl Type<'_> {
         } else {
             format!("'{self}' (aka '{bare}')")
         }
+    }
+
+    /// The type behind all of its outermost typedefs.
+    pub fn unaliased(mut self) -> Self {
+        while let Some(alias) = self.alias() {
+            self = Type { qualifiers: self.qualifiers, ..alias.target };
+        }
+        self
     }
 
     fn alias_name(self) -> Option<Symbol> {
@@ -101,7 +106,7 @@ impl Type<'_> {
                 format!("vector of {lanes} {element}")
             }
             TypeKind::Matrix(MatrixType { element, rows, columns }) => {
-                format!("{rows}x{columns} matrix of {element}")
+                format!("mat({element}, {rows}, {columns})")
             }
             TypeKind::Scalable(scalable) => scalable.to_string(),
             TypeKind::Opaque(opaque) => format!("opaque {}", opaque.name),

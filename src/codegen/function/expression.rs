@@ -141,7 +141,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 builder.extract_element(lanes, lane)
             }
             ExprKind::MatrixExtract { matrix, row, column } => builder
-                .extract_element(self.value(matrix), self.matrix_index(matrix.ty, row, column)),
+                .extract_element(self.value(matrix), self.matrix_index(matrix.ty, ty, row, column)),
             ExprKind::Shuffle(first, second, lanes) => {
                 let mask: Vec<_> =
                     lanes.iter().map(|lane| lane.map_or(-1, |lane| lane as i32)).collect();

@@ -3,11 +3,16 @@
 //! The intrinsics are column-major. A row-major matrix is the column-major one of its transpose,
 //! so under that layout each shape is swapped, and so are a product's operands.
 
+use std::iter;
+
+use itertools::{Itertools, iproduct};
+
 use super::{Address, FunctionEmitter};
 use crate::{
     dialect::{Contraction, MatrixLayout},
     llvm::{BinaryOp, FastMath, Slot, Value},
-    tree::Expr,
+    codegen::attributes::memory,
+    tree::{Expr, Reduction},
     types::{MatrixType, Type},
 };
 
@@ -28,25 +33,28 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         self.unit.input.dialect.matrix_layout
     }
 
-    /// The position of an element in the flat vector.
+    /// The position in the flat vector where `part` starts, which is an element or a block.
     pub(super) fn matrix_index(
         &mut self,
         ty: Type<'t>,
+        part: Type<'t>,
         row: &'t Expr<'t>,
         column: &'t Expr<'t>,
     ) -> Value<'c> {
         let MatrixType { rows, columns, .. } = matrix_of(ty);
-        let [row, column] =
-            [(row, rows, "rows"), (column, columns, "columns")].map(|(written, limit, side)| {
-                let index = self.value(written);
-                self.check_index((index, written), limit.into(), || {
-                    format!("{}, which has {limit} {side}", ty.quoted())
-                });
-                index
+        let (height, width) = part.as_matrix().map_or((1, 1), |it| (it.rows, it.columns));
+        let sides = [(row, rows, height, "rows"), (column, columns, width, "columns")];
+        let [row, column] = sides.map(|(written, count, taken, side)| {
+            let index = self.value(written);
+            self.check_index((index, written), (count - taken + 1).into(), || {
+                let block = (taken > 1).then(|| format!(", for a block with {taken}"));
+                format!("{}, which has {count} {side}{}", ty.quoted(), block.unwrap_or_default())
             });
+            index
+        });
         let (inner, outer) =
             if self.layout() == MatrixLayout::ColumnMajor { (row, column) } else { (column, row) };
-        let [stride, _] = shape(matrix_of(ty), self.layout());
+        let stride = self.packed_stride(ty);
         let start = self.builder.binary(BinaryOp::Mul, outer, self.size(stride.into())).nsw();
         self.name(self.builder.binary(BinaryOp::Add, start, inner).nsw(), "index")
     }
@@ -92,6 +100,50 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         )
     }
 
+    pub(super) fn identity(&self, ty: Type<'t>) -> Value<'c> {
+        let [rows, columns] = shape(matrix_of(ty), self.layout());
+        let element = self.unit.value_type(ty.element());
+        let one = if element.is_int() { element.const_int(1) } else { element.const_float(1.0) };
+        let at = |(column, row)| if row == column { one } else { element.zero() };
+        Value::const_vector(&iproduct!(0..columns, 0..rows).map(at).collect_vec())
+    }
+
+    pub(super) fn repeat(&mut self, line: &'t Expr<'t>, ty: Type<'t>) -> Value<'c> {
+        let [rows, columns] = shape(matrix_of(ty), self.layout());
+        let [height, width] = shape(matrix_of(line.ty), self.layout());
+        let value = self.value(line);
+        if height * width == 1 {
+            return self.builder.splat(self.builder.extract_lane(value, 0), rows * columns);
+        }
+        let source = |(column, row)| (column % width * height + row % height) as i32;
+        let mask = iproduct!(0..columns, 0..rows).map(source).collect_vec();
+        self.name(self.builder.permute(value, &mask), "repeated")
+    }
+
+    /// LLVM has no such intrinsic, so this calls a function that only the matrix stage knows.
+    pub(super) fn reduce_matrix(&mut self, how: Reduction, matrix: &'t Expr<'t>, ty: Type<'t>) -> Value<'c> {
+        let [float, signed, unsigned] = match how {
+            Reduction::Sum => ["fadd", "add", "add"],
+            Reduction::Largest => ["fmaximum", "smax", "umax"],
+            Reduction::Smallest => ["fminimum", "smin", "umin"],
+        };
+        let integer = if ty.element().is_signed() { signed } else { unsigned };
+        let operation = if ty.element().is_float() { float } else { integer };
+        let (value, result) = (self.value(matrix), self.unit.value_type(ty));
+        let sizes = [matrix.ty, ty].into_iter().flat_map(|it| shape(matrix_of(it), self.layout()));
+        let arguments = iter::once(value).chain(sizes.map(|it| self.context.const_i32(it))).collect_vec();
+        let (lanes, all) = (result.lanes(), value.ty().lanes());
+        let name = format!("mcc.matrix.reduce.{operation}.{lanes}.{all}.{}", result.scalar());
+        let call = self.builder.intrinsic(&name, &[], result, &arguments);
+        let attributes = [
+            self.context.int_attribute("memory", memory::NONE),
+            self.context.attribute("nounwind"),
+            self.context.attribute("willreturn"),
+        ];
+        attributes.into_iter().for_each(|it| call.add_call_attribute(Slot::Function, it));
+        self.name(call, "reduced")
+    }
+
     /// A load builtin, where `layout` is the memory's.
     pub(super) fn strided_load(
         &mut self,
@@ -134,23 +186,16 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         stride
     }
 
-    pub(super) fn load_whole_matrix(
-        &self,
-        matrix: MatrixType<'t>,
-        from: Address<'c, 't>,
-    ) -> Value<'c> {
-        let [stride, _] = shape(matrix, self.layout());
-        self.load_columns(matrix, self.layout(), from, self.size(stride.into()))
+    pub(super) fn packed_stride(&self, ty: Type<'t>) -> u32 {
+        shape(matrix_of(ty), self.layout())[0]
     }
 
-    pub(super) fn store_whole_matrix(
-        &self,
-        value: Value<'c>,
-        matrix: MatrixType<'t>,
-        to: Address<'c, 't>,
-    ) {
-        let shape = shape(matrix, self.layout());
-        self.store_columns(value, shape, to, self.size(shape[0].into()));
+    pub(super) fn load_block(&self, ty: Type<'t>, from: Address<'c, 't>, stride: u32) -> Value<'c> {
+        self.load_columns(matrix_of(ty), self.layout(), from, self.size(stride.into()))
+    }
+
+    pub(super) fn store_block(&self, value: Value<'c>, ty: Type<'t>, to: Address<'c, 't>, stride: u32) {
+        self.store_columns(value, shape(matrix_of(ty), self.layout()), to, self.size(stride.into()));
     }
 
     fn load_columns(

@@ -155,8 +155,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                     [0, part.size()].map(|offset| self.load_raw(ir, self.offset(from, offset))),
                 )
             }
-            TypeKind::Matrix(matrix) if has_padded_elements(ty) => {
-                self.load_whole_matrix(matrix, from)
+            TypeKind::Matrix(_) if has_padded_elements(ty) => {
+                self.load_block(ty, from, self.packed_stride(ty))
             }
             _ if ty.is_bool() => {
                 let byte = self.tagged(self.load_raw(self.context.int(8), from), from, ty);
@@ -189,8 +189,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                     self.store_raw(value, self.offset(to, offset));
                 }
             }
-            TypeKind::Matrix(matrix) if has_padded_elements(ty) => {
-                self.store_whole_matrix(value, matrix, to)
+            TypeKind::Matrix(_) if has_padded_elements(ty) => {
+                self.store_block(value, ty, to, self.packed_stride(ty))
             }
             _ => {
                 let held = match self.unit.widened_predicate(ty) {

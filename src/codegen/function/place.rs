@@ -24,6 +24,8 @@ enum Extent {
     Bits(BitField),
     /// Lanes of a vector.
     Lanes(SmallVec<[u32; 4]>),
+    /// A block of a matrix, whose columns or rows start this many elements apart.
+    Block(u32),
 }
 
 impl<'c, 't> Location<'c, 't> {
@@ -43,8 +45,14 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             PlaceKind::Element(whole, index) => self.element_address(whole, index, ty),
             PlaceKind::MatrixElement { matrix, row, column } => {
                 let base = self.address(matrix);
-                let index = self.matrix_index(matrix.ty, row, column);
+                let index = self.matrix_index(matrix.ty, ty, row, column);
                 Address { access: base.access.element(ty), ..self.index(base, ty, index) }
+            }
+            PlaceKind::MatrixBlock { matrix, row, column } => {
+                let base = self.address(matrix);
+                let index = self.matrix_index(matrix.ty, ty, row, column);
+                let address = self.index(base, ty.element(), index);
+                return Location { address, ty, extent: Extent::Block(self.packed_stride(matrix.ty)) };
             }
             PlaceKind::Swizzle(vector, lanes) => {
                 let vector = recurse(|| self.place(vector));
@@ -205,6 +213,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         match &location.extent {
             Extent::Whole if ty.is_atomic() => self.read_atomic(ty, address),
             Extent::Whole => self.load(ty, address),
+            Extent::Block(stride) => self.load_block(ty, address, *stride).into(),
             Extent::Bits(field) => {
                 let storage = self.load_raw(self.context.int(8 * field.storage_bytes), address);
                 self.extract_bits(storage, field.shift, field.width, ty).into()
@@ -230,6 +239,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         match &location.extent {
             Extent::Whole if ty.is_atomic() => self.write_atomic(operand, ty, address),
             Extent::Whole => self.store(operand, ty, address),
+            Extent::Block(stride) => self.store_block(operand.value(), ty, address, *stride),
             Extent::Bits(field) => {
                 self.insert_bits(operand.value(), *field, address);
                 return self.extract_bits(operand.value(), 0, field.width, ty).into();

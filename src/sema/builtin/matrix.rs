@@ -3,9 +3,9 @@
 use super::Call;
 use crate::{
     dialect::MatrixLayout,
-    sema::{Checked, Sema, Value, expression::Operand},
+    sema::{Checked, Reported, Sema, Value, expression::Operand},
     syntax::ast,
-    tree::Builtin,
+    tree::{Builtin, Place, PlaceKind, Reduction},
     types::{MatrixType, Type},
 };
 
@@ -20,11 +20,15 @@ pub enum Matrix {
     Block,
     Row,
     Column,
+    Identity,
+    Sum,
+    Largest,
+    Smallest,
 }
 
 impl<'t> Sema<'_, 't> {
-    pub(super) fn matrix_builtin(&mut self, which: Matrix, call: Call) -> Checked<Value<'t>> {
-        match which {
+    pub(super) fn matrix_builtin(&mut self, which: Matrix, call: Call) -> Checked<Operand<'t>> {
+        let value = match which {
             Matrix::Transpose => {
                 let [value] = self.arguments(call)?;
                 let MatrixType { element, rows, columns } = self.matrix_argument(call, value)?;
@@ -42,17 +46,43 @@ impl<'t> Sema<'_, 't> {
             Matrix::Block => {
                 let [matrix, row, column, rows, columns] = self.written(call)?;
                 let size = self.matrix_dimensions(rows, columns)?;
-                self.matrix_block(call, matrix, [Some(row), Some(column)], |_| size)
+                return self.matrix_block(call, matrix, [Some(row), Some(column)], |_| size);
             }
             Matrix::Row => {
                 let [matrix, row] = self.written(call)?;
-                self.matrix_block(call, matrix, [Some(row), None], |whole| (1, whole.columns))
+                return self.matrix_block(call, matrix, [Some(row), None], |whole| (1, whole.columns));
             }
             Matrix::Column => {
                 let [matrix, column] = self.written(call)?;
-                self.matrix_block(call, matrix, [None, Some(column)], |whole| (whole.rows, 1))
+                return self.matrix_block(call, matrix, [None, Some(column)], |whole| (whole.rows, 1));
             }
+            Matrix::Identity => {
+                let [like] = self.arguments(call)?;
+                self.matrix_argument(call, like)?;
+                Ok(self.after(like, self.builtin(Builtin::Identity, &[], like.ty, call.span)))
+            }
+            Matrix::Sum => self.matrix_reduction(Reduction::Sum, call),
+            Matrix::Largest => self.matrix_reduction(Reduction::Largest, call),
+            Matrix::Smallest => self.matrix_reduction(Reduction::Smallest, call),
+        };
+        value.map(Operand::Value)
+    }
+
+    fn matrix_reduction(&mut self, reduction: Reduction, call: Call) -> Checked<Value<'t>> {
+        let [matrix, rows, columns] = self.written(call)?;
+        let value = self.value(matrix)?;
+        let whole = self.matrix_argument(call, value)?;
+        let (rows, columns) = self.matrix_dimensions(rows, columns)?;
+        if ![1, whole.rows].contains(&rows) || ![1, whole.columns].contains(&columns) {
+            let message = format!("cannot reduce {} to {rows}x{columns}", value.ty.quoted());
+            self.error(call.span, message).help("each side either stays, or becomes 1");
+            return Err(Reported);
         }
+        if (rows, columns) == (whole.rows, whole.columns) {
+            return Ok(value);
+        }
+        let ty = self.types.matrix(whole.element, rows, columns);
+        Ok(self.builtin(Builtin::MatrixReduce(reduction), &[value], ty, call.span))
     }
 
     fn matrix_argument(&mut self, call: Call, value: Value<'t>) -> Checked<MatrixType<'t>> {
@@ -125,14 +155,14 @@ impl<'t> Sema<'_, 't> {
         }
     }
 
-    /// Reads part of a matrix as a strided load from its first element, which `corner` gives.
+    /// The part of a matrix whose first row and column are `corner`. It is a place if the matrix is.
     fn matrix_block(
         &mut self,
         call: Call,
         matrix: &ast::Expr,
         corner: [Option<&ast::Expr>; 2],
         size: impl Fn(MatrixType) -> (u32, u32),
-    ) -> Checked<Value<'t>> {
+    ) -> Checked<Operand<'t>> {
         let (operand, span) = (self.operand(matrix)?, call.span);
         let value = self.read(operand)?;
         let whole = self.matrix_argument(call, value)?;
@@ -156,20 +186,19 @@ impl<'t> Sema<'_, 't> {
             start(corner[0], whole.rows - rows + 1, "row")?,
             start(corner[1], whole.columns - columns + 1, "column")?,
         );
-        let place = match operand {
-            Operand::Place(place) => place,
-            Operand::Value(value) => self.materialize(value),
+        let ty = self.types.matrix(whole.element, rows, columns);
+        let block = |sema: &Self, place: &'t Place<'t>| {
+            let ty = sema.types.qualify(ty, place.ty.qualifiers());
+            let (matrix, row, column) = sema.in_whole_matrix(place, row, column);
+            sema.place(PlaceKind::MatrixBlock { matrix, row, column }, ty, span)
         };
-        let first =
-            self.address_of(self.matrix_element(Operand::Place(place), row, column, span), span)?;
-        let layout = self.options.dialect.matrix_layout;
-        let stride = self.integer(packed_stride(whole, layout).0, self.known.size, span);
-        Ok(self.builtin(
-            Builtin::MatrixLoad(layout),
-            &[first, stride],
-            self.types.matrix(whole.element, rows, columns),
-            span,
-        ))
+        Ok(match operand {
+            Operand::Place(place) if !place.ty.is_atomic() => Operand::Place(block(self, place)),
+            _ => {
+                let copy = self.materialize(value);
+                Operand::Value(self.load(block(self, copy)))
+            }
+        })
     }
 }
 

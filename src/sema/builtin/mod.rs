@@ -95,7 +95,7 @@ impl<'t> Sema<'_, 't> {
             Function::Control(which) => self.control_builtin(which, call),
             Function::Float(which) => self.float_builtin(which, call),
             Function::Machine(which) => self.machine_builtin(which, call),
-            Function::Matrix(which) => self.matrix_builtin(which, call),
+            Function::Matrix(which) => return self.matrix_builtin(which, call),
             Function::Memory(which) => self.memory_builtin(which, call),
             Function::Register(which) => self.register_builtin(which, call),
             Function::Varargs(which) => self.varargs_builtin(which, call),

@@ -86,7 +86,7 @@ impl<'t> Sema<'_, 't> {
         match derivation.kind {
             DerivationKind::Function(list) => {
                 let lengths = self.frame.pending_lengths.len();
-                let parameters = self.open_parameters(list);
+                let parameters = self.open_parameters(list, &[]);
                 match declarator {
                     Some(declarator) => self.read_contract(attributes, declarator, &parameters),
                     None if parameters.locals.iter().any(|it| self.passed_size(it).is_some()) => {
@@ -222,8 +222,9 @@ impl<'t> Sema<'_, 't> {
         }))
     }
 
-    /// Opens a scope and declares a prototype's parameters in it.
-    pub(super) fn open_parameters(&mut self, list: ast::Parameters) -> Parameters<'t> {
+    /// Opens a scope and declares a prototype's parameters in it. Each `auto` takes one of `inferred`.
+    pub(super) fn open_parameters(&mut self, list: ast::Parameters, inferred: &[Type<'t>]) -> Parameters<'t> {
+        let mut inferred = inferred.iter();
         self.scopes.open();
         let ast::Parameters::Prototype { parameters, is_variadic } = list else {
             let has_prototype = self.options.dialect.standard >= Standard::C23;
@@ -232,8 +233,11 @@ impl<'t> Sema<'_, 't> {
         self.frame.open_prototypes += 1;
         let mut locals = Vec::with_capacity(parameters.len());
         for parameter in parameters {
-            let specifiers =
+            let mut specifiers =
                 self.specifiers(parameter.specifiers, Context::Parameter, parameter.span);
+            if specifiers.ty.is_none() {
+                specifiers.ty = inferred.next().map(|&ty| self.types.qualify(ty, specifiers.qualifiers));
+            }
             let declarator = &parameter.declarator;
             let is_lone_void = parameters.len() == 1
                 && !is_variadic
@@ -255,6 +259,10 @@ impl<'t> Sema<'_, 't> {
     ) -> &'t Local<'t> {
         let (written, mut attributes) = self.declarator(specifiers, declarator);
         let span = declarator.name.map_or(declarator.span, |name| name.span);
+        if specifiers.ty.is_none() {
+            self.error(span, "only a function's definition can have an 'auto' parameter")
+                .help("define a generic function before its first call, without a prototype");
+        }
         let ty = match written.kind() {
             TypeKind::Array(element, _) => {
                 let qualifiers = match declarator.derivations.first().map(|first| first.kind) {

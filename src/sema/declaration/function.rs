@@ -126,12 +126,13 @@ impl<'t> Sema<'_, 't> {
         let DerivationKind::Function(list) = own.kind else { return };
         let specifiers = self.specifiers(definition.specifiers, Context::Declaration, name.span);
         if specifiers.ty.is_none() {
-            self.error(name.span, "a function's result type cannot be inferred");
+            self.open_result(specifiers.qualifiers, outer);
         }
         let (result, mut attributes) = self.derived_type(&specifiers, declarator, outer);
 
         self.frame.function_name = Some(name.symbol);
-        let mut parameters = self.open_parameters(list);
+        let inferred = self.frame.instance.map_or(&[][..], |(_, types)| types);
+        let mut parameters = self.open_parameters(list, inferred);
         if self.pragmas.is_unoptimized {
             attributes.flags |= GlobalFlags::OPTNONE;
         }
@@ -148,10 +149,11 @@ impl<'t> Sema<'_, 't> {
             );
         }
         let global = declared_type.and_then(|ty| {
-            self.declare_function(
-                &Declared { name, ty, storage: specifiers.storage, attributes },
-                true,
-            )
+            let declared = Declared { name, ty, storage: specifiers.storage, attributes };
+            match self.frame.instance {
+                Some(instance) => Ok(self.declare_instance(instance, &declared)),
+                None => self.declare_function(&declared, true),
+            }
         });
         self.check_sized_parameters(&parameters);
         let is_complete = self.check_signature(name, result, &parameters).is_ok();
@@ -173,6 +175,7 @@ impl<'t> Sema<'_, 't> {
         let with_size = |local| once(local).chain(self.passed_size(local).map(|(_, size)| size));
         let locals = parameters.locals.iter().copied().flat_map(with_size).collect();
         let prototyped = Parameters { has_prototype: true, locals, ..parameters };
+        let result = self.frame.result.unwrap_or(result);
         let Ok(ty) = self.function_type(result, &prototyped, global.protocol(), own.span) else {
             return;
         };

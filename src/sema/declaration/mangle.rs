@@ -43,6 +43,13 @@ impl<'a, 't> Mangler<'a, 't> {
         format!("L{}{sign}{}E", builtin_code(ty).unwrap_or("i"), number.unsigned_abs())
     }
 
+    /// Only the codes of these types, without the start of a symbol.
+    pub fn types(mut self, types: &[Type<'t>]) -> String {
+        self.text.clear();
+        types.iter().for_each(|&ty| self.ty(ty));
+        self.text
+    }
+
     pub fn function(mut self, function: &Function<'_, 't>) -> Symbol {
         self.text += if function.is_static { "L" } else { "" };
         self.name(&function.name);

@@ -6,7 +6,9 @@ mod declarator;
 mod deferred;
 mod enumeration;
 mod function;
+mod generic;
 mod global;
+mod infer;
 mod linkage;
 mod local;
 mod loop_hints;
@@ -22,6 +24,8 @@ mod versions;
 
 pub use attribute::{Attributes, Format, FormatFamily, has_attribute, standard_attribute_version};
 pub use contract::{Condition, Consequence, Contract, MarkedParameter, PassedSize};
+pub use generic::{GenericId, Generics, Key as Instance};
+pub use infer::OpenResult;
 pub use linkage::Globals;
 pub use pragma::Pragmas;
 pub use remembered::Remembered;
@@ -69,16 +73,20 @@ impl<'t> Sema<'_, 't> {
         name: Name,
     ) -> Checked<()> {
         let mut initializer = item.initializer.map(Given::from);
+        let own = item.declarator.derivations.first().map(|own| own.kind);
         let (ty, mut attributes) = match (specifiers.ty, item.initializer) {
             (Some(_), _) => self.declarator(specifiers, &item.declarator),
-            (None, _) if !item.declarator.derivations.is_empty() => {
-                return self
-                    .fail(name.span, "a variable whose type is inferred must be a plain name");
+            (None, _) if matches!(own, Some(ast::DerivationKind::Array(_))) => {
+                return self.fail(name.span, "'auto' cannot declare an array");
+            }
+            (None, _) if matches!(own, Some(ast::DerivationKind::Function(_))) => {
+                return self.fail(name.span, "a function with an 'auto' result needs its body here");
             }
             (None, Some(ast::Initializer::Expr(value))) => {
                 let value = self.value(value)?;
                 initializer = Some(Given::Checked(Operand::Value(value)));
-                let ty = Some(self.types.qualify(value.ty, specifiers.qualifiers));
+                let ty = self.infer(item.declarator.derivations, value)?;
+                let ty = Some(self.types.qualify(ty, specifiers.qualifiers));
                 self.declarator(&Specifiers { ty, ..*specifiers }, &item.declarator)
             }
             (None, _) => {

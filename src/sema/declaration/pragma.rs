@@ -4,7 +4,7 @@ use super::attribute::AttributeRegion;
 use super::loop_hints::add_loop_hints;
 use crate::{
     diagnostics::{Diagnostic, Warning},
-    sema::{Sema, statement::FloatState},
+    sema::{Sema, scope::Entity, statement::FloatState},
     support::{HashSet, Symbol},
     syntax::ast::{self, Name},
     tree::{GlobalFlags, Properties, Visibility},
@@ -26,6 +26,18 @@ pub struct Pragmas<'t> {
 }
 
 impl Pragmas<'_> {
+    /// Those that a generic function keeps from where it is defined.
+    pub fn for_generic(&self) -> Self {
+        let &Self { packing, is_unoptimized, .. } = self;
+        let (float, attribute_regions) = (self.float.clone(), self.attribute_regions.clone());
+        Self { packing, is_unoptimized, float, attribute_regions, ..Self::default() }
+    }
+
+    /// Those for an instance of a generic function, which was defined under `kept`.
+    pub fn within(&self, kept: &Self) -> Self {
+        Self { builtin_headers: self.builtin_headers.clone(), ..kept.for_generic() }
+    }
+
     pub fn packing(&self) -> Option<u64> {
         self.packing
     }
@@ -92,6 +104,7 @@ impl Sema<'_, '_> {
             ["GCC", "visibility", "pop"] => drop(pragmas.visibilities.pop()?),
             ["STDC", "FP_CONTRACT" | "FENV_ACCESS" | "FENV_ROUND", ..]
             | ["clang", "fp", ..]
+            | ["mcc", "precise"]
             | ["float_control", ..] => self.float_pragma(words, pragma.span),
             ["clang", "optimize", switch @ ("on" | "off")] => {
                 pragmas.is_unoptimized = switch == "off"
@@ -115,9 +128,22 @@ impl Sema<'_, '_> {
             ["mcc" | "pack" | "weak", ..]
             | ["GCC", "visibility", ..]
             | ["clang", "optimize", ..] => return None,
+            ["unroll", "if", "(", _, ")"] => {
+                let is_wanted = self.pragma_constant(pragma.words[3])? != 0;
+                let hints = &mut self.frame.loop_hints;
+                (hints.unroll, hints.unrolls_fully) = (Some((!is_wanted).into()), is_wanted);
+            }
             _ => add_loop_hints(&mut self.frame.loop_hints, words),
         }
         Some(())
+    }
+
+    /// The value of a number or of an enumerator.
+    fn pragma_constant(&mut self, word: Name) -> Option<i128> {
+        match self.scopes.refer_to(word.symbol) {
+            Some(Entity::Enumerator(value)) => value.as_integer(),
+            _ => word.symbol.parse().ok(),
+        }
     }
 
     /// For a pragma that would change the program, and so cannot be ignored.

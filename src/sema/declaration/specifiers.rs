@@ -1,6 +1,6 @@
 //! Specifier lists, such as `static const unsigned long`.
 
-use super::Attributes;
+use super::{Attributes, infer::is_inferred};
 use crate::{
     diagnostics::Warning,
     dialect::Standard,
@@ -86,10 +86,15 @@ impl<'t> Sema<'_, 't> {
             has_tag: false,
         };
         let mut keywords = Keywords::default();
+        let has_auto = context != Context::Bare && is_inferred(list, self.options.dialect);
         for specifier in list {
             match specifier.kind {
                 SpecifierKind::Keyword(keyword) => keywords.add(keyword, specifier.span),
                 SpecifierKind::Qualifier(word) => found.qualifiers |= qualifier(word),
+                SpecifierKind::Storage(StorageClass::Auto) if has_auto => {
+                    self.diagnostics.later_feature(Standard::C23, specifier.span, "'auto' as a type");
+                    keywords.add(TypeKeyword::AutoType, specifier.span)
+                }
                 SpecifierKind::Storage(class) => {
                     self.storage(&mut found, class, context, specifier.span)
                 }
@@ -111,9 +116,9 @@ impl<'t> Sema<'_, 't> {
         }
 
         let is_inferred = keywords.base == Some(TypeKeyword::AutoType)
-            || (keywords.span.is_none() && found.ty.is_none() && self.infers_type(&found));
+            || (keywords.span.is_none() && found.ty.is_none() && found.attributes.is_constexpr);
         let ty = match (found.ty, keywords.span) {
-            (None, _) if is_inferred && context == Context::Declaration => return found,
+            (None, _) if is_inferred && context != Context::TypeOnly => return found,
             (Some(ty), Some(span)) if !ty.is_error() => {
                 self.second_type(span);
                 Err(Reported)
@@ -125,11 +130,6 @@ impl<'t> Sema<'_, 't> {
         };
         let ty = ty.and_then(|ty| self.qualified(ty, found.qualifiers, span));
         Specifiers { ty: Some(ty.unwrap_or(self.known.error)), ..found }
-    }
-
-    fn infers_type(&self, found: &Specifiers) -> bool {
-        self.options.dialect.standard >= Standard::C23
-            && (found.storage == Some(StorageClass::Auto) || found.attributes.is_constexpr)
     }
 
     fn second_type(&mut self, span: Span) {
@@ -282,7 +282,7 @@ impl<'t> Sema<'_, 't> {
                 K::Bf16 => Some(float(FloatRank::BFloat16)),
                 K::Float128 => Some(float(FloatRank::Float128)),
                 K::Mfp8 => Some(self.types.get(TypeKind::Mfp8)),
-                _ => return self.fail(span, "'__auto_type' can only declare a variable"),
+                _ => return self.fail(span, "a type can be inferred only for a variable, a parameter or a result"),
             },
             _ => None,
         };

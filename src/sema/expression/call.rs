@@ -44,6 +44,10 @@ impl<'t> Sema<'_, 't> {
                     return self.call_with(callee, &arguments, span).map(Operand::Value);
                 }
                 match entity {
+                    Some(Entity::Generic(id)) => {
+                        let arguments = self.values(arguments)?;
+                        return self.generic_call(id, name, &arguments, span).map(Operand::Value);
+                    }
                     None => self
                         .undeclared_function(name)
                         .map(|function| self.function_address(function, name.span)),
@@ -82,6 +86,12 @@ impl<'t> Sema<'_, 't> {
         let mut converted = self.pass(signature, arguments)?;
         let result = signature.result;
         if result.is_error() {
+            if let Some(function) = function.filter(|it| it.definition.get().is_none())
+                && self.diagnostics.error_count() == 0
+            {
+                let message = format!("'{}' is called before a 'return' gives its result a type", function.name);
+                self.error(span, message).help("write the result's type in place of 'auto'");
+            }
             return Err(Reported);
         }
         if !result.is_void() && !result.is_complete() {

@@ -92,8 +92,8 @@ impl<'t> Sema<'_, 't> {
                     });
                 }
             }
-            (TypeKind::Matrix(a), TypeKind::Matrix(b))
-                if (a.rows, a.columns) == (b.rows, b.columns) => {}
+            (TypeKind::Matrix(_), TypeKind::Matrix(_) | TypeKind::Vector(_))
+            | (TypeKind::Vector(_), TypeKind::Matrix(_)) => return self.matrix_cast(value, to),
             (_, TypeKind::Matrix(_)) if from.is_real() => return Some(self.splat(value, to)),
             (_, TypeKind::Vector(vector))
                 if vector.flavor == VectorFlavor::Extended && from.is_real() =>
@@ -168,6 +168,12 @@ impl<'t> Sema<'_, 't> {
         }
         if bits(ty).is_some() && bits(ty) == bits(value.ty) {
             return Ok(self.bitcast(value, ty));
+        }
+        if let Some((a, b)) = value.ty.as_matrix().zip(ty.as_matrix())
+            && (a.rows, a.columns) == (b.rows, b.columns)
+            && [a, b].iter().all(|it| bits(it.element) == Some(8 * it.element.size()))
+        {
+            return Ok(self.node(ExprKind::Bitcast(value), ty, span));
         }
         let (from, to) = (self.materialize(value), self.temporary(ty, span));
         let to = self.place(PlaceKind::Local(to), ty, span);

@@ -6,7 +6,7 @@ use crate::{
     source::Span,
     support::limits::MATRIX_ELEMENTS,
     syntax::ast,
-    tree::{BinaryOperator, ExprKind},
+    tree::{BinaryOperator, Builtin, ExprKind},
     types::{MatrixType, Type},
 };
 
@@ -70,7 +70,7 @@ impl<'t> Sema<'_, 't> {
                 return Ok(self.binary(operator, self.splat(left, right.ty), right, span));
             }
             (Meaning::Arithmetic(Divide), _, Some(_)) => {
-                "a matrix can be divided only by a scalar".to_owned()
+                "a matrix can be divided only by a scalar: 'mat_over' divides element by element, and 'mat_solve' solves equations".to_owned()
             }
             _ => "matrices have '+', '-' and '*' with a matrix or a number, and '/' by a number"
                 .to_owned(),
@@ -99,7 +99,7 @@ impl<'t> Sema<'_, 't> {
         };
         let transpose = |side: &str| {
             format!(
-                "the shapes fit if you apply '__builtin_matrix_transpose' to the {side} operand"
+                "the shapes fit if you apply 'mat_transpose' to the {side} operand"
             )
         };
         let error = self
@@ -112,8 +112,30 @@ impl<'t> Sema<'_, 't> {
             error.help(transpose("left"));
         } else if fits(b, a) {
             error.help("the shapes fit in the opposite order");
+        } else if operation.operator != ast::BinaryOperator::Multiply && can_repeat(b, a) {
+            error.help(format!("to repeat the right operand, cast it: '({})'", left.0.ty));
+        } else if operation.operator == ast::BinaryOperator::Multiply && a == b {
+            error.help("'mat_times' multiplies element by element");
         }
         Reported
+    }
+
+    /// A cast between matrices, or between a matrix and a vector.
+    pub(super) fn matrix_cast(&self, value: Value<'t>, to: Type<'t>) -> Option<Value<'t>> {
+        let Some((from, whole)) = value.ty.as_matrix().zip(to.as_matrix()) else {
+            let matrix = value.ty.as_matrix().or(to.as_matrix())?;
+            let vector = value.ty.as_vector().or(to.as_vector())?;
+            let fits = [(vector.lanes, 1), (1, vector.lanes)].contains(&shape(matrix))
+                && are_equal_elements(vector.element, matrix.element);
+            return fits.then(|| self.node(ExprKind::Bitcast(value), to, value.span));
+        };
+        if shape(from) == shape(whole) {
+            return Some(self.convert(value, to));
+        }
+        can_repeat(shape(from), shape(whole)).then(|| {
+            let line = self.convert(value, self.types.matrix(whole.element, from.rows, from.columns));
+            self.builtin(Builtin::Repeat, &[line], to, value.span)
+        })
     }
 
     /// `__builtin_matrix_rows` and `__builtin_matrix_columns`.
@@ -144,8 +166,24 @@ fn can_multiply(a: Shape, b: Shape) -> bool {
     a.1 == b.0
 }
 
+fn can_repeat(line: Shape, whole: Shape) -> bool {
+    [1, whole.0].contains(&line.0) && [1, whole.1].contains(&line.1)
+}
+
+/// `long` and `long long` are equal here where they have one size.
+fn are_equal_elements(a: Type, b: Type) -> bool {
+    let number = |ty: Type| {
+        (ty.as_int().map(|it| (it.bits, it.is_signed)), ty.as_float().map(|it| it.format))
+    };
+    number(a) == number(b)
+}
+
 /// How to get a value of type `from` into the matrix type `to`.
 pub fn conversion_help(from: Type, to: Type) -> Option<String> {
+    let crosses = |a: Type, b: Type| a.as_vector().is_some() && b.as_matrix().is_some();
+    if crosses(from, to) || crosses(to, from) {
+        return Some("a vector can be cast to and from a row or column of as many equal elements".to_owned());
+    }
     let (rows, columns) = shape(to.as_matrix()?);
     let to = to.unqualified();
     match from.as_matrix().map(shape) {
@@ -154,7 +192,10 @@ pub fn conversion_help(from: Type, to: Type) -> Option<String> {
             Some(format!("to convert the elements, cast the matrix: '({to})'"))
         }
         Some(given) if given == (columns, rows) => {
-            Some("the shapes fit if you apply '__builtin_matrix_transpose'".to_owned())
+            Some("the shapes fit if you apply 'mat_transpose'".to_owned())
+        }
+        Some(given) if can_repeat(given, (rows, columns)) => {
+            Some(format!("to repeat the row or column, cast it: '({to})'"))
         }
         Some(given) => {
             Some(format!("the value is {}x{}, but {rows}x{columns} is needed", given.0, given.1))

@@ -13,6 +13,11 @@ use crate::{
 const STANDARD_NAMES: &[(&str, &str)] = &[
     ("assert.h", "assert static_assert"),
     ("math.h", "INFINITY NAN ceil cos exp expf fabs fabsf floor log logf pow powf sin sqrt sqrtf"),
+    (
+        "mcc/matrix.h",
+        "mat mat_block mat_cholesky mat_column mat_columns mat_determinant mat_dot mat_identity mat_inverse \
+         mat_norm mat_print mat_row mat_rows mat_solve mat_solve_spd mat_sum mat_transpose",
+    ),
     ("stdarg.h", "va_arg va_copy va_end va_list va_start"),
     ("stdbool.h", "bool false true"),
     ("stddef.h", "NULL offsetof ptrdiff_t size_t wchar_t"),
@@ -43,6 +48,7 @@ impl<'t> Sema<'_, 't> {
             Some(Entity::Enumerator(value)) => {
                 Ok(Operand::Value(self.node(value.kind, value.ty, span)))
             }
+            Some(Entity::Generic(_)) => self.generic_as_value(name),
             Some(Entity::Typedef(_)) => {
                 self.fail(span, format!("expected an expression, but '{symbol}' is a type"))
             }

@@ -6,7 +6,7 @@ use crate::{
     source::Span,
     support::limits::recurse,
     syntax::ast,
-    tree::{ExprKind, PlaceKind},
+    tree::{BinaryOperator, ExprKind, Place, PlaceKind},
     types::{Length, MatrixType, ScalableType, TypeKind},
 };
 
@@ -27,7 +27,7 @@ impl<'t> Sema<'_, 't> {
             Base::Whole(operand) => Ok(operand),
             Base::MatrixRow(..) => {
                 self.error(span, "a matrix needs two subscripts, as in 'm[row][column]'")
-                    .help("'__builtin_matrix_row(m, row)' reads a whole row");
+                    .help("'mat_row(m, row)' from <mcc/matrix.h> is a whole row");
                 Err(Reported)
             }
         }
@@ -127,15 +127,28 @@ impl<'t> Sema<'_, 't> {
     ) -> Operand<'t> {
         let ty = self.types.qualify(matrix.ty().element(), matrix.ty().qualifiers());
         match matrix {
-            Operand::Place(matrix) => Operand::Place(self.place(
-                PlaceKind::MatrixElement { matrix, row, column },
-                ty,
-                span,
-            )),
+            Operand::Place(matrix) => {
+                let (matrix, row, column) = self.in_whole_matrix(matrix, row, column);
+                Operand::Place(self.place(PlaceKind::MatrixElement { matrix, row, column }, ty, span))
+            }
             Operand::Value(matrix) => {
                 Operand::Value(self.node(ExprKind::MatrixExtract { matrix, row, column }, ty, span))
             }
         }
+    }
+
+    /// The matrix that `place` is, or is a block of, and where a cell of `place` lies in it.
+    pub(in crate::sema) fn in_whole_matrix(
+        &self,
+        place: &'t Place<'t>,
+        row: Value<'t>,
+        column: Value<'t>,
+    ) -> (&'t Place<'t>, Value<'t>, Value<'t>) {
+        let PlaceKind::MatrixBlock { matrix, row: top, column: left } = place.kind else {
+            return (place, row, column);
+        };
+        let add = |start, index: Value<'t>| self.binary(BinaryOperator::Add, start, index, index.span);
+        (matrix, add(top, row), add(left, column))
     }
 
     /// A lane of a vector or a part of a complex number.

@@ -88,6 +88,7 @@ impl<'t> Sema<'_, 't> {
             Operand::Value(_) => "a value that is not an object",
             Operand::Place(place) if place.bit_field().is_some() => "a bit-field",
             Operand::Place(place) => match place.kind {
+                PlaceKind::MatrixBlock { .. } => "a block of a matrix",
                 PlaceKind::Swizzle(..) => "several lanes of a vector",
                 _ => return Ok(self.address(place, place.ty, span)),
             },

@@ -5,6 +5,7 @@
 
 use super::{
     Given,
+    join::plain_rows,
     object::{Cursor, Object},
     parts::Parts,
 };
@@ -22,6 +23,11 @@ impl<'t> Sema<'_, 't> {
         list: &ast::InitializerList,
         parts: &mut Parts<'t>,
     ) -> Checked<()> {
+        if let Some(matrix) = object.ty.as_matrix().filter(|_| !object.is_matrix_row)
+            && let Some(rows) = plain_rows(list)
+        {
+            return self.matrix_rows(object, matrix, &rows, list.span, parts);
+        }
         let mut elements =
             list.elements.iter().map(|element| (element.designators, Given::from(element.value)));
         let first = match elements.next() {
@@ -43,7 +49,7 @@ impl<'t> Sema<'_, 't> {
         }
         if is_whole {
             if let Some((_, excess)) = elements.next() {
-                self.excess(excess, object);
+                self.excess(excess.span(), object);
             }
             return self.initialize(object, first.1, parts);
         }
@@ -70,13 +76,13 @@ impl<'t> Sema<'_, 't> {
         outcome
     }
 
-    fn excess(&mut self, given: Given, object: Object<'t>) {
+    pub(super) fn excess(&mut self, span: Span, object: Object<'t>) {
         let what = if object.is_matrix_row { "a row of " } else { "" };
         let message = format!("excess elements in the initializer of {what}{}", object.ty.quoted());
         if object.ty.as_matrix().is_some() {
-            self.error(given.span(), message).help("each inner pair of braces lists one row");
+            self.error(span, message).help("each inner pair of braces lists one row");
         } else {
-            self.warn(Warning::ExcessInitializers, given.span(), message);
+            self.warn(Warning::ExcessInitializers, span, message);
         }
     }
 
@@ -99,7 +105,7 @@ impl<'t> Sema<'_, 't> {
                 );
             }
             if lanes.len() == count {
-                self.excess(given, object);
+                self.excess(given.span(), object);
                 break;
             }
             let (_, lane) = self.automatic_initializer(element, given)?;
@@ -127,7 +133,7 @@ impl<'t> Sema<'_, 't> {
             let cursor = cursors.last_mut().ok_or(Reported)?;
             match (self.visit(cursor, parts), given) {
                 (None, _) if depth == 1 => {
-                    self.excess(given?, cursor.object);
+                    self.excess(given?.span(), cursor.object);
                     return Ok(false);
                 }
                 (None, _) => {

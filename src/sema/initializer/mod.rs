@@ -1,6 +1,7 @@
 //! Initializers (C17 6.7.9): turns braces and designators into values at offsets.
 
 mod designator;
+mod join;
 mod list;
 mod object;
 mod parts;

@@ -9,7 +9,7 @@ use crate::{
     sema::{Checked, Reported, Sema, constant},
     source::Span,
     support::HashMap,
-    tree::{Constant, ExprKind, Part, Place},
+    tree::{Builtin, Constant, ExprKind, Part, Place},
     types::{BitField, Type, TypeKind},
 };
 
@@ -137,6 +137,14 @@ impl<'t> Sema<'_, 't> {
                         (part.offset..part.offset + ty.size()).step_by(value.ty.size() as usize);
                     return offsets.try_for_each(|offset| {
                         self.put(Part { offset, bit_field: None, value }, parts)
+                    });
+                }
+                (TypeKind::Matrix(matrix), ExprKind::Builtin(Builtin::Identity, _)) => {
+                    let whole = Object { offset: part.offset, ..Object::whole(ty) };
+                    let one = self.number(1, matrix.element, value.span);
+                    let layout = self.options.dialect.matrix_layout;
+                    return (0..matrix.rows.min(matrix.columns).into()).try_for_each(|index| {
+                        self.put(whole.element(index, layout).element(index, layout).holding(one), parts)
                     });
                 }
                 _ => {}

@@ -41,7 +41,7 @@ impl<'t> Sema<'_, 't> {
             return None;
         }
         let text = self.sources.text(value.span);
-        if is_one_number(text) && !text.starts_with(b"0") && !self.lints.is_in_list {
+        if is_one_number(text) && !text.starts_with(b"0") && !self.lints.expression.is_in_list {
             let message = format!(
                 "conversion to {} changes the value from {number} to {}",
                 to.quoted(),

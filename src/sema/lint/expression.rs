@@ -23,25 +23,25 @@ impl<'t> Sema<'_, 't> {
         expr: &ast::Expr,
         check: impl FnOnce(&mut Self) -> Checked<Operand<'t>>,
     ) -> Checked<Operand<'t>> {
-        if self.lints.depth == 0 {
-            self.lints.checked.clear();
-            self.lints.measured.clear();
-            self.lints.stores = 0;
+        if self.lints.expression.depth == 0 {
+            self.lints.expression.checked.clear();
+            self.lints.expression.measured.clear();
+            self.lints.expression.stores = 0;
         }
-        self.lints.depth += 1;
+        self.lints.expression.depth += 1;
         let operand = check(self);
-        self.lints.depth -= 1;
+        self.lints.expression.depth -= 1;
         let operand = operand?;
-        self.lints.checked.push((ptr::from_ref(expr).addr(), operand));
+        self.lints.expression.checked.push((ptr::from_ref(expr).addr(), operand));
         self.lint_form(expr, operand);
-        if self.lints.depth == 0 {
+        if self.lints.expression.depth == 0 {
             self.lint_sequence(expr);
         }
         Ok(operand)
     }
 
     fn lint_form(&mut self, expr: &ast::Expr, result: Operand<'t>) {
-        self.lints.stores += usize::from(stored_to(expr).is_some());
+        self.lints.expression.stores += usize::from(stored_to(expr).is_some());
         match expr.kind {
             ExprKind::Binary(binary) => {
                 self.lint_precedence(binary);
@@ -64,7 +64,7 @@ impl<'t> Sema<'_, 't> {
     /// What a part of the expression that was checked last turned out to be.
     pub(super) fn checked(&self, part: &ast::Expr) -> Option<Operand<'t>> {
         let address = ptr::from_ref(part).addr();
-        self.lints.checked.iter().rfind(|(known, _)| *known == address).map(|&(_, it)| it)
+        self.lints.expression.checked.iter().rfind(|(known, _)| *known == address).map(|&(_, it)| it)
     }
 
     /// The same as a value, before any conversion but the decay of an array or a function.

@@ -127,7 +127,7 @@ impl<'t> Sema<'_, 't> {
             }
             TypeOrExpr::Type(_) => {
                 pointee.as_record().is_some()
-                    && self.lints.measured.iter().any(|&(span, it)| {
+                    && self.lints.expression.measured.iter().any(|&(span, it)| {
                         span == without_parentheses(size).span && it == ty.unqualified()
                     })
             }
@@ -150,7 +150,7 @@ impl<'t> Sema<'_, 't> {
     /// Notes the type in a `sizeof`, which leaves only a number in the tree.
     pub(in crate::sema) fn note_measured(&mut self, span: Span, ty: Type<'t>) {
         if ty.is_pointer() {
-            self.lints.measured.push((span, ty.unqualified()));
+            self.lints.expression.measured.push((span, ty.unqualified()));
         }
     }
 

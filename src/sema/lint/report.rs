@@ -15,40 +15,36 @@ use crate::{
 pub struct Lints<'t> {
     /// By warning: whether a flag or any pragma turns it on.
     wanted: [bool; Warning::COUNT],
-    /// What each part of the current full expression turned out to be, by its node's address.
-    pub(super) checked: Vec<(usize, Operand<'t>)>,
-    /// How many expressions are being checked.
-    pub(super) depth: usize,
-    /// Whether the values of a braced list are being converted.
-    pub(super) is_in_list: bool,
-    /// How many assignments and increments the current full expression has.
-    pub(super) stores: usize,
+    pub(in crate::sema) expression: FullExpression<'t>,
     /// The enum of each enumerator, by the address of its constant, which all its uses share.
     pub(super) enums: HashMap<usize, Type<'t>>,
     /// The first typedef of each enum that has one.
     pub(super) aliased_enums: HashMap<Type<'t>, Type<'t>>,
-    /// Each `sizeof` of a pointer in the current full expression.
-    pub(super) measured: Vec<(Span, Type<'t>)>,
     /// The text of the macro uses that the user wrote, in order and apart.
     macro_uses: OnceCell<Vec<Range<u32>>>,
+}
+
+/// What is known of the full expression that is being checked.
+#[derive(Default)]
+pub struct FullExpression<'t> {
+    /// What each part turned out to be, by its node's address.
+    pub(super) checked: Vec<(usize, Operand<'t>)>,
+    /// How many parts are being checked.
+    pub(super) depth: usize,
+    /// Whether the values of a braced list are being converted.
+    pub(super) is_in_list: bool,
+    /// How many assignments and increments it has.
+    pub(super) stores: usize,
+    /// Each `sizeof` of a pointer.
+    pub(super) measured: Vec<(Span, Type<'t>)>,
 }
 
 impl Lints<'_> {
     pub fn new(diagnostics: &Diagnostics) -> Self {
         let mut wanted = [false; Warning::COUNT];
         Warning::iter().for_each(|it| wanted[it as usize] = diagnostics.may_show(it));
-        let (checked, enums, aliased_enums, measured, macro_uses) = Default::default();
-        Self {
-            wanted,
-            checked,
-            depth: 0,
-            is_in_list: false,
-            stores: 0,
-            enums,
-            aliased_enums,
-            measured,
-            macro_uses,
-        }
+        let (expression, enums, aliased_enums, macro_uses) = Default::default();
+        Self { wanted, expression, enums, aliased_enums, macro_uses }
     }
 }
 
@@ -73,9 +69,9 @@ impl Sema<'_, '_> {
     }
 
     pub(in crate::sema) fn within_list<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.lints.is_in_list, true);
+        let outer = std::mem::replace(&mut self.lints.expression.is_in_list, true);
         let result = check(self);
-        self.lints.is_in_list = outer;
+        self.lints.expression.is_in_list = outer;
         result
     }
 

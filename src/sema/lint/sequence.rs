@@ -137,7 +137,7 @@ impl Sema<'_, '_> {
     /// For a full expression.
     pub(super) fn lint_sequence(&mut self, expr: &ast::Expr) {
         // A store that is done last, and alone, conflicts with nothing.
-        if self.lints.stores <= usize::from(stored_to(expr).is_some())
+        if self.lints.expression.stores <= usize::from(stored_to(expr).is_some())
             || !self.wants(Warning::Unsequenced)
         {
             return;

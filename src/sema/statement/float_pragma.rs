@@ -7,7 +7,7 @@ use crate::{
     tree::StmtKind,
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FloatState {
     pub(super) current: FloatPragmas,
     /// By `#pragma float_control(push)`.
@@ -24,6 +24,11 @@ impl Sema<'_, '_> {
         let state = &mut self.pragmas.float;
         let (applied, usage) = match *words {
             ["STDC", name, ref rest @ ..] => standard(&mut state.current, name, rest),
+            // Unlike `float_control(precise, on)`, this leaves contraction to the flags.
+            ["mcc", "precise"] => {
+                state.current.is_precise = Some(true);
+                (Some(()), "")
+            }
             ["float_control", ref rest @ ..] => (
                 state.control(rest),
                 "write '(precise, on)' or '(except, on)', also with 'off' and a last 'push'; \

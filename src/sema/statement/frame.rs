@@ -2,7 +2,7 @@
 
 use super::{jump::Jumps, switch::OpenSwitch};
 use crate::{
-    sema::{Sema, Value, declaration::MarkedParameter},
+    sema::{Sema, Value, declaration::{Instance, MarkedParameter, OpenResult}},
     source::Span,
     support::{HashMap, HashSet, Symbol},
     target::Target,
@@ -16,6 +16,11 @@ pub struct Frame<'t> {
     pub function_name: Option<Symbol>,
     /// Present inside a function's body.
     pub result: Option<Type<'t>>,
+    /// While this is present, `result` is the error type.
+    pub open_result: Option<OpenResult>,
+    pub has_inferred_result: bool,
+    /// Present in a generic function.
+    pub instance: Option<Instance<'t>>,
     pub target: Target,
     /// After an error, control flow and uses are not known well enough to warn about.
     pub has_errors: bool,
@@ -65,6 +70,9 @@ impl<'t> Frame<'t> {
             function: None,
             function_name: None,
             result: None,
+            open_result: None,
+            has_inferred_result: false,
+            instance: None,
             target,
             has_errors: false,
             is_reachable: true,

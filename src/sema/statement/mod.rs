@@ -44,6 +44,9 @@ impl<'t> Sema<'_, 't> {
         self.block_items(body.items);
         self.pragmas.float.current = float_pragmas;
         self.frame.has_errors |= self.diagnostics.error_count() > errors;
+        if !self.frame.has_errors {
+            _ = self.settle_result(None);
+        }
         self.check_jumps();
         self.lint_missing_return(body.closing_brace);
         self.close_scope(parameters);
@@ -224,10 +227,18 @@ impl<'t> Sema<'_, 't> {
     ) -> Checked<Stmt<'t>> {
         let Some((first, rest)) = branches.split_first() else { return Err(Reported) };
         let condition = self.condition(first.condition);
+        // In a generic function, a branch for other types need not be valid for these.
+        let known = known_truth(condition.ok());
+        let ruled_out = known.filter(|_| self.frame.instance.is_some()).map(|truth| !truth);
+        let mut others = rest.iter().map(|it| it.body).chain(last);
+        let skips_then = ruled_out == Some(true) && !first.body.has_label();
+        let skips_others = ruled_out == Some(false) && !others.any(ast::Statement::has_label);
+        let empty = ast::Statement { kind: StatementKind::Empty, ..*first.body };
         let (then, otherwise) = self.branches(
-            known_truth(condition.ok()),
-            |sema| sema.substatement(first.body),
+            known,
+            |sema| sema.substatement(if skips_then { &empty } else { first.body }),
             |sema| match rest.first() {
+                _ if skips_others => Ok(None),
                 Some(next) => {
                     recurse(|| sema.if_statement(rest, last, next.condition.span)).map(Some)
                 }
@@ -241,9 +252,11 @@ impl<'t> Sema<'_, 't> {
     }
 
     fn return_statement(&mut self, value: Option<&ast::Expr>, span: Span) -> Checked<StmtKind<'t>> {
+        let value = value.map(|value| self.value(value)).transpose()?;
+        self.settle_result(value)?;
         let result = self.frame.result.unwrap_or(self.known.error);
         let name = self.frame.function_name.map_or("", |name| name.as_str());
-        let value = match value.map(|value| self.value(value)).transpose()? {
+        let value = match value {
             _ if result.is_error() => return Err(Reported),
             None if result.is_void() => None,
             None => {
@@ -270,6 +283,7 @@ impl<'t> Sema<'_, 't> {
                 Some(self.convert(value, result))
             }
             Some(value) => {
+                self.require_same_result(value, result)?;
                 self.lint_returned(value, result);
                 Some(self.assign_to(value, result, Purpose::Result)?)
             }

@@ -1,7 +1,7 @@
 //! Statements.
 
 use super::{Attribute, Declaration, Expr, Invalid, Name, Pragma, StaticAssertion, StringLiteral};
-use crate::source::Span;
+use crate::{source::Span, support::limits::recurse};
 
 /// The keywords that begin a statement, a label or a branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
@@ -71,6 +71,32 @@ pub struct Statement<'a> {
     pub kind: StatementKind<'a>,
     /// Without the labels.
     pub span: Span,
+}
+
+impl Statement<'_> {
+    /// Whether a `goto` or an outer `switch` might jump to it or into it.
+    pub fn has_label(&self) -> bool {
+        self.has_label_that(&|_| true)
+    }
+
+    fn has_label_that(&self, counts: &dyn Fn(&Label) -> bool) -> bool {
+        let within = |inner: &Self| recurse(|| inner.has_label_that(counts));
+        self.labels.iter().any(counts)
+            || match self.kind {
+                StatementKind::Block(block) => (block.items.iter())
+                    .any(|item| matches!(item, BlockItem::Statement(inner) if within(inner))),
+                StatementKind::If { branches, otherwise } => {
+                    branches.iter().map(|it| it.body).chain(otherwise).any(within)
+                }
+                StatementKind::Switch { body, .. } => {
+                    recurse(|| body.has_label_that(&|it| matches!(it.kind, LabelKind::Named(_))))
+                }
+                StatementKind::While { body, .. }
+                | StatementKind::DoWhile { body, .. }
+                | StatementKind::For(&For { body, .. }) => within(body),
+                _ => false,
+            }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

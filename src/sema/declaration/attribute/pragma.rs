@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// What one `push` has opened.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct AttributeRegion<'t> {
     label: Option<&'static str>,
     functions: Attributes<'t>,
