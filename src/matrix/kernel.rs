@@ -66,6 +66,28 @@ pub enum Operation {
     Freeze,
     Select,
     Intrinsic(&'static str, &'static [Overload]),
+    /// The function's [`Recipe`] with this number.
+    Recipe(usize),
+}
+
+/// Several element-wise operations as one, in which a value may be used more than once.
+pub struct Recipe<'c> {
+    pub inputs: Vec<Value<'c>>,
+    /// The last gives the result.
+    pub steps: Vec<RecipeStep<'c>>,
+}
+
+pub struct RecipeStep<'c> {
+    pub source: Value<'c>,
+    pub operation: Operation,
+    /// These count through the inputs, and then the steps.
+    pub operands: Vec<usize>,
+}
+
+impl<'c> Recipe<'c> {
+    pub fn result(&self) -> Value<'c> {
+        self.steps[self.steps.len() - 1].source
+    }
 }
 
 /// Where one of an intrinsic's overloaded types comes from.
@@ -117,6 +139,12 @@ pub enum Kind<'c> {
     /// The operand's bytes, in another shape or as another type.
     Reinterpret,
     Shuffle(Vec<i32>),
+    /// Two blocks: side by side if they have the shape's rows, and else one above the other.
+    Join,
+    /// A row or a column, in every row or column.
+    Repeat,
+    /// Combines, in any order, the operand's rows if the shape has one, and likewise its columns.
+    Fold(Operation, FastMath),
 }
 
 impl<'c> Expression<'c> {

@@ -98,8 +98,7 @@ pub fn lower(
         rewrite::rewrite(function, target, &analysis, &plan);
         repair::constrain_again(module, function);
     }
-    let is_matrix_intrinsic = |function: &Function| function.name().starts_with("llvm.matrix.");
-    let declarations: Vec<_> = module.functions().filter(is_matrix_intrinsic).collect();
+    let declarations: Vec<_> = module.functions().filter(|&each| analyse::is_matrix_intrinsic(each)).collect();
     declarations.into_iter().filter(|each| !each.as_value().is_used()).for_each(Function::erase);
     Ok(remarks)
 }

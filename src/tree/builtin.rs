@@ -115,6 +115,8 @@ pub enum Builtin {
     Identity,
     /// `(matrix)`: a row, a column or one element, repeated to the result's shape.
     Repeat,
+    /// `(first, second)`: side by side if they have the result's rows, and else one above the other.
+    Join,
     /// `(matrix)`: combines, in any order, all rows if the result has one row, and all columns if it
     /// has one column.
     MatrixReduce(Reduction),

@@ -66,6 +66,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             Builtin::Fence { is_signal_only } => self.fence(operands[0], is_signal_only),
             Builtin::Transpose => return self.transpose(operands[0]).into(),
             Builtin::Identity => return self.identity(ty).into(),
+            Builtin::Join => return self.join_blocks(operands, ty).into(),
             Builtin::Repeat => return self.repeat(operands[0], ty).into(),
             Builtin::MatrixReduce(how) => return self.reduce_matrix(how, operands[0], ty).into(),
             Builtin::MatrixLoad(layout) => {

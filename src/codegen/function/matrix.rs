@@ -3,8 +3,6 @@
 //! The intrinsics are column-major. A row-major matrix is the column-major one of its transpose,
 //! so under that layout each shape is swapped, and so are a product's operands.
 
-use std::iter;
-
 use itertools::{Itertools, iproduct};
 
 use super::{Address, FunctionEmitter};
@@ -120,7 +118,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         self.name(self.builder.permute(value, &mask), "repeated")
     }
 
-    /// LLVM has no such intrinsic, so this calls a function that only the matrix stage knows.
+    pub(super) fn join_blocks(&mut self, blocks: &[&'t Expr<'t>], ty: Type<'t>) -> Value<'c> {
+        let call = self.stage_call("join", blocks, ty);
+        self.name(call, "joined")
+    }
+
     pub(super) fn reduce_matrix(&mut self, how: Reduction, matrix: &'t Expr<'t>, ty: Type<'t>) -> Value<'c> {
         let [float, signed, unsigned] = match how {
             Reduction::Sum => ["fadd", "add", "add"],
@@ -129,11 +131,19 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         };
         let integer = if ty.element().is_signed() { signed } else { unsigned };
         let operation = if ty.element().is_float() { float } else { integer };
-        let (value, result) = (self.value(matrix), self.unit.value_type(ty));
-        let sizes = [matrix.ty, ty].into_iter().flat_map(|it| shape(matrix_of(it), self.layout()));
-        let arguments = iter::once(value).chain(sizes.map(|it| self.context.const_i32(it))).collect_vec();
-        let (lanes, all) = (result.lanes(), value.ty().lanes());
-        let name = format!("mcc.matrix.reduce.{operation}.{lanes}.{all}.{}", result.scalar());
+        let call = self.stage_call(&format!("reduce.{operation}"), &[matrix], ty);
+        self.name(call, "reduced")
+    }
+
+    /// For what LLVM has no intrinsic, calls a function that the matrix stage knows. It takes the
+    /// operands, then the rows and columns of each, and last those of the result.
+    fn stage_call(&mut self, name: &str, operands: &[&'t Expr<'t>], ty: Type<'t>) -> Value<'c> {
+        let (values, result) = (operands.iter().map(|it| self.value(it)).collect_vec(), self.unit.value_type(ty));
+        let types = operands.iter().map(|it| it.ty).chain([ty]);
+        let sizes = types.flat_map(|it| shape(matrix_of(it), self.layout()));
+        let arguments = values.iter().copied().chain(sizes.map(|it| self.context.const_i32(it))).collect_vec();
+        let lanes = values.iter().map(|it| it.ty()).chain([result]).map(|it| it.lanes()).join(".");
+        let name = format!("mcc.matrix.{name}.{lanes}.{}", result.scalar());
         let call = self.builder.intrinsic(&name, &[], result, &arguments);
         let attributes = [
             self.context.int_attribute("memory", memory::NONE),
@@ -141,7 +151,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             self.context.attribute("willreturn"),
         ];
         attributes.into_iter().for_each(|it| call.add_call_attribute(Slot::Function, it));
-        self.name(call, "reduced")
+        call
     }
 
     /// A load builtin, where `layout` is the memory's.

@@ -1,6 +1,7 @@
 //! Recognizes the instructions that the stage can lower. Row-major input ends here: it is read as
 //! the column-major problem that has the same flat vectors.
 
+use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
 use crate::{
@@ -11,6 +12,8 @@ use crate::{
     },
 };
 
+/// The start of the functions that stand in for intrinsics which LLVM lacks.
+pub const OWN: &str = "mcc.matrix.";
 /// Intrinsics that work on each lane, without `llvm.`, whose overloaded type is their result's.
 const UNIFORM: &str = "abs acos asin atan atan2 bitreverse bswap canonicalize ceil copysign cos \
     cosh ctlz ctpop cttz exp exp10 exp2 fabs floor fma fmuladd fshl fshr log log10 log2 maximum \
@@ -36,6 +39,12 @@ pub enum Action<'c> {
     Product(Shape, Shape),
     Phi,
     Shuffle,
+    /// A large `shufflevector` that repeats a row or a column. With that one's shape, and its own.
+    Repeat(Shape, Shape),
+    /// A call of `mcc.matrix.join.*`, with its operands' shapes and its own.
+    Join([Shape; 2], Shape),
+    /// A call of `mcc.matrix.reduce.*`, with its operand's shape and its own.
+    Fold(Operation, Shape, Shape),
     /// A `bitcast` that changes the number of elements.
     Reinterpret,
     Insert {
@@ -86,7 +95,7 @@ impl<'c> Decoder<'_, 'c> {
         let node = |action, operands| Some(Node { action, operands });
         let map = |operation| node(Action::Map(operation), instruction.operands().collect());
         match instruction.opcode()? {
-            Opcode::Call => self.intrinsic(instruction),
+            Opcode::Call => self.intrinsic(instruction).or_else(|| own_call(instruction)),
             Opcode::Store => {
                 let access = self.plain_access(instruction, operand(0), operand(1))?;
                 node(Action::Store(access), smallvec![operand(0)])
@@ -120,6 +129,7 @@ impl<'c> Decoder<'_, 'c> {
                 node(Action::Shuffle, instruction.operands().collect())
                     .filter(|_| splat(instruction).is_none())
             }
+            Opcode::Shuffle => node(repeat(instruction)?, smallvec![operand(0)]),
             _ => None,
         }
     }
@@ -192,8 +202,56 @@ impl<'c> Decoder<'_, 'c> {
     }
 }
 
-fn reduction<'c>(call: Value<'c>, intrinsic: &'static str) -> Option<Reduction<'c>> {
-    let operation = match intrinsic.strip_prefix("llvm.vector.reduce.")? {
+fn repeat<'c>(shuffle: Value<'c>) -> Option<Action<'c>> {
+    let (length, mask) = (shuffle.operand(0).ty().lanes(), shuffle.shuffle_mask());
+    let copies = mask.len() as u32 / length;
+    let takes = |source: &dyn Fn(u32) -> u32| mask.iter().zip(0..).all(|(&it, at)| it == source(at) as i32);
+    if length < 2 || copies < 2 || length * copies != mask.len() as u32 {
+        None
+    } else if takes(&|at| at % length) {
+        Some(Action::Repeat(Shape::column(length), Shape::new(length, copies)))
+    } else {
+        takes(&|at| at / copies).then(|| Action::Repeat(Shape::new(1, length), Shape::new(copies, length)))
+    }
+}
+
+/// A call of one of mcc's own functions. After the operands come the rows and columns of each, and
+/// then those of the result.
+fn own_call(call: Value) -> Option<Node> {
+    let mut words = call.callee()?.name().strip_prefix(OWN)?.split('.');
+    let (operands, sizes): (SmallVec<_>, SmallVec<_>) = call.arguments().partition(|it| it.ty().is_vector());
+    let shape = |(of, (rows, columns)): (Value, (Value, Value))| {
+        let (rows, columns) = (rows.as_unsigned()?, columns.as_unsigned()?);
+        let fits = is_numeric_vector(of)
+            && of.ty().scalar() == call.ty().scalar()
+            && rows.checked_mul(columns) == Some(of.ty().lanes().into());
+        fits.then(|| Shape::new(rows as u32, columns as u32))
+    };
+    let shapes = operands.iter().copied().chain([call]).zip(sizes.into_iter().tuples()).map(shape);
+    let action = match (words.next()?, &shapes.collect::<Option<Vec<_>>>()?[..], operands.len()) {
+        ("join", &[first, second, whole], 2) => {
+            let beside = Shape::new(first.rows, first.columns + second.columns);
+            let above = Shape::new(first.rows + second.rows, first.columns);
+            let fits = whole == beside && second.rows == first.rows || whole == above && second.columns == first.columns;
+            fits.then_some(Action::Join([first, second], whole))?
+        }
+        ("reduce", &[from, to], 1) => {
+            let name = words.next()?;
+            let is_float = matches!(name, "fadd" | "fmaximum" | "fminimum");
+            let fits = [1, from.rows].contains(&to.rows)
+                && [1, from.columns].contains(&to.columns)
+                && (is_float || matches!(name, "add" | "smax" | "smin" | "umax" | "umin"))
+                && is_float == call.ty().scalar().is_float();
+            Action::Fold(combining(name).filter(|_| fits)?, from, to)
+        }
+        _ => return None,
+    };
+    Some(Node { action, operands })
+}
+
+/// The operation behind the name of a reduction.
+fn combining(name: &str) -> Option<Operation> {
+    Some(match name {
         "smax" => Operation::uniform("llvm.smax"),
         "smin" => Operation::uniform("llvm.smin"),
         "umax" => Operation::uniform("llvm.umax"),
@@ -203,7 +261,11 @@ fn reduction<'c>(call: Value<'c>, intrinsic: &'static str) -> Option<Reduction<'
         "fmaximum" => Operation::uniform("llvm.maximum"),
         "fminimum" => Operation::uniform("llvm.minimum"),
         operator => Operation::Binary(operator.parse::<BinaryOp>().ok()?),
-    };
+    })
+}
+
+fn reduction<'c>(call: Value<'c>, intrinsic: &'static str) -> Option<Reduction<'c>> {
+    let operation = combining(intrinsic.strip_prefix("llvm.vector.reduce.")?)?;
     let start = (call.arguments().len() == 2).then(|| call.operand(0));
     Some(Reduction { intrinsic, operation, start, flags: call.fast_math() })
 }

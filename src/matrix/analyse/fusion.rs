@@ -9,6 +9,7 @@ use super::{
     Graph,
     alias::{Region, Write},
     decode::Action,
+    recipes::Recipes,
 };
 use crate::{
     llvm::Value,
@@ -39,6 +40,7 @@ pub struct Fusion<'c> {
     fused: HashSet<(Value<'c>, Value<'c>)>,
     /// The values that need their own kernel.
     pub obstacles: HashMap<Value<'c>, Obstacle>,
+    pub recipes: Recipes<'c>,
 }
 
 /// A value of the current block, with all that is fused into it.
@@ -53,18 +55,19 @@ struct Tree<'c> {
 
 impl<'c> Fusion<'c> {
     pub fn decide(graph: &Graph<'_, 'c>, enabled: bool) -> Self {
+        let recipes = if enabled { Recipes::find(graph) } else { Recipes::default() };
         let mut fusion = Self::default();
         for instructions in graph.order.chunk_by(|a, b| a.block() == b.block()) {
             let mut block =
-                BlockState { graph, enabled, trees: HashMap::default(), writes: vec![] };
+                BlockState { graph, recipes: &recipes, enabled, trees: HashMap::default(), writes: vec![] };
             for &instruction in instructions {
-                if graph.nodes.contains_key(&instruction) {
+                if graph.nodes.contains_key(&instruction) && recipes.representative(instruction) == instruction {
                     block.fuse_operands(instruction, &mut fusion);
                 }
                 block.writes.extend(graph.write(instruction));
             }
         }
-        fusion
+        Self { recipes, ..fusion }
     }
 
     pub fn is_fused(&self, user: Value<'c>, operand: Value<'c>) -> bool {
@@ -74,6 +77,7 @@ impl<'c> Fusion<'c> {
 
 struct BlockState<'a, 'c> {
     graph: &'a Graph<'a, 'c>,
+    recipes: &'a Recipes<'c>,
     enabled: bool,
     trees: HashMap<Value<'c>, Tree<'c>>,
     writes: Vec<Write<'c>>,
@@ -82,12 +86,14 @@ struct BlockState<'a, 'c> {
 impl<'c> BlockState<'_, 'c> {
     fn fuse_operands(&mut self, user: Value<'c>, fusion: &mut Fusion<'c>) {
         let node = &self.graph.nodes[&user];
+        let recipe = self.recipes.giving(user).map(|index| &self.recipes.list[index]);
+        let operands = recipe.map_or(&node.operands[..], |recipe| &recipe.inputs);
         let mut tree = Tree {
             reads: smallvec![],
             operations: (!matches!(node.action, Action::Insert { .. })).into(),
             repeatable: match node.action {
-                Action::Load(_) | Action::Transpose(_) => true,
-                Action::Map(operation) => operation.is_extension(),
+                Action::Load(_) | Action::Transpose(_) | Action::Repeat(..) => true,
+                Action::Map(operation) => operation.is_extension() && recipe.is_none(),
                 _ => false,
             },
             writes_before: self.writes.len(),
@@ -95,7 +101,7 @@ impl<'c> BlockState<'_, 'c> {
         if let Action::Load(access) = node.action {
             tree.reads.push(Region::of(self.graph.module, access, user));
         }
-        for &operand in node.operands.iter().filter(|&&each| self.graph.is_matrix(each)) {
+        for &operand in operands.iter().filter(|&&each| self.graph.is_matrix(each)) {
             if let Some(obstacle) = self.obstacle(user, operand) {
                 fusion.obstacles.entry(operand).or_insert(obstacle);
             } else {
@@ -107,6 +113,14 @@ impl<'c> BlockState<'_, 'c> {
             }
         }
         self.trees.insert(user, tree);
+    }
+
+    /// All the uses in one recipe count as one.
+    fn has_other_uses(&self, user: Value<'c>, operand: Value<'c>) -> bool {
+        match self.recipes.giving(user) {
+            Some(_) => operand.users().any(|each| self.recipes.representative(each) != user),
+            None => operand.users().nth(1).is_some(),
+        }
     }
 
     fn obstacle(&self, user: Value<'c>, operand: Value<'c>) -> Option<Obstacle> {
@@ -123,7 +137,7 @@ impl<'c> BlockState<'_, 'c> {
                 Obstacle::Volatile
             }
             (action, Action::Insert { .. }) if !takes_insertions(action) => Obstacle::OtherUser,
-            _ if !tree.repeatable && operand.users().nth(1).is_some() => Obstacle::ManyUses,
+            _ if !tree.repeatable && self.has_other_uses(user, operand) => Obstacle::ManyUses,
             _ if tree.operations > LARGEST_EXPRESSION => Obstacle::TooLarge,
             _ if tree.reads.iter().any(is_overwritten) => Obstacle::Overwritten,
             _ => return None,

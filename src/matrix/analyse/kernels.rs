@@ -7,9 +7,9 @@ use itertools::Itertools;
 
 use super::{Action, Graph, alias::Region, fusion::Fusion, splat};
 use crate::{
-    llvm::{Block, Function, Opcode, Value},
+    llvm::{Block, FastMath, Function, Opcode, Value},
     matrix::{
-        kernel::{Expression, Kernel, Kind, Sink, Variable},
+        kernel::{Expression, Kernel, Kind, Operation, Sink, Variable},
         shape::{Shape, is_large},
     },
     support::HashSet,
@@ -159,6 +159,12 @@ impl<'c> Builder<'_, 'c> {
             let operands = vec![self.expression(source, own)];
             return Expression { operands, ..leaf(source, shape, Kind::Reinterpret) };
         }
+        if let Some(recipe) = self.fusion.recipes.giving(source) {
+            let inputs = &self.fusion.recipes.list[recipe].inputs;
+            let operands = inputs.iter().map(|&input| self.operand(source, input, shape)).collect();
+            let kind = Kind::Map(Operation::Recipe(recipe), FastMath::empty());
+            return Expression { operands, ..leaf(source, shape, kind) };
+        }
         let kind = match node.action {
             Action::Load(access) => {
                 let read = Region::of(graph.module, access, source);
@@ -174,6 +180,9 @@ impl<'c> Builder<'_, 'c> {
             Action::Transpose(_) => Kind::Transpose,
             Action::Product(..) => Kind::Product(source.fast_math()),
             Action::Shuffle => Kind::Shuffle(source.shuffle_mask()),
+            Action::Join(..) => Kind::Join,
+            Action::Repeat(..) => Kind::Repeat,
+            Action::Fold(operation, ..) => Kind::Fold(operation, source.fast_math()),
             Action::Reinterpret => Kind::Reinterpret,
             Action::Insert { .. } | Action::Store(_) | Action::Extract(_) | Action::Reduce(_) => {
                 unreachable!("only the top of a kernel is a sink or an insertion")

@@ -4,6 +4,7 @@ mod alias;
 mod decode;
 mod fusion;
 mod kernels;
+mod recipes;
 mod shapes;
 mod slots;
 
@@ -13,13 +14,13 @@ pub use slots::Slots;
 
 use self::{
     alias::{Region, Write},
-    decode::Decoder,
+    decode::{Decoder, OWN},
     fusion::Fusion,
     shapes::Shapes,
 };
 use super::{
     Options,
-    kernel::Kernel,
+    kernel::{Kernel, Recipe},
     shape::{Shape, is_large},
 };
 use crate::{
@@ -32,6 +33,7 @@ pub struct Analysis<'a, 'c> {
     /// In an order where each comes after those whose results it uses, phis apart.
     pub kernels: Vec<Kernel<'c>>,
     pub obstacles: HashMap<Value<'c>, Obstacle>,
+    pub recipes: Vec<Recipe<'c>>,
     pub slots: Slots<'c>,
 }
 
@@ -56,14 +58,18 @@ pub fn analyse<'a, 'c>(
     let fusion = Fusion::decide(&graph, options.fuse);
     let kernels = kernels::build(&graph, &fusion, function);
     let slots = Slots::assign(&graph, &kernels);
-    Analysis { graph, kernels, obstacles: fusion.obstacles, slots }
+    Analysis { graph, kernels, obstacles: fusion.obstacles, recipes: fusion.recipes.list, slots }
 }
 
 /// Whether `instruction` is a matrix intrinsic, or works on a large vector.
 pub fn needs_lowering(instruction: Value) -> bool {
     is_large(instruction.ty().lanes())
         || instruction.operands().any(|operand| is_large(operand.ty().lanes()))
-        || instruction.intrinsic_name().is_some_and(|name| name.starts_with("llvm.matrix."))
+        || instruction.callee().is_some_and(is_matrix_intrinsic)
+}
+
+pub fn is_matrix_intrinsic(function: Function) -> bool {
+    ["llvm.matrix.", OWN].iter().any(|start| function.name().starts_with(start))
 }
 
 /// Describes what is wrong with the matrix operations of `function`, where LLVM's verifier is silent.

@@ -32,7 +32,10 @@ impl<'c> Shapes<'c> {
                 node.operands.iter().filter(has_shape).for_each(|&each| shapes.join(value, each));
             }
         }
-        for (value, node) in decoded() {
+        // A shuffle that looks like a repeat may be meant otherwise, so it yields to all else.
+        let (repeats, others): (Vec<_>, Vec<_>) =
+            decoded().partition(|(_, node)| matches!(node.action, Action::Repeat(..)));
+        for (value, node) in others {
             if let Some(shape) = node.action.result_shape(row_major) {
                 shapes.state(value, shape);
             }
@@ -42,6 +45,12 @@ impl<'c> Shapes<'c> {
                 {
                     shapes.state(*operand, shape);
                 }
+            }
+        }
+        for (value, node) in repeats {
+            let class = shapes.class(value);
+            if let Some(shape) = node.action.result_shape(row_major) {
+                shapes.stated.entry(class).or_insert(shape);
             }
         }
         shapes
@@ -84,6 +93,7 @@ impl Action<'_> {
             Self::Load(access) => access.strided.map(|(shape, _)| shape.transposed_if(row_major)),
             Self::Transpose(operand) => Some(operand.transposed()),
             Self::Product(left, right) => Some(Shape::new(left.rows, right.columns)),
+            Self::Repeat(_, own) | Self::Join(_, own) | Self::Fold(.., own) => Some(own),
             _ => None,
         }
     }
@@ -92,7 +102,8 @@ impl Action<'_> {
     pub fn operand_shape(&self, index: usize, row_major: bool) -> Option<Shape> {
         match *self {
             Self::Store(access) => access.strided.map(|(shape, _)| shape.transposed_if(row_major)),
-            Self::Transpose(operand) => Some(operand),
+            Self::Transpose(operand) | Self::Repeat(operand, _) | Self::Fold(_, operand, _) => Some(operand),
+            Self::Join(blocks, _) => Some(blocks[index]),
             Self::Product(left, right) => Some([left, right][index]),
             _ => None,
         }

@@ -112,7 +112,7 @@ fn survey<'c>(
             }
             let mut in_place = true;
             kernel.expression.walk(&mut |each| match each.kind {
-                Kind::Product(_) | Kind::Transpose => in_place = false,
+                Kind::Product(_) | Kind::Transpose | Kind::Repeat | Kind::Join => in_place = false,
                 Kind::Variable(read) if is_kept_in_memory(&read) => {
                     usages.entry(read).or_default().reads.push((block, point));
                     if let Some(written) = written.filter(|_| in_place) {

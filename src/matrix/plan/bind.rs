@@ -75,6 +75,8 @@ impl<'c> Planner<'_, 'c> {
                 let operands = operands.iter().map(|each| self.bind(each, product)).collect();
                 term(Form::Map(operation, flags, operands))
             }
+            Kind::Join => self.join(expression),
+            Kind::Transpose if matches!(operands[0].kind, Kind::Join) => self.join(expression),
             Kind::Transpose => self.leaf(&operands[0]).transposed(source),
             Kind::Product(_) if product.is_some() => self.term(expression),
             Kind::Product(flags) => self.bind_product(expression, flags, product),
@@ -88,6 +90,15 @@ impl<'c> Planner<'_, 'c> {
                 let (base, alignment) = bytes.address(&mut self.code, (0, 0), 0);
                 let view = self.packed(base, alignment, &term(Form::Product));
                 View { may_overlap: bytes.may_overlap, ..view }.into()
+            }
+            Kind::Repeat => {
+                let line = self.term(&operands[0]);
+                self.repeated(&line, shape)
+            }
+            Kind::Fold(operation, flags) => {
+                let operand = self.term(&operands[0]);
+                self.code.source = source;
+                self.reduce_lines(&operand, operation, flags, shape)
             }
             Kind::Shuffle(ref mask) => term(Form::Registers(self.shuffled_lanes(expression, mask))),
         }

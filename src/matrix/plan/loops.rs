@@ -82,7 +82,9 @@ impl<'c> Planner<'_, 'c> {
             return;
         }
         let shape = term.shape;
-        if self.unrolls(shape.elements().into(), !shape.is_large()) {
+        // A loop would first have to store the registers.
+        let is_in_registers = matches!(term.form, Form::Registers(_));
+        if is_in_registers || self.unrolls(shape.elements().into(), !shape.is_large()) {
             return self.store_block(term, to);
         }
         let flat = Shape::column(shape.elements());

@@ -4,6 +4,8 @@
 mod bind;
 mod code;
 mod cost;
+mod join;
+mod lines;
 mod loops;
 mod memory;
 mod product;
@@ -25,7 +27,7 @@ pub use self::{
 use super::{
     Options,
     analyse::{Analysis, Slots, is_regular},
-    kernel::{Expression, Kernel, Kind, Operation, Sink, Variable},
+    kernel::{Expression, Kernel, Kind, Operation, Recipe, Sink, Variable},
     simplify::{exposed_transposes, simplify},
 };
 use crate::{
@@ -48,6 +50,7 @@ struct Planner<'a, 'c> {
     machine: Machine,
     options: &'a Options,
     slots: &'a Slots<'c>,
+    recipes: &'a [Recipe<'c>],
     code: Code<'c>,
     /// The small variables, which are in registers.
     variables: HashMap<Variable<'c>, Term<'c>>,
@@ -67,6 +70,7 @@ pub fn plan<'c>(
         machine: Machine::new(target, function),
         options,
         slots: &analysis.slots,
+        recipes: &analysis.recipes,
         code: Code::new(index_type.zero(), index_type, context.pointer()),
         variables: HashMap::default(),
         notes: Vec::new(),

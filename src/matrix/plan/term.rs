@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::{
     Planner,
     code::{Cells, Code, Lane, Op, Register, register_type, safe_padding},
-    memory::{View, Window},
+    memory::{Stride, View, Window},
 };
 use crate::{
     llvm::{FastMath, Type, Value},
@@ -67,7 +67,7 @@ impl<'c> Term<'c> {
 
     /// Whether reading down a column crosses the columns of some memory.
     pub fn reads_across(&self) -> bool {
-        self.any(&|term| matches!(term.form, Form::Memory(view) if view.transposed && view.stored.rows > 1))
+        self.any(&|term| matches!(term.form, Form::Memory(view) if view.transposed && view.stored.rows > 1 && view.stride != Stride::Fixed(0)))
     }
 
     /// This term with each leaf replaced. All the new leaves have `shape`.
@@ -146,6 +146,12 @@ impl<'c> Planner<'_, 'c> {
                 && (each.element.bits() > 1 || matches!(each.form, Form::Map(..)))
         };
         let lanes = operands.iter().filter(carries_data).map(|each| self.lanes_for(each));
+        let steps = match term.form {
+            Form::Map(Operation::Recipe(recipe), ..) => &self.recipes[recipe].steps[..],
+            _ => &[],
+        };
+        let inner = steps.iter().map(|step| step.source.ty().scalar()).filter(|it| it.bits() > 1);
+        let lanes = lanes.chain(inner.map(|element| self.machine.lanes(element)));
         lanes.chain(own).min().unwrap_or(self.machine.lanes(self.module.context().int(32)))
     }
 
@@ -166,22 +172,37 @@ impl<'c> Planner<'_, 'c> {
             Form::Map(operation, flags, operands) => {
                 let operands: Vec<_> =
                     operands.iter().map(|each| self.evaluate(each, wanted)).collect();
-                self.code.source = term.source;
                 let apply = |(index, cells): (usize, &Cells)| {
-                    let mut operands: Vec<_> = operands.iter().map(|each| each[index]).collect();
-                    if let Some(filler) = safe_padding(*operation, term.element) {
-                        operands[1] = self.code.fill_padding(
-                            operands[1],
-                            |lane| cells[lane].is_none(),
-                            filler,
-                        );
-                    }
-                    let ty = register_type(term.element, cells.len() as u32);
-                    self.code.add(Op::Apply(*operation, *flags), ty, &operands)
+                    let operands = operands.iter().map(|each| each[index]).collect();
+                    self.code.source = term.source;
+                    self.apply_at(cells, (*operation, *flags), term.element, operands)
                 };
                 wanted.iter().enumerate().map(apply).collect()
             }
             Form::Product => unreachable!("a product is filled in before it is evaluated"),
         }
+    }
+
+    fn apply_at(
+        &mut self,
+        cells: &Cells,
+        (operation, flags): (Operation, FastMath),
+        element: Type<'c>,
+        mut operands: Vec<Register>,
+    ) -> Register {
+        if let Operation::Recipe(recipe) = operation {
+            for step in &self.recipes[recipe].steps {
+                let taken = step.operands.iter().map(|&place| operands[place]).collect();
+                let (how, element) = ((step.operation, step.source.fast_math()), step.source.ty().scalar());
+                self.code.source = step.source;
+                operands.push(self.apply_at(cells, how, element, taken));
+            }
+            return operands[operands.len() - 1];
+        }
+        if let Some(filler) = safe_padding(operation, element) {
+            operands[1] = self.code.fill_padding(operands[1], |lane| cells[lane].is_none(), filler);
+        }
+        let ty = register_type(element, cells.len() as u32);
+        self.code.add(Op::Apply(operation, flags), ty, &operands)
     }
 }

@@ -198,6 +198,7 @@ impl<'c> Rewriter<'_, 'c> {
             Operation::Negate => builder.negate(operands[0]),
             Operation::Freeze => builder.freeze(operands[0]),
             Operation::Select => builder.select(operands[0], operands[1], operands[2]),
+            Operation::Recipe(_) => unreachable!("a plan has a recipe's steps in its place"),
             Operation::Intrinsic(name, overloads) => {
                 let overloads = overloads.iter().map(|overload| match *overload {
                     Overload::Result => ty,

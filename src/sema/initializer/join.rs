@@ -1,15 +1,17 @@
 //! A matrix that is initialized row by row, where the rows may hold blocks: `{{a, b}, {c, 1}}`.
 
+use itertools::{Itertools, iproduct};
+
 use super::{Given, object::Object, parts::Parts};
 use crate::{
     sema::{
-        Checked, Reported, Sema,
+        Checked, Reported, Sema, Value,
         expression::{Operand, Purpose},
     },
     source::Span,
     syntax::ast,
-    tree::{Place, PlaceKind},
-    types::MatrixType,
+    tree::Builtin,
+    types::{MatrixType, Type},
 };
 
 /// What one inner pair of braces holds.
@@ -58,7 +60,7 @@ impl<'t> Sema<'_, 't> {
             return if parts.is_static {
                 self.join_constants(object, &rows, parts)
             } else {
-                self.join(object, &rows, span, parts)
+                self.join(object, &rows, parts)
             };
         }
         let layout = self.options.dialect.matrix_layout;
@@ -104,32 +106,32 @@ impl<'t> Sema<'_, 't> {
         self.fail(span, format!("these blocks have {height} rows, but the matrix has {}", matrix.rows))
     }
 
-    /// Stores the blocks in a temporary, whose value then initializes the object.
-    fn join(&mut self, object: Object<'t>, rows: &[Row<'t>], span: Span, parts: &mut Parts<'t>) -> Checked<()> {
-        let ty = object.ty.unqualified();
-        let local = self.temporary(ty, span);
-        let matrix = self.place(PlaceKind::Local(local), ty, span);
-        let mut stores = Vec::new();
-        for (corner, operand) in corners(rows) {
-            let block = self.block_like(matrix, corner, operand);
-            let value = self.read(operand)?;
-            let value = self.assign_to(value, block.ty, Purpose::Initializer)?;
-            stores.push(self.store(block, value, value.span));
+    fn join(&mut self, object: Object<'t>, rows: &[Row<'t>], parts: &mut Parts<'t>) -> Checked<()> {
+        let element = object.ty.element();
+        let mut bands = Vec::new();
+        for row in rows {
+            let blocks: Vec<_> = row.operands.iter().map(|&it| self.block(it, element)).try_collect()?;
+            bands.extend(blocks.into_iter().tree_reduce(|a, b| self.joined(a, b, true)));
         }
-        let joined = stores.into_iter().rfold(self.load(matrix), |rest, store| self.comma(store, rest));
-        self.put(object.holding(joined), parts)
+        let whole = bands.into_iter().tree_reduce(|a, b| self.joined(a, b, false));
+        self.put(object.holding(whole.ok_or(Reported)?), parts)
     }
 
-    fn block_like(&self, matrix: &'t Place<'t>, corner: (u32, u32), like: Operand<'t>) -> &'t Place<'t> {
-        let (element, span) = (matrix.ty.element(), like.span());
-        let [row, column] = [corner.0, corner.1].map(|it| self.integer(it, self.known.ptrdiff, span));
-        match like.ty().as_matrix() {
-            Some(it) => {
-                let ty = self.types.matrix(element, it.rows, it.columns);
-                self.place(PlaceKind::MatrixBlock { matrix, row, column }, ty, span)
-            }
-            None => self.place(PlaceKind::MatrixElement { matrix, row, column }, element, span),
+    fn block(&mut self, operand: Operand<'t>, element: Type<'t>) -> Checked<Value<'t>> {
+        let (value, (rows, columns)) = (self.read(operand)?, shape(operand));
+        let ty = self.types.matrix(element, rows, columns);
+        if value.ty.as_matrix().is_some() {
+            return self.assign_to(value, ty, Purpose::Initializer);
         }
+        let number = self.assign_to(value, element, Purpose::Initializer)?;
+        Ok(self.splat(number, ty))
+    }
+
+    fn joined(&self, first: Value<'t>, second: Value<'t>, is_beside: bool) -> Value<'t> {
+        let [a, b] = [first, second].map(|it| shape(Operand::Value(it)));
+        let (rows, columns) = if is_beside { (a.0, a.1 + b.1) } else { (a.0 + b.0, a.1) };
+        let ty = self.types.matrix(first.ty.element(), rows, columns);
+        self.builtin(Builtin::Join, &[first, second], ty, first.span)
     }
 
     /// A static object takes the constants of each block, one by one.
@@ -146,7 +148,7 @@ impl<'t> Sema<'_, 't> {
             }
             let block = self.types.matrix(element, height, width);
             let (_, contents) = self.static_initializer(block, Given::Checked(operand))?;
-            for (row, column) in itertools::iproduct!(0..height, 0..width) {
+            for (row, column) in iproduct!(0..height, 0..width) {
                 let offset = cell(Object::whole(block), row, column).offset;
                 if let Ok(found) = contents.parts.binary_search_by_key(&offset, |it| it.offset) {
                     let value = contents.parts[found].value;
