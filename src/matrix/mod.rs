@@ -98,7 +98,8 @@ pub fn lower(
         rewrite::rewrite(function, target, &analysis, &plan);
         repair::constrain_again(module, function);
     }
-    let declarations: Vec<_> = module.functions().filter(|&each| analyse::is_matrix_intrinsic(each)).collect();
+    let declarations: Vec<_> =
+        module.functions().filter(|&each| analyse::is_matrix_intrinsic(each)).collect();
     declarations.into_iter().filter(|each| !each.as_value().is_used()).for_each(Function::erase);
     Ok(remarks)
 }

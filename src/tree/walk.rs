@@ -123,7 +123,8 @@ impl<'t> Place<'t> {
                 smallvec![Node::Place(whole)]
             }
             PlaceKind::Element(whole, index) => smallvec![Node::Place(whole), Node::Value(index)],
-            PlaceKind::MatrixElement { matrix, row, column } | PlaceKind::MatrixBlock { matrix, row, column } => {
+            PlaceKind::MatrixElement { matrix, row, column }
+            | PlaceKind::MatrixBlock { matrix, row, column } => {
                 join(smallvec![Node::Place(matrix)], values([row, column]))
             }
             PlaceKind::Temporary(_, initializer) => parts(Some(initializer)),

@@ -7,9 +7,9 @@ use itertools::{Itertools, iproduct};
 
 use super::{Address, FunctionEmitter};
 use crate::{
+    codegen::attributes::memory,
     dialect::{Contraction, MatrixLayout},
     llvm::{BinaryOp, FastMath, Slot, Value},
-    codegen::attributes::memory,
     tree::{Expr, Reduction},
     types::{MatrixType, Type},
 };
@@ -123,7 +123,12 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         self.name(call, "joined")
     }
 
-    pub(super) fn reduce_matrix(&mut self, how: Reduction, matrix: &'t Expr<'t>, ty: Type<'t>) -> Value<'c> {
+    pub(super) fn reduce_matrix(
+        &mut self,
+        how: Reduction,
+        matrix: &'t Expr<'t>,
+        ty: Type<'t>,
+    ) -> Value<'c> {
         let [float, signed, unsigned] = match how {
             Reduction::Sum => ["fadd", "add", "add"],
             Reduction::Largest => ["fmaximum", "smax", "umax"],
@@ -138,10 +143,12 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     /// For what LLVM has no intrinsic, calls a function that the matrix stage knows. It takes the
     /// operands, then the rows and columns of each, and last those of the result.
     fn stage_call(&mut self, name: &str, operands: &[&'t Expr<'t>], ty: Type<'t>) -> Value<'c> {
-        let (values, result) = (operands.iter().map(|it| self.value(it)).collect_vec(), self.unit.value_type(ty));
+        let (values, result) =
+            (operands.iter().map(|it| self.value(it)).collect_vec(), self.unit.value_type(ty));
         let types = operands.iter().map(|it| it.ty).chain([ty]);
         let sizes = types.flat_map(|it| shape(matrix_of(it), self.layout()));
-        let arguments = values.iter().copied().chain(sizes.map(|it| self.context.const_i32(it))).collect_vec();
+        let arguments =
+            values.iter().copied().chain(sizes.map(|it| self.context.const_i32(it))).collect_vec();
         let lanes = values.iter().map(|it| it.ty()).chain([result]).map(|it| it.lanes()).join(".");
         let name = format!("mcc.matrix.{name}.{lanes}.{}", result.scalar());
         let call = self.builder.intrinsic(&name, &[], result, &arguments);
@@ -204,8 +211,19 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         self.load_columns(matrix_of(ty), self.layout(), from, self.size(stride.into()))
     }
 
-    pub(super) fn store_block(&self, value: Value<'c>, ty: Type<'t>, to: Address<'c, 't>, stride: u32) {
-        self.store_columns(value, shape(matrix_of(ty), self.layout()), to, self.size(stride.into()));
+    pub(super) fn store_block(
+        &self,
+        value: Value<'c>,
+        ty: Type<'t>,
+        to: Address<'c, 't>,
+        stride: u32,
+    ) {
+        self.store_columns(
+            value,
+            shape(matrix_of(ty), self.layout()),
+            to,
+            self.size(stride.into()),
+        );
     }
 
     fn load_columns(

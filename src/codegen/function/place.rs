@@ -52,7 +52,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 let base = self.address(matrix);
                 let index = self.matrix_index(matrix.ty, ty, row, column);
                 let address = self.index(base, ty.element(), index);
-                return Location { address, ty, extent: Extent::Block(self.packed_stride(matrix.ty)) };
+                return Location {
+                    address,
+                    ty,
+                    extent: Extent::Block(self.packed_stride(matrix.ty)),
+                };
             }
             PlaceKind::Swizzle(vector, lanes) => {
                 let vector = recurse(|| self.place(vector));

@@ -205,13 +205,15 @@ impl<'c> Decoder<'_, 'c> {
 fn repeat<'c>(shuffle: Value<'c>) -> Option<Action<'c>> {
     let (length, mask) = (shuffle.operand(0).ty().lanes(), shuffle.shuffle_mask());
     let copies = mask.len() as u32 / length;
-    let takes = |source: &dyn Fn(u32) -> u32| mask.iter().zip(0..).all(|(&it, at)| it == source(at) as i32);
+    let takes =
+        |source: &dyn Fn(u32) -> u32| mask.iter().zip(0..).all(|(&it, at)| it == source(at) as i32);
     if length < 2 || copies < 2 || length * copies != mask.len() as u32 {
         None
     } else if takes(&|at| at % length) {
         Some(Action::Repeat(Shape::column(length), Shape::new(length, copies)))
     } else {
-        takes(&|at| at / copies).then(|| Action::Repeat(Shape::new(1, length), Shape::new(copies, length)))
+        takes(&|at| at / copies)
+            .then(|| Action::Repeat(Shape::new(1, length), Shape::new(copies, length)))
     }
 }
 
@@ -219,7 +221,8 @@ fn repeat<'c>(shuffle: Value<'c>) -> Option<Action<'c>> {
 /// then those of the result.
 fn own_call(call: Value) -> Option<Node> {
     let mut words = call.callee()?.name().strip_prefix(OWN)?.split('.');
-    let (operands, sizes): (SmallVec<_>, SmallVec<_>) = call.arguments().partition(|it| it.ty().is_vector());
+    let (operands, sizes): (SmallVec<_>, SmallVec<_>) =
+        call.arguments().partition(|it| it.ty().is_vector());
     let shape = |(of, (rows, columns)): (Value, (Value, Value))| {
         let (rows, columns) = (rows.as_unsigned()?, columns.as_unsigned()?);
         let fits = is_numeric_vector(of)
@@ -232,7 +235,8 @@ fn own_call(call: Value) -> Option<Node> {
         ("join", &[first, second, whole], 2) => {
             let beside = Shape::new(first.rows, first.columns + second.columns);
             let above = Shape::new(first.rows + second.rows, first.columns);
-            let fits = whole == beside && second.rows == first.rows || whole == above && second.columns == first.columns;
+            let fits = whole == beside && second.rows == first.rows
+                || whole == above && second.columns == first.columns;
             fits.then_some(Action::Join([first, second], whole))?
         }
         ("reduce", &[from, to], 1) => {

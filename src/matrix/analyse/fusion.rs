@@ -58,10 +58,17 @@ impl<'c> Fusion<'c> {
         let recipes = if enabled { Recipes::find(graph) } else { Recipes::default() };
         let mut fusion = Self::default();
         for instructions in graph.order.chunk_by(|a, b| a.block() == b.block()) {
-            let mut block =
-                BlockState { graph, recipes: &recipes, enabled, trees: HashMap::default(), writes: vec![] };
+            let mut block = BlockState {
+                graph,
+                recipes: &recipes,
+                enabled,
+                trees: HashMap::default(),
+                writes: vec![],
+            };
             for &instruction in instructions {
-                if graph.nodes.contains_key(&instruction) && recipes.representative(instruction) == instruction {
+                if graph.nodes.contains_key(&instruction)
+                    && recipes.representative(instruction) == instruction
+                {
                     block.fuse_operands(instruction, &mut fusion);
                 }
                 block.writes.extend(graph.write(instruction));

@@ -32,7 +32,8 @@ impl<'c> Recipes<'c> {
         let mut roots = HashMap::<Value, Value>::default();
         let mut groups = HashMap::<Value, Vec<Value>>::default();
         for &value in graph.order.iter().rev().filter(|&&each| is_large_map(graph, each)) {
-            let root_of = |user: Value<'c>| roots.get(&user).filter(|_| user.block() == value.block());
+            let root_of =
+                |user: Value<'c>| roots.get(&user).filter(|_| user.block() == value.block());
             let shared = value.users().map(root_of).all_equal_value().ok().flatten().copied();
             let root = shared.filter(|root| groups[root].len() < MOST_STEPS).unwrap_or(value);
             roots.insert(value, root);
@@ -74,7 +75,11 @@ fn is_large_map<'c>(graph: &Graph<'_, 'c>, value: Value<'c>) -> bool {
         && graph.nodes.get(&value).is_some_and(|node| matches!(node.action, Action::Map(_)))
 }
 
-fn write_down<'c>(graph: &Graph<'_, 'c>, inputs: Vec<Value<'c>>, members: &[Value<'c>]) -> Recipe<'c> {
+fn write_down<'c>(
+    graph: &Graph<'_, 'c>,
+    inputs: Vec<Value<'c>>,
+    members: &[Value<'c>],
+) -> Recipe<'c> {
     let places: HashMap<_, _> = inputs.iter().chain(members).copied().zip(0..).collect();
     let step = |&source: &Value<'c>| {
         let node = &graph.nodes[&source];

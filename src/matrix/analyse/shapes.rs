@@ -102,7 +102,9 @@ impl Action<'_> {
     pub fn operand_shape(&self, index: usize, row_major: bool) -> Option<Shape> {
         match *self {
             Self::Store(access) => access.strided.map(|(shape, _)| shape.transposed_if(row_major)),
-            Self::Transpose(operand) | Self::Repeat(operand, _) | Self::Fold(_, operand, _) => Some(operand),
+            Self::Transpose(operand) | Self::Repeat(operand, _) | Self::Fold(_, operand, _) => {
+                Some(operand)
+            }
             Self::Join(blocks, _) => Some(blocks[index]),
             Self::Product(left, right) => Some([left, right][index]),
             _ => None,

@@ -17,7 +17,11 @@ use crate::matrix::{
 const MOST_VECTORS: u32 = 64;
 
 /// Each block of a tree of joins and transposes: its first row and column, and whether it is transposed.
-fn blocks<'e, 'c>(expression: &'e Expression<'c>, corner: Cell, flips: bool) -> Vec<(Cell, &'e Expression<'c>, bool)> {
+fn blocks<'e, 'c>(
+    expression: &'e Expression<'c>,
+    corner: Cell,
+    flips: bool,
+) -> Vec<(Cell, &'e Expression<'c>, bool)> {
     match (&expression.kind, &expression.operands[..]) {
         (Kind::Transpose, [operand]) => blocks(operand, corner, !flips),
         (Kind::Join, [first, second]) => {
@@ -44,12 +48,15 @@ impl<'c> Planner<'_, 'c> {
         };
         let blocks = blocks(expression, (0, 0), false).into_iter().map(place).collect_vec();
         let lanes = blocks.iter().map(|(_, block)| self.lanes_for(block)).min().unwrap_or(1);
-        if !shape.is_large() || self.options.optimize && shape.rows.div_ceil(lanes) * shape.columns <= MOST_VECTORS {
+        if !shape.is_large()
+            || self.options.optimize && shape.rows.div_ceil(lanes) * shape.columns <= MOST_VECTORS
+        {
             return self.join_in_registers(&like, &blocks, lanes);
         }
         let whole = self.scratch(&like, shape.rows);
         for ((row, column), block) in &blocks {
-            let window = Window { row: Index::at(*row), column: Index::at(*column), shape: block.shape };
+            let window =
+                Window { row: Index::at(*row), column: Index::at(*column), shape: block.shape };
             let to = whole.window(&mut self.code, window);
             self.store_elements(block, &to);
         }
@@ -57,8 +64,14 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// Cuts each block where the whole will be cut, so that a vector takes one piece of each.
-    fn join_in_registers(&mut self, like: &Term<'c>, blocks: &[(Cell, Term<'c>)], lanes: u32) -> Term<'c> {
-        let vectors = Cut::Columns.runs(like.shape, lanes).map(|run| run.cells(like.shape)).collect_vec();
+    fn join_in_registers(
+        &mut self,
+        like: &Term<'c>,
+        blocks: &[(Cell, Term<'c>)],
+        lanes: u32,
+    ) -> Term<'c> {
+        let vectors =
+            Cut::Columns.runs(like.shape, lanes).map(|run| run.cells(like.shape)).collect_vec();
         let mut homes = vec![None; like.shape.elements() as usize];
         for &((top, left), ref block) in blocks {
             let own = |&(row, column): &Cell| {
@@ -66,12 +79,14 @@ impl<'c> Planner<'_, 'c> {
                 (row < block.shape.rows && column < block.shape.columns).then_some((row, column))
             };
             let piece = |cells: &Cells| {
-                Some(padded(cells.iter().flatten().filter_map(own))).filter(|piece| piece[0].is_some())
+                Some(padded(cells.iter().flatten().filter_map(own)))
+                    .filter(|piece| piece[0].is_some())
             };
             let pieces = vectors.iter().filter_map(piece).collect_vec();
             for (piece, register) in pieces.iter().zip(self.evaluate(block, &pieces)) {
                 for (&(row, column), index) in piece.iter().flatten().zip(0..) {
-                    homes[like.shape.index((top + row, left + column)) as usize] = Some(Lane { register, index });
+                    homes[like.shape.index((top + row, left + column)) as usize] =
+                        Some(Lane { register, index });
                 }
             }
         }

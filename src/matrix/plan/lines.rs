@@ -64,7 +64,13 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// Combines the rows of `term` if `shape` has one row, and its columns if that has one column.
-    pub fn reduce_lines(&mut self, term: &Term<'c>, operation: Operation, flags: FastMath, shape: Shape) -> Term<'c> {
+    pub fn reduce_lines(
+        &mut self,
+        term: &Term<'c>,
+        operation: Operation,
+        flags: FastMath,
+        shape: Shape,
+    ) -> Term<'c> {
         let source = self.code.source;
         let flipped = term.transposed(term.source);
         let flips = term.reads_across() && !flipped.reads_across();
@@ -89,7 +95,10 @@ impl<'c> Planner<'_, 'c> {
         let vectors = term.shape.rows.div_ceil(self.lanes_for(term)) * term.shape.columns;
         let unrolled = self.unrolls(term.shape.elements().into(), vectors <= MOST_UNROLLED);
         let strategy = if unrolled { "unrolled" } else { "loops over" };
-        self.note(term.source, format!("{} reduced to {}: {strategy} {tile} tiles", term.shape, like.shape));
+        self.note(
+            term.source,
+            format!("{} reduced to {}: {strategy} {tile} tiles", term.shape, like.shape),
+        );
         let term = if unrolled { term.clone() } else { self.without_registers(term) };
 
         let result = like.shape.is_large().then(|| self.scratch(&like, like.shape.rows));
@@ -124,7 +133,13 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// Combines the tiles along `band` lane by lane, and then the lanes of each line.
-    fn fold_band(&mut self, band: &Term<'c>, tile: Shape, folding: Folding, unrolled: bool) -> Vec<Lane> {
+    fn fold_band(
+        &mut self,
+        band: &Term<'c>,
+        tile: Shape,
+        folding: Folding,
+        unrolled: bool,
+    ) -> Vec<Lane> {
         let ((count, length), (_, step)) = (folding.lines(band.shape), folding.lines(tile));
         let lanes = self.lanes_for(band);
         let cells = if step == length {
@@ -139,14 +154,16 @@ impl<'c> Planner<'_, 'c> {
         };
         let first = self.evaluate(band, &cells);
         let parts = Parts { start: step, size: step, count: length / step - 1, unrolled };
-        let mut partial = self.repeat(parts, first, |planner, start, so_far| add(planner, start, step, so_far));
+        let mut partial =
+            self.repeat(parts, first, |planner, start, so_far| add(planner, start, step, so_far));
         if !length.is_multiple_of(step) {
             partial = add(self, Index::at(length - length % step), length % step, partial);
         }
         let mut lines = vec![Vec::new(); count as usize];
         for (cells, register) in cells.iter().zip(partial) {
             for (&(row, column), index) in cells.iter().flatten().zip(0..) {
-                lines[if folding.across { row } else { column } as usize].push(Lane { register, index });
+                lines[if folding.across { row } else { column } as usize]
+                    .push(Lane { register, index });
             }
         }
         self.code.source = band.source;
@@ -157,14 +174,22 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// `part` may be smaller than the tile that `cells` cover.
-    fn add_tile(&mut self, part: &Term<'c>, cells: &[Cells], mut sums: Vec<Register>, folding: Folding) -> Vec<Register> {
-        let is_inside = |&(row, column): &(u32, u32)| row < part.shape.rows && column < part.shape.columns;
+    fn add_tile(
+        &mut self,
+        part: &Term<'c>,
+        cells: &[Cells],
+        mut sums: Vec<Register>,
+        folding: Folding,
+    ) -> Vec<Register> {
+        let is_inside =
+            |&(row, column): &(u32, u32)| row < part.shape.rows && column < part.shape.columns;
         for (whole, sum) in cells.iter().zip(&mut sums) {
             let present: Cells = whole.iter().map(|cell| cell.filter(is_inside)).collect();
             if present[0].is_some() {
                 let vector = self.evaluate(part, std::slice::from_ref(&present))[0];
                 let filler = neutral(folding.operation, part.element);
-                let vector = self.code.fill_padding(vector, |lane| present[lane] != whole[lane], filler);
+                let vector =
+                    self.code.fill_padding(vector, |lane| present[lane] != whole[lane], filler);
                 self.code.source = part.source;
                 *sum = self.fold_pair(folding, *sum, vector);
             }
@@ -177,7 +202,10 @@ impl<'c> Planner<'_, 'c> {
     fn halve(&mut self, lines: &[Vec<Lane>], lanes: u32, folding: Folding) -> Vec<Vec<Lane>> {
         let half = lines[0].len().next_power_of_two() / 2;
         let pairs = lines.iter().enumerate().flat_map(|(line, all)| {
-            all.iter().zip(&all[half..]).enumerate().map(move |(place, (&a, &b))| (line, place, a, b))
+            all.iter()
+                .zip(&all[half..])
+                .enumerate()
+                .map(move |(place, (&a, &b))| (line, place, a, b))
         });
         let pairs = pairs.sorted_by_key(|&(.., a, _)| (a.register.index(), a.index)).collect_vec();
         let mut halved = lines.iter().map(|line| line[..half].to_vec()).collect_vec();
@@ -191,7 +219,8 @@ impl<'c> Planner<'_, 'c> {
             return halved;
         }
         for chunk in pairs.chunks(lanes as usize) {
-            let (mut a, mut b): (Vec<_>, Vec<_>) = chunk.iter().map(|&(.., a, b)| (Some(a), Some(b))).unzip();
+            let (mut a, mut b): (Vec<_>, Vec<_>) =
+                chunk.iter().map(|&(.., a, b)| (Some(a), Some(b))).unzip();
             a.resize(chunk.len().next_power_of_two(), None);
             b.resize(a.len(), None);
             let sides = self.code.gather(self.code.ty(chunk[0].2.register).scalar(), &[a, b]);
@@ -214,12 +243,17 @@ impl<'c> Planner<'_, 'c> {
             }
         };
         if self.machine.lanes(ty.scalar()) > 1 {
-            return self.code.add(Op::Apply(folding.operation, FastMath::NO_SIGNED_ZEROS), ty, &[a, b]);
+            return self.code.add(
+                Op::Apply(folding.operation, FastMath::NO_SIGNED_ZEROS),
+                ty,
+                &[a, b],
+            );
         }
         // Without an instruction for it, LLVM would call the C library.
         let truth = self.module.context().int(1);
-        let [wins, is_nan] = [(beats, b), (FloatPredicate::Uno, a)]
-            .map(|(test, other)| self.code.apply(Operation::Compare(test.into()), truth, &[a, other]));
+        let [wins, is_nan] = [(beats, b), (FloatPredicate::Uno, a)].map(|(test, other)| {
+            self.code.apply(Operation::Compare(test.into()), truth, &[a, other])
+        });
         let better = self.code.apply(Operation::Select, ty, &[wins, a, b]);
         self.code.apply(Operation::Select, ty, &[is_nan, a, better])
     }

@@ -193,7 +193,8 @@ impl<'c> Planner<'_, 'c> {
         if let Operation::Recipe(recipe) = operation {
             for step in &self.recipes[recipe].steps {
                 let taken = step.operands.iter().map(|&place| operands[place]).collect();
-                let (how, element) = ((step.operation, step.source.fast_math()), step.source.ty().scalar());
+                let (how, element) =
+                    ((step.operation, step.source.fast_math()), step.source.ty().scalar());
                 self.code.source = step.source;
                 operands.push(self.apply_at(cells, how, element, taken));
             }

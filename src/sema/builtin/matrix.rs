@@ -50,11 +50,13 @@ impl<'t> Sema<'_, 't> {
             }
             Matrix::Row => {
                 let [matrix, row] = self.written(call)?;
-                return self.matrix_block(call, matrix, [Some(row), None], |whole| (1, whole.columns));
+                return self
+                    .matrix_block(call, matrix, [Some(row), None], |whole| (1, whole.columns));
             }
             Matrix::Column => {
                 let [matrix, column] = self.written(call)?;
-                return self.matrix_block(call, matrix, [None, Some(column)], |whole| (whole.rows, 1));
+                return self
+                    .matrix_block(call, matrix, [None, Some(column)], |whole| (whole.rows, 1));
             }
             Matrix::Identity => {
                 let [like] = self.arguments(call)?;

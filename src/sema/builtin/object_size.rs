@@ -180,7 +180,9 @@ impl<'t> Sema<'_, 't> {
                 let bounds = enter(self.bounds_of_place(base), base.ty, &self.options.dialect);
                 advance(bounds, self.known_integer(index), place.ty.size())
             }
-            PlaceKind::MatrixElement { .. } | PlaceKind::MatrixBlock { .. } | PlaceKind::Swizzle(..) => object(0),
+            PlaceKind::MatrixElement { .. }
+            | PlaceKind::MatrixBlock { .. }
+            | PlaceKind::Swizzle(..) => object(0),
         })
     }
 

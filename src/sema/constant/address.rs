@@ -225,7 +225,9 @@ fn root_of<'t>(mut place: &'t Place<'t>) -> Option<(&'t Place<'t>, i128)> {
             PlaceKind::Element(base, index) => {
                 (base, index.as_integer()?.checked_mul(place.ty.size().into())?)
             }
-            PlaceKind::MatrixElement { .. } | PlaceKind::MatrixBlock { .. } | PlaceKind::Swizzle(..) => return None,
+            PlaceKind::MatrixElement { .. }
+            | PlaceKind::MatrixBlock { .. }
+            | PlaceKind::Swizzle(..) => return None,
             _ => return Some((place, offset)),
         };
         (place, offset) = (base, offset.checked_add(step)?);

@@ -223,7 +223,11 @@ impl<'t> Sema<'_, 't> {
     }
 
     /// Opens a scope and declares a prototype's parameters in it. Each `auto` takes one of `inferred`.
-    pub(super) fn open_parameters(&mut self, list: ast::Parameters, inferred: &[Type<'t>]) -> Parameters<'t> {
+    pub(super) fn open_parameters(
+        &mut self,
+        list: ast::Parameters,
+        inferred: &[Type<'t>],
+    ) -> Parameters<'t> {
         let mut inferred = inferred.iter();
         self.scopes.open();
         let ast::Parameters::Prototype { parameters, is_variadic } = list else {
@@ -236,7 +240,8 @@ impl<'t> Sema<'_, 't> {
             let mut specifiers =
                 self.specifiers(parameter.specifiers, Context::Parameter, parameter.span);
             if specifiers.ty.is_none() {
-                specifiers.ty = inferred.next().map(|&ty| self.types.qualify(ty, specifiers.qualifiers));
+                specifiers.ty =
+                    inferred.next().map(|&ty| self.types.qualify(ty, specifiers.qualifiers));
             }
             let declarator = &parameter.declarator;
             let is_lone_void = parameters.len() == 1

@@ -62,8 +62,11 @@ impl<'a, 't> Sema<'a, 't> {
         let is_static =
             |it: &ast::Specifier| matches!(it.kind, SpecifierKind::Storage(StorageClass::Static));
         if !definition.specifiers.iter().any(is_static) {
-            self.error(name.span, format!("the generic function '{}' must be 'static'", name.symbol))
-                .help("it is compiled where it is called, so put it in a header to share it");
+            self.error(
+                name.span,
+                format!("the generic function '{}' must be 'static'", name.symbol),
+            )
+            .help("it is compiled where it is called, so put it in a header to share it");
         }
         if self.require_new(name).is_ok() {
             let id = GenericId(self.generics.definitions.len());
@@ -102,10 +105,8 @@ impl<'a, 't> Sema<'a, 't> {
         let definition = self.generics.definitions[id.0].0;
         let (wanted, found) = (parameters(definition).len(), arguments.len());
         if found < wanted {
-            let message = format!(
-                "too few arguments to '{}': expected {wanted}, found {found}",
-                name.symbol
-            );
+            let message =
+                format!("too few arguments to '{}': expected {wanted}, found {found}", name.symbol);
             return self.fail(span, message);
         }
         let dialect = self.options.dialect;
@@ -211,4 +212,3 @@ impl<'a, 't> Sema<'a, 't> {
         Err(Reported)
     }
 }
-

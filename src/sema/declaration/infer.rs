@@ -29,7 +29,9 @@ pub fn is_inferred(list: &[ast::Specifier], dialect: Dialect) -> bool {
     };
     let is_auto = |it: &ast::Specifier| matches!(it.kind, Storage(StorageClass::Auto));
     list.iter().any(|it| matches!(it.kind, Keyword(TypeKeyword::AutoType)))
-        || dialect.standard > Standard::C89 && list.iter().any(is_auto) && !list.iter().any(names_type)
+        || dialect.standard > Standard::C89
+            && list.iter().any(is_auto)
+            && !list.iter().any(names_type)
 }
 
 impl<'t> Sema<'_, 't> {
@@ -83,7 +85,8 @@ impl<'t> Sema<'_, 't> {
         match derivations.iter().find(|it| !matches!(it.kind, DerivationKind::Pointer(_))) {
             Some(other) => _ = self.error(other.span, "only '*' can follow the 'auto' of a result"),
             None => {
-                self.frame.open_result = Some(OpenResult { qualifiers, pointers: derivations.len() })
+                self.frame.open_result =
+                    Some(OpenResult { qualifiers, pointers: derivations.len() })
             }
         }
     }
@@ -96,11 +99,13 @@ impl<'t> Sema<'_, 't> {
         let mut result = value.map_or(self.known.void, |value| value.ty);
         if let Some(value) = value {
             if result.is_variably_modified() {
-                return self.fail(value.span, format!("a function cannot return {}", result.quoted()));
+                return self
+                    .fail(value.span, format!("a function cannot return {}", result.quoted()));
             }
             for _ in 0..pointers {
                 let inner = result.pointee();
-                result = inner.ok_or_else(|| self.cannot_infer(value, result, "a pointer", value.span))?;
+                result = inner
+                    .ok_or_else(|| self.cannot_infer(value, result, "a pointer", value.span))?;
             }
             let inner = self.types.qualify(result, qualifiers);
             result = (0..pointers).fold(inner, |ty, _| self.types.pointer(ty)).unqualified();
@@ -116,13 +121,20 @@ impl<'t> Sema<'_, 't> {
     }
 
     /// A later `return` converts nothing, since a reader takes its type to be the result's.
-    pub(in crate::sema) fn require_same_result(&mut self, value: Value<'t>, result: Type<'t>) -> Checked<()> {
+    pub(in crate::sema) fn require_same_result(
+        &mut self,
+        value: Value<'t>,
+        result: Type<'t>,
+    ) -> Checked<()> {
         if !self.frame.has_inferred_result || value.ty == result || result.is_pointer() {
             return Ok(());
         }
         let (given, first) = (value.ty.quoted(), result.quoted());
-        self.error(value.span, format!("this returns {given}, but the first 'return' gave {first}"))
-            .help("cast one of them, or write the result's type in place of 'auto'");
+        self.error(
+            value.span,
+            format!("this returns {given}, but the first 'return' gave {first}"),
+        )
+        .help("cast one of them, or write the result's type in place of 'auto'");
         Err(Reported)
     }
 }

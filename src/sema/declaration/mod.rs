@@ -80,7 +80,8 @@ impl<'t> Sema<'_, 't> {
                 return self.fail(name.span, "'auto' cannot declare an array");
             }
             (None, _) if matches!(own, Some(ast::DerivationKind::Function(_))) => {
-                return self.fail(name.span, "a function with an 'auto' result needs its body here");
+                return self
+                    .fail(name.span, "a function with an 'auto' result needs its body here");
             }
             (None, Some(ast::Initializer::Expr(value))) => {
                 let value = self.value(value)?;

@@ -92,7 +92,11 @@ impl<'t> Sema<'_, 't> {
                 SpecifierKind::Keyword(keyword) => keywords.add(keyword, specifier.span),
                 SpecifierKind::Qualifier(word) => found.qualifiers |= qualifier(word),
                 SpecifierKind::Storage(StorageClass::Auto) if has_auto => {
-                    self.diagnostics.later_feature(Standard::C23, specifier.span, "'auto' as a type");
+                    self.diagnostics.later_feature(
+                        Standard::C23,
+                        specifier.span,
+                        "'auto' as a type",
+                    );
                     keywords.add(TypeKeyword::AutoType, specifier.span)
                 }
                 SpecifierKind::Storage(class) => {
@@ -282,7 +286,12 @@ impl<'t> Sema<'_, 't> {
                 K::Bf16 => Some(float(FloatRank::BFloat16)),
                 K::Float128 => Some(float(FloatRank::Float128)),
                 K::Mfp8 => Some(self.types.get(TypeKind::Mfp8)),
-                _ => return self.fail(span, "a type can be inferred only for a variable, a parameter or a result"),
+                _ => {
+                    return self.fail(
+                        span,
+                        "a type can be inferred only for a variable, a parameter or a result",
+                    );
+                }
             },
             _ => None,
         };

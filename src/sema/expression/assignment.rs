@@ -152,7 +152,9 @@ impl<'t> Sema<'_, 't> {
         let from = value.ty;
         let help = match (from.kind(), to.kind()) {
             (TypeKind::Vector(_), TypeKind::Vector(_)) => self.vector_mismatch_help(from, to),
-            (_, TypeKind::Matrix(_)) | (TypeKind::Matrix(_), _) => super::matrix::conversion_help(from, to),
+            (_, TypeKind::Matrix(_)) | (TypeKind::Matrix(_), _) => {
+                super::matrix::conversion_help(from, to)
+            }
             (TypeKind::Pointer(pointee), _) if pointee.unqualified() == to => {
                 Some("dereference it with '*'".into())
             }

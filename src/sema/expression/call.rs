@@ -89,7 +89,10 @@ impl<'t> Sema<'_, 't> {
             if let Some(function) = function.filter(|it| it.definition.get().is_none())
                 && self.diagnostics.error_count() == 0
             {
-                let message = format!("'{}' is called before a 'return' gives its result a type", function.name);
+                let message = format!(
+                    "'{}' is called before a 'return' gives its result a type",
+                    function.name
+                );
                 self.error(span, message).help("write the result's type in place of 'auto'");
             }
             return Err(Reported);

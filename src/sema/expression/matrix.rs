@@ -98,9 +98,7 @@ impl<'t> Sema<'_, 't> {
             }
         };
         let transpose = |side: &str| {
-            format!(
-                "the shapes fit if you apply 'mat_transpose' to the {side} operand"
-            )
+            format!("the shapes fit if you apply 'mat_transpose' to the {side} operand")
         };
         let error = self
             .error(operation.operator_span, message)
@@ -133,7 +131,8 @@ impl<'t> Sema<'_, 't> {
             return Some(self.convert(value, to));
         }
         can_repeat(shape(from), shape(whole)).then(|| {
-            let line = self.convert(value, self.types.matrix(whole.element, from.rows, from.columns));
+            let line =
+                self.convert(value, self.types.matrix(whole.element, from.rows, from.columns));
             self.builtin(Builtin::Repeat, &[line], to, value.span)
         })
     }
@@ -182,7 +181,9 @@ fn are_equal_elements(a: Type, b: Type) -> bool {
 pub fn conversion_help(from: Type, to: Type) -> Option<String> {
     let crosses = |a: Type, b: Type| a.as_vector().is_some() && b.as_matrix().is_some();
     if crosses(from, to) || crosses(to, from) {
-        return Some("a vector can be cast to and from a row or column of as many equal elements".to_owned());
+        return Some(
+            "a vector can be cast to and from a row or column of as many equal elements".to_owned(),
+        );
     }
     let (rows, columns) = shape(to.as_matrix()?);
     let to = to.unqualified();

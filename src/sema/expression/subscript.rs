@@ -129,7 +129,11 @@ impl<'t> Sema<'_, 't> {
         match matrix {
             Operand::Place(matrix) => {
                 let (matrix, row, column) = self.in_whole_matrix(matrix, row, column);
-                Operand::Place(self.place(PlaceKind::MatrixElement { matrix, row, column }, ty, span))
+                Operand::Place(self.place(
+                    PlaceKind::MatrixElement { matrix, row, column },
+                    ty,
+                    span,
+                ))
             }
             Operand::Value(matrix) => {
                 Operand::Value(self.node(ExprKind::MatrixExtract { matrix, row, column }, ty, span))
@@ -147,7 +151,8 @@ impl<'t> Sema<'_, 't> {
         let PlaceKind::MatrixBlock { matrix, row: top, column: left } = place.kind else {
             return (place, row, column);
         };
-        let add = |start, index: Value<'t>| self.binary(BinaryOperator::Add, start, index, index.span);
+        let add =
+            |start, index: Value<'t>| self.binary(BinaryOperator::Add, start, index, index.span);
         (matrix, add(top, row), add(left, column))
     }
 

@@ -21,7 +21,9 @@ struct Row<'t> {
 }
 
 /// The inner lists, if `list` is only lists of expressions, without a designator.
-pub fn plain_rows<'s>(list: &ast::InitializerList<'s>) -> Option<Vec<(Vec<&'s ast::Expr<'s>>, Span)>> {
+pub fn plain_rows<'s>(
+    list: &ast::InitializerList<'s>,
+) -> Option<Vec<(Vec<&'s ast::Expr<'s>>, Span)>> {
     let value = |element: &ast::InitializerElement<'s>| match (element.designators, element.value) {
         ([], ast::Initializer::Expr(value)) => Some(value),
         _ => None,
@@ -52,7 +54,9 @@ impl<'t> Sema<'_, 't> {
         let mut rows = Vec::new();
         for &(ref values, span) in written {
             let operands: Vec<_> = values.iter().map(|value| self.operand(value)).collect();
-            rows.push(operands.into_iter().collect::<Checked<_>>().map(|operands| Row { operands, span }));
+            rows.push(
+                operands.into_iter().collect::<Checked<_>>().map(|operands| Row { operands, span }),
+            );
         }
         let rows: Vec<_> = rows.into_iter().collect::<Checked<_>>()?;
         if rows.iter().flat_map(|row| &row.operands).any(|it| it.ty().as_matrix().is_some()) {
@@ -80,7 +84,12 @@ impl<'t> Sema<'_, 't> {
         Ok(())
     }
 
-    fn check_blocks(&mut self, matrix: MatrixType<'t>, rows: &[Row<'t>], span: Span) -> Checked<()> {
+    fn check_blocks(
+        &mut self,
+        matrix: MatrixType<'t>,
+        rows: &[Row<'t>],
+        span: Span,
+    ) -> Checked<()> {
         let mut height = 0;
         for Row { operands, span } in rows {
             let first = operands.first().map_or(0, |&it| shape(it).0);
@@ -103,14 +112,18 @@ impl<'t> Sema<'_, 't> {
         if height == u64::from(matrix.rows) {
             return Ok(());
         }
-        self.fail(span, format!("these blocks have {height} rows, but the matrix has {}", matrix.rows))
+        self.fail(
+            span,
+            format!("these blocks have {height} rows, but the matrix has {}", matrix.rows),
+        )
     }
 
     fn join(&mut self, object: Object<'t>, rows: &[Row<'t>], parts: &mut Parts<'t>) -> Checked<()> {
         let element = object.ty.element();
         let mut bands = Vec::new();
         for row in rows {
-            let blocks: Vec<_> = row.operands.iter().map(|&it| self.block(it, element)).try_collect()?;
+            let blocks: Vec<_> =
+                row.operands.iter().map(|&it| self.block(it, element)).try_collect()?;
             bands.extend(blocks.into_iter().tree_reduce(|a, b| self.joined(a, b, true)));
         }
         let whole = bands.into_iter().tree_reduce(|a, b| self.joined(a, b, false));
@@ -135,7 +148,12 @@ impl<'t> Sema<'_, 't> {
     }
 
     /// A static object takes the constants of each block, one by one.
-    fn join_constants(&mut self, object: Object<'t>, rows: &[Row<'t>], parts: &mut Parts<'t>) -> Checked<()> {
+    fn join_constants(
+        &mut self,
+        object: Object<'t>,
+        rows: &[Row<'t>],
+        parts: &mut Parts<'t>,
+    ) -> Checked<()> {
         let (element, layout) = (object.ty.element(), self.options.dialect.matrix_layout);
         let cell = |object: Object<'t>, row: u32, column: u32| {
             object.element(row.into(), layout).element(column.into(), layout)

@@ -144,7 +144,10 @@ impl<'t> Sema<'_, 't> {
                     let one = self.number(1, matrix.element, value.span);
                     let layout = self.options.dialect.matrix_layout;
                     return (0..matrix.rows.min(matrix.columns).into()).try_for_each(|index| {
-                        self.put(whole.element(index, layout).element(index, layout).holding(one), parts)
+                        self.put(
+                            whole.element(index, layout).element(index, layout).holding(one),
+                            parts,
+                        )
                     });
                 }
                 _ => {}

@@ -64,7 +64,12 @@ impl<'t> Sema<'_, 't> {
     /// What a part of the expression that was checked last turned out to be.
     pub(super) fn checked(&self, part: &ast::Expr) -> Option<Operand<'t>> {
         let address = ptr::from_ref(part).addr();
-        self.lints.expression.checked.iter().rfind(|(known, _)| *known == address).map(|&(_, it)| it)
+        self.lints
+            .expression
+            .checked
+            .iter()
+            .rfind(|(known, _)| *known == address)
+            .map(|&(_, it)| it)
     }
 
     /// The same as a value, before any conversion but the decay of an array or a function.

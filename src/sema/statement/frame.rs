@@ -2,7 +2,10 @@
 
 use super::{jump::Jumps, switch::OpenSwitch};
 use crate::{
-    sema::{Sema, Value, declaration::{Instance, MarkedParameter, OpenResult}},
+    sema::{
+        Sema, Value,
+        declaration::{Instance, MarkedParameter, OpenResult},
+    },
     source::Span,
     support::{HashMap, HashSet, Symbol},
     target::Target,
