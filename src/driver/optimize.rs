@@ -5,6 +5,7 @@ use crate::{
     codegen::Goal,
     instrument,
     llvm::{PassOptions, Switch},
+    portable,
     tree::Sanitizers,
 };
 
@@ -35,7 +36,13 @@ impl Session<'_> {
         if options.code.sanitizing.has(Sanitizers::ADDRESS) {
             instrument::keep_accesses_apart(&unit.module);
         }
+        let may_copy_loops = options.code.goal == Goal::Speed && options.level() >= 2;
+        let has_copies =
+            may_copy_loops && portable::separate_usual_paths(&unit.module, &unit.machine);
         self.run_passes(unit, &pipeline, &switches)?;
+        if has_copies && options.unrolls_loops != Some(false) {
+            portable::unroll_usual_paths(&unit.module, &unit.machine);
+        }
         self.stopwatch.lap("optimize");
         Ok(())
     }

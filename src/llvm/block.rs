@@ -49,6 +49,13 @@ impl<'c> Block<'c> {
         })
     }
 
+    pub fn set_successor(self, index: u32, target: Self) {
+        let terminator = self.terminator().expect("the block is finished");
+        assert!((index as usize) < self.successors().count());
+        // SAFETY: this is a terminator, and it has that many successors.
+        unsafe { LLVMSetSuccessor(terminator.0, index, target.0) }
+    }
+
     /// One item for each edge.
     pub fn predecessors(self) -> impl Iterator<Item = Self> + use<'c> {
         self.as_value().users().filter(|user| user.is_terminator()).map(Value::block)

@@ -96,6 +96,15 @@ impl<'c> Builder<'c> {
         unsafe { LLVMInsertIntoBuilderWithName(self.raw(), detached.0, name.as_ptr()) }
     }
 
+    /// The copy has the same operands and metadata.
+    pub fn copy(&self, instruction: Value<'c>) -> Value<'c> {
+        assert!(instruction.is_instruction());
+        let copy = Value::wrap(call!(LLVMInstructionClone(instruction)));
+        // SAFETY: a new copy is in no block.
+        unsafe { self.insert(copy) };
+        copy
+    }
+
     pub fn move_here(&self, instruction: Value<'c>) {
         assert!(instruction.is_instruction() && instruction.0 != self.next.get());
         // SAFETY: every instruction is in a block, and this one has none only between the two calls.

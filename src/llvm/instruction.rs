@@ -44,6 +44,11 @@ impl<'c> Value<'c> {
         self.is(LLVMIsATerminatorInst)
     }
 
+    /// Whether this is a `br` or a `switch`.
+    pub fn is_direct_jump(self) -> bool {
+        self.is(LLVMIsABranchInst) || self.is(LLVMIsASwitchInst)
+    }
+
     pub fn opcode(self) -> Option<Opcode> {
         use LLVMOpcode::*;
         if !self.is_instruction() {

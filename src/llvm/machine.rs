@@ -1,15 +1,18 @@
 //! Target machines: optimizing a module and turning it into assembly or an object.
 
-use std::sync::Once;
+use std::{ffi::CStr, sync::Once};
 
 use inkwell::{
     OptimizationLevel,
-    llvm_sys::{support::LLVMParseCommandLineOptions, target::*, target_machine::*},
+    llvm_sys::{
+        support::LLVMParseCommandLineOptions, target::*, target_machine::*,
+        transforms::pass_builder::LLVMRunPassesOnFunction,
+    },
     passes::PassBuilderOptions,
     targets::{CodeModel, FileType, RelocMode, Target, TargetMachine, TargetTriple},
 };
 
-use super::{Module, Switch, call, switches::with_switches};
+use super::{Function, Module, Switch, call, switches::with_switches};
 use crate::target::Arch;
 
 #[derive(Clone, Copy, Debug)]
@@ -90,6 +93,17 @@ impl Machine {
             .map_err(|error| error.to_string())
     }
 
+    /// Runs a fixed list of LLVM's function passes on one definition.
+    pub fn run_function_passes(&self, function: Function, passes: &'static CStr) {
+        assert!(!function.is_declaration());
+        let (machine, tuning) = (self.0.as_mut_ptr(), PassBuilderOptions::create());
+        // SAFETY: the function has a body, the text ends with NUL, and the other two are alive.
+        let run = || unsafe {
+            LLVMRunPassesOnFunction(function.0, passes.as_ptr(), machine, tuning.as_mut_ptr())
+        };
+        assert!(with_switches(&[], run).is_null(), "LLVM does not know {passes:?}");
+    }
+
     /// Errors in inline assembly do not fail this: see [`super::Context::take_messages`].
     pub fn emit(&self, module: &Module, kind: FileKind) -> Result<Vec<u8>, String> {
         static INDEX_DISABLED: Once = Once::new();
@@ -108,9 +122,13 @@ impl Machine {
 
     /// MVE's loops get their stepping addresses from the first of LLVM's two passes over loads and
     /// stores. It assigns no registers, and Thumb code does not need the second, which stays off.
+    /// The first makes an `ldrd` or `strd` of each pair, but would leave longer runs to the second.
     fn emitting_switches(&self) -> &'static [Switch] {
-        let has_mve = self.0.get_feature_string().to_string_lossy().contains("+mve");
-        if has_mve { &[Switch { name: "arm-load-store-opt", value: 1, default: 0 }] } else { &[] }
+        const FOR_MVE: &[Switch] = &[
+            Switch { name: "arm-load-store-opt", value: 1, default: 0 },
+            Switch { name: "arm-prera-ldst-opt-reorder-limit", value: 2, default: 8 },
+        ];
+        if self.0.get_feature_string().to_string_lossy().contains("+mve") { FOR_MVE } else { &[] }
     }
 }
 

@@ -3,10 +3,13 @@
 //! What each means is a row in its instruction set's folder, found by its mangled name. Rows also
 //! replace some of LLVM's own intrinsics, where its code would go lane by lane. `small_floats` then
 //! does the same for the instructions on half precision and bfloat16, and `addresses` restores
-//! the pointers that were cut to fit a lane.
+//! the pointers that were cut to fit a lane. `usual_path` prepares predicated loops for the optimizer.
 
 mod addresses;
 mod small_floats;
+mod usual_path;
+
+pub use usual_path::{separate_usual_paths, unroll_usual_paths};
 
 use crate::{
     builtins::{Builtin, Catalog, Isa, Machine},

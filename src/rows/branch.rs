@@ -2,8 +2,12 @@
 
 use crate::llvm::{Block, Builder, Value};
 
+/// The metadata of a branch whose likely way gives a constant.
+pub const USUALLY_CONSTANT: &str = "mcc.usually_constant";
+
 /// A branch whose two ways are being filled.
 pub(super) struct Fork<'c> {
+    start: Value<'c>,
     /// Where the likely way has ended, once it has.
     likely_end: Block<'c>,
     unlikely: Block<'c>,
@@ -29,7 +33,7 @@ impl<'c> Fork<'c> {
         let [likely, unlikely] = ["likely", "unlikely"].map(|name| joined.insert_before(name));
         let branch = builder.branch_if(test, likely, unlikely);
         builder.position_at_end(likely);
-        (Self { likely_end: likely, unlikely, joined }, branch)
+        (Self { start: branch, likely_end: likely, unlikely, joined }, branch)
     }
 
     /// Ends the likely way, and starts the other.
@@ -51,6 +55,9 @@ impl<'c> Fork<'c> {
         builder.set_location(location);
         if likely.ty().is_void() {
             return branch;
+        }
+        if likely.is_constant() {
+            self.start.set_metadata(USUALLY_CONSTANT, builder.context().metadata_node(&[]));
         }
         builder.phi(likely.ty(), &[(likely, self.likely_end), (other, other_end)])
     }

@@ -11,6 +11,7 @@ mod types;
 mod verify;
 
 use branch::Fork;
+pub use branch::USUALLY_CONSTANT;
 pub use system::{ANCHOR, call_library};
 use types::{hold_as, shape_type};
 pub use types::{llvm_type, row_type};

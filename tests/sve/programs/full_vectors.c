@@ -1,5 +1,6 @@
 // A full vector is neither masked nor blended.
 // FILECHECK: --target=x86_64-linux-gnu -march=x86-64-v3 -msve-portable -O2 -S -o -
+// FILECHECK(IR): --target=x86_64-linux-gnu -march=x86-64-v3 -msve-portable -O2 -emit-llvm
 
 #include <arm_sve.h>
 
@@ -14,14 +15,28 @@ void all_true(int8_t *x, const int8_t *y) {
 }
 
 // CHECK-LABEL: loop:
-// CHECK: cmpq $8
-// CHECK-NEXT: jb
-// CHECK-NOT: mask
-// CHECK: vfmadd
-// CHECK-NEXT: vmovups
+// CHECK-NOT: {{mask|blend}}
+// CHECK-COUNT-4: vfmadd
+// CHECK: vpmaskmov
 void loop(long n, float *x, const float *y, float a) {
     for (long i = 0; i < n; i += svcntw()) {
         svbool_t pg = svwhilelt_b32(i, n);
         svst1(pg, x + i, svmla_x(pg, svld1(pg, x + i), svld1(pg, y + i), a));
+    }
+}
+
+// The full rounds of a sum keep no inactive lanes, also where an inner loop uses the predicate.
+// CHECK-IR-LABEL: @columns(
+// CHECK-IR: {{^}}usual{{.*}}:
+// CHECK-IR-NOT: {{select|masked}}
+// CHECK-IR: fadd <8 x float>
+// CHECK-IR-NOT: {{select|masked}}
+// CHECK-IR: {{^}}}
+void columns(long rows, long n, float *sums, const float *x) {
+    for (long i = 0; i < n; i += svcntw()) {
+        svbool_t pg = svwhilelt_b32(i, n);
+        svfloat32_t sum = svdup_f32(0);
+        for (long row = 0; row < rows; row++) sum = svadd_m(pg, sum, svld1(pg, x + row * n + i));
+        svst1(pg, sums + i, sum);
     }
 }
