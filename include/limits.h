@@ -60,6 +60,7 @@
 #define ULONG_WIDTH __LONG_WIDTH__
 #define LLONG_WIDTH 64
 #define ULLONG_WIDTH 64
+#define BITINT_MAXWIDTH __BITINT_MAXWIDTH__
 #endif
 
 #endif

@@ -37,6 +37,7 @@ const PROBES: &[(&str, &str)] = &[
         "void *g(void) { return 0; } @ void *f(void); void *p = f;",
         "alias(\"g\"); ifunc(\"g\"); weakref(\"g\")",
     ),
+    ("int g(void); int f(void) { @ return g(); }", "musttail"),
     ("void f(char *const p @) {}", "pass_dynamic_object_size(0); pass_object_size(0)"),
     ("void g(int *); void f(void) { @ int x; }", "cleanup(g); maybe_unused; unused"),
     ("@ int x;", "aligned(64); common"),

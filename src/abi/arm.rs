@@ -3,7 +3,7 @@
 use super::{
     Passing, Unit,
     composite::{Homogeneous, homogeneous, is_empty, member_align},
-    is_composite, promoted,
+    promoted, travels_as_struct,
 };
 use crate::{
     target::{self, Feature, FloatFormat, Target},
@@ -72,7 +72,7 @@ impl Convention {
 
     /// The rules that arguments and results share.
     fn scalar_or_homogeneous(&self, ty: Type) -> Option<Passing> {
-        if !is_composite(ty) {
+        if !travels_as_struct(ty) {
             return Some(promoted(ty));
         }
         if ty.size() == 0 || is_empty(ty) {

@@ -175,9 +175,14 @@ fn is_composite(ty: Type) -> bool {
     matches!(ty.kind(), Record(_) | Array(..) | Complex(_) | Matrix(_))
 }
 
+/// On AArch32 and x86-64, a `_BitInt` of more than 64 bits also travels as a struct would.
+fn travels_as_struct(ty: Type) -> bool {
+    is_composite(ty) || ty.is_bit_precise() && ty.size() > 8
+}
+
 /// How all but AAPCS64 pass a scalar.
 fn promoted(ty: Type) -> Passing {
-    if ty.is_integer() && ty.size() < 4 { Passing::Extended } else { Passing::Direct }
+    if ty.as_int().is_some_and(|int| int.bits < 32) { Passing::Extended } else { Passing::Direct }
 }
 
 impl Unit {

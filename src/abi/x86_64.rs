@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Bank, Passing, Piece, SavedRegister, Transfer, Unit, is_composite, promoted};
+use super::{Bank, Passing, Piece, SavedRegister, Transfer, Unit, promoted, travels_as_struct};
 use crate::{
     support::limits::recurse,
     target::{FloatFormat, Target},
@@ -61,7 +61,7 @@ impl Convention {
         let is_x87 = ty.element().as_float().is_some_and(|it| it.format == FloatFormat::X87);
         match Classes::of(ty, self.vector_bytes) {
             Some(classes) => classes.passing(ty),
-            None if !is_composite(ty) || (is_x87 && ty.is_complex()) => Passing::Direct,
+            None if !travels_as_struct(ty) || (is_x87 && ty.is_complex()) => Passing::Direct,
             None => {
                 // The result's address is the first argument.
                 self.free_general -= 1;
@@ -80,7 +80,7 @@ impl Convention {
             return classes.passing(ty);
         }
         let is_odd_vector = ty.as_vector().is_some() && !(SSE_BYTES..=widest).contains(&ty.size());
-        if is_composite(ty) || is_odd_vector {
+        if travels_as_struct(ty) || is_odd_vector {
             Passing::Stack { align: ty.natural_align().max(8) }
         } else {
             promoted(ty)
@@ -208,7 +208,7 @@ impl Classes {
 
     fn passing(&self, ty: Type) -> Passing {
         let is_short_vector = ty.as_vector().is_some() && ty.size() < SSE_BYTES;
-        if !is_composite(ty) && !is_short_vector {
+        if !travels_as_struct(ty) && !is_short_vector {
             return promoted(ty);
         }
         let pieces: SmallVec<[Piece; 2]> = (self.with_offsets())

@@ -8,7 +8,7 @@ use std::{cell::RefCell, iter};
 use crate::{
     llvm::{Context, Metadata},
     support::{HashMap, limits::recurse},
-    types::{Field, IntRank, Record, Type, TypeKind},
+    types::{Field, IntRank, IntType, Record, Type, TypeKind},
 };
 
 /// What is known of the object at an address.
@@ -92,7 +92,7 @@ impl<'c, 't> Aliasing<'c, 't> {
             TypeKind::Pointer(_) => self.pointer(ty),
             TypeKind::Record(record) if !record.is_union => self.structure(record),
             TypeKind::Matrix(matrix) => self.node(matrix.element),
-            _ => match scalar_name(ty) {
+            _ => match scalar_name(ty).as_deref() {
                 None | Some("char") => self.character,
                 Some(name) => child(self.context, self.character, name),
             },
@@ -148,10 +148,10 @@ fn child<'c>(context: &'c Context, parent: Metadata<'c>, name: &str) -> Metadata
 }
 
 /// One name for the signed and the unsigned variant of a type.
-fn scalar_name(ty: Type) -> Option<&'static str> {
+fn scalar_name(ty: Type) -> Option<String> {
     match ty.as_int() {
-        Some(int) if matches!(int.rank, IntRank::PlainChar | IntRank::Char) => Some("char"),
-        Some(int) => Some(int.name().trim_start_matches("unsigned ")),
-        None => ty.as_float().map(|float| float.name()),
+        Some(int) if matches!(int.rank, IntRank::PlainChar | IntRank::Char) => Some("char".into()),
+        Some(int) => Some(IntType { is_signed: true, ..int }.to_string()),
+        None => ty.as_float().map(|float| float.name().into()),
     }
 }

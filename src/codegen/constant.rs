@@ -28,6 +28,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
                 folder().cast(CastOp::IntToPtr, self.size_type().const_int(value), ir)
             }
             Constant::Int(value) => ir.const_int(value),
+            Constant::Wide(bytes) => ir.const_int_bytes(bytes),
             Constant::Float(bits) => ir.const_float_bits(bits),
             Constant::Elements(elements) => {
                 let elements =
@@ -87,14 +88,15 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         for part in parts {
             let (Some(constant), ty) = (part.value.as_constant(), part.value.ty) else { continue };
             let value = match (constant, part.bit_field) {
-                (&Constant::Int(value), Some(field)) => {
-                    is_blank &= value == 0;
-                    image.push_bits(part.offset, field, value as u128);
+                (_, Some(field)) if let Some(bytes) = constant.integer_bytes(ty.size()) => {
+                    is_blank &= matches!(constant, Constant::Int(0));
+                    image.push_bits(part.offset, field, &bytes);
                     continue;
                 }
-                (&Constant::Int(value), None) if ty.is_bool() => {
-                    self.context.int(8).const_int(value)
+                _ if ty.size() > 16 && let Some(bytes) = constant.integer_bytes(ty.size()) => {
+                    self.context.int(8).const_data(&bytes)
                 }
+                (&Constant::Int(value), _) if ty.has_spare_bits() => self.memory_type(ty).const_int(value),
                 _ if is_relocated(constant) && !relocates => self.value_type(ty).zero(),
                 _ => self.constant(constant, ty),
             };
@@ -127,14 +129,15 @@ impl<'c> Image<'_, 'c, '_> {
         self.end += self.unit.module.size_of(value.ty());
     }
 
-    fn push_bits(&mut self, offset: u64, field: BitField, value: u128) {
-        for bit in 0..field.width {
-            let position = field.shift + bit;
-            let byte = offset + u64::from(position / 8);
+    fn push_bits(&mut self, offset: u64, field: BitField, value: &[u8]) {
+        let used = field.shift / 8..(field.shift + field.width).div_ceil(8);
+        let storage = field.storage_for(value);
+        for index in used {
+            let byte = offset + u64::from(index);
             if self.bits.is_some_and(|(pending, _)| pending != byte) {
                 self.flush_bits();
             }
-            self.bits.get_or_insert((byte, 0)).1 |= ((value >> bit) as u8 & 1) << (position % 8);
+            self.bits.get_or_insert((byte, 0)).1 |= storage[index as usize];
         }
     }
 

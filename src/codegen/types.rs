@@ -64,6 +64,9 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         match ty.kind() {
             _ if ty.is_bool() || ty.is_void() => self.context.int(8),
             _ if ty.is_atomic() && ty.size() != ty.unqualified().size() => self.padding(ty.size()),
+            // LLVM would round the size of such an integer up to its own alignment.
+            TypeKind::Int(int) if int.is_wide() => self.padding(ty.size()),
+            TypeKind::Int(_) => self.bytes_type(ty.size()),
             TypeKind::Matrix(it) => {
                 self.value_type(it.element).array((it.rows * it.columns).into())
             }

@@ -63,6 +63,7 @@ pub enum Warning {
     FrameLargerThan,
     FreeNonheapObject,
     GnuAutoType,
+    GnuComplexInteger,
     GnuConditionalOmittedOperand,
     GnuDesignator,
     GnuEmptyStruct,
@@ -256,6 +257,7 @@ impl Warning {
             | ExtraSemi
             | FlexibleArrayExtensions
             | GnuAutoType
+| GnuComplexInteger
             | GnuConditionalOmittedOperand
             | GnuDesignator
             | GnuEmptyStruct

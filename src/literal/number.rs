@@ -1,13 +1,29 @@
 //! Integer and floating constants.
 
 use bumpalo::Bump;
+use num_bigint::BigUint;
 
 use crate::{diagnostics::Diagnostics, source::Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Number<'a> {
     Integer(Integer),
+    BitPrecise(BitPrecise<'a>),
     Floating(Floating<'a>),
+}
+
+/// An integer with C23's suffix `wb`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BitPrecise<'a> {
+    /// The little-endian bytes of the value.
+    pub bytes: &'a [u8],
+    pub is_unsigned: bool,
+}
+
+impl BitPrecise<'_> {
+    pub fn value(self) -> BigUint {
+        BigUint::from_bytes_le(self.bytes)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,8 +42,6 @@ pub enum IntegerSuffix {
     None,
     Long,
     LongLong,
-    /// C23's `wb`.
-    BitPrecise,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,7 +106,13 @@ fn decode<'a>(spelling: &[u8], bump: &'a Bump) -> Result<Number<'a>, String> {
         _ => false,
     };
     if !is_floating {
-        return integer(whole, radix, scanner.rest).map(Number::Integer);
+        return match scanner.rest {
+            b"wb" | b"WB" => bit_precise(whole, radix, false, bump),
+            [b'u' | b'U', suffix @ ..] | [suffix @ .., b'u' | b'U'] if matches!(suffix, b"wb" | b"WB") => {
+                bit_precise(whole, radix, true, bump)
+            }
+            suffix => integer(whole, radix, suffix).map(Number::Integer),
+        };
     }
     scanner.fraction_and_exponent(radix == 16, !whole.is_empty())?;
     let (suffix, is_imaginary) = float_suffix(scanner.rest)?;
@@ -169,10 +189,6 @@ fn integer(digits: &[u8], radix: u32, suffix: &[u8]) -> Result<Integer, String> 
                 integer.suffix = IntegerSuffix::Long;
                 rest
             }
-            [b'w', b'b', rest @ ..] | [b'W', b'B', rest @ ..] if is_plain => {
-                integer.suffix = IntegerSuffix::BitPrecise;
-                rest
-            }
             _ => return Err(invalid_suffix(suffix, "integer")),
         };
     }
@@ -180,15 +196,29 @@ fn integer(digits: &[u8], radix: u32, suffix: &[u8]) -> Result<Integer, String> 
     Ok(integer)
 }
 
+fn bit_precise<'a>(digits: &[u8], radix: u32, is_unsigned: bool, bump: &'a Bump) -> Result<Number<'a>, String> {
+    // No type is this wide, and the conversion takes quadratic time.
+    const MOST_DIGITS: usize = 1 << 16;
+    let digits = digit_values(digits, radix).collect::<Result<Vec<_>, _>>()?;
+    let value = (digits.len() <= MOST_DIGITS).then(|| BigUint::from_radix_be(&digits, radix));
+    let bytes = bump.alloc_slice_copy(&value.flatten().ok_or(TOO_LARGE)?.to_bytes_le());
+    Ok(Number::BitPrecise(BitPrecise { bytes, is_unsigned }))
+}
+
 const TOO_LARGE: &str = "integer literal is too large to be represented in any integer type";
 
-fn value_of(digits: &[u8], radix: u32) -> Result<u128, String> {
+fn digit_values(digits: &[u8], radix: u32) -> impl Iterator<Item = Result<u8, String>> {
     let base = if radix == 2 { "binary" } else { "octal" };
-    digits.iter().filter(|&&byte| byte != b'\'').try_fold(0_u128, |value, &byte| {
+    digits.iter().filter(|&&byte| byte != b'\'').map(move |&byte| {
         let digit = char::from(byte);
-        let digit = (digit.to_digit(radix))
-            .ok_or_else(|| format!("invalid digit '{digit}' in {base} constant"))?;
-        let shifted = value.checked_mul(radix.into());
+        let value = digit.to_digit(radix).map(|value| value as u8);
+        value.ok_or_else(|| format!("invalid digit '{digit}' in {base} constant"))
+    })
+}
+
+fn value_of(digits: &[u8], radix: u32) -> Result<u128, String> {
+    digit_values(digits, radix).try_fold(0_u128, |value, digit| {
+        let (shifted, digit) = (value.checked_mul(radix.into()), digit?);
         Ok(shifted.and_then(|it| it.checked_add(digit.into())).ok_or(TOO_LARGE)?)
     })
 }

@@ -105,6 +105,13 @@ impl<'c> Value<'c> {
         unsafe { LLVMSetInstructionCallConv(self.0, convention as u32) }
     }
 
+    /// Makes this call `musttail`. A `ret` of its result must come next.
+    pub fn require_tail_call(self) {
+        assert!(self.is(LLVMIsACallInst));
+        // SAFETY: this is a call.
+        unsafe { LLVMSetTailCallKind(self.0, inkwell::llvm_sys::LLVMTailCallKind::LLVMTailCallKindMustTail) }
+    }
+
     /// Whether this is a call that itself has a quoted attribute.
     pub fn is_call_with(self, key: &str) -> bool {
         let (slot, start, length) = (Slot::Function.raw(), key.as_ptr().cast(), key.len() as u32);

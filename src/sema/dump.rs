@@ -84,6 +84,7 @@ fn constant(value: Constant, ty: Type) -> String {
     match value {
         Constant::Int(value) if ty.is_signed() => value.to_string(),
         Constant::Int(value) => value.cast_unsigned().to_string(),
+        Constant::Wide(bytes) => format!("0x{:02x}", bytes.iter().rev().format("")),
         Constant::Float(bits) => {
             ty.as_float().map_or(String::new(), |float| float::describe(bits, float.format))
         }

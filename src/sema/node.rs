@@ -174,7 +174,8 @@ impl<'t> Sema<'_, 't> {
         ty: Type<'t>,
         span: Span,
     ) -> Value<'t> {
-        let folded = constant::builtin(builtin, operands);
+        let known: Option<Vec<_>> = operands.iter().map(|it| it.as_constant().copied()).collect();
+        let folded = known.and_then(|known| constant::builtin(builtin, &known, operands.first()?.ty));
         let kind = ExprKind::Builtin(builtin, self.arena.alloc_slice_copy(operands));
         self.fold_or(folded, kind, ty, span)
     }

@@ -62,6 +62,10 @@ pub struct Abi {
     pub long_double: FloatFormat,
     /// Whether there is a `__float128`.
     pub has_float128: bool,
+    /// `BITINT_MAXWIDTH`.
+    pub widest_bit_int: u32,
+    /// A `_BitInt` is aligned to its size, up to this.
+    pub bit_int_alignment: u64,
     /// What `alloca` gives, and `__BIGGEST_ALIGNMENT__` says.
     pub biggest_alignment: u64,
     /// What a bare `aligned` attribute gives.
@@ -94,6 +98,8 @@ pub const AAPCS64: Abi = Abi {
     int64_is_long: true,
     long_double: FloatFormat::Quad,
     has_float128: false,
+    widest_bit_int: 128,
+    bit_int_alignment: 16,
     biggest_alignment: 16,
     attribute_alignment: 16,
     vector_alignment: 16,
@@ -129,6 +135,7 @@ pub const AAPCS: Abi = Abi {
     pointer_bytes: 4,
     int64_is_long: false,
     long_double: FloatFormat::Double,
+    bit_int_alignment: 8,
     biggest_alignment: 8,
     attribute_alignment: 8,
     vector_alignment: 8,
@@ -149,6 +156,9 @@ pub const SYSTEM_V: Abi = Abi {
     int64_is_long: true,
     long_double: FloatFormat::X87,
     has_float128: true,
+    // The ABI has no limit, but LLVM takes many seconds over one wider multiplication.
+    widest_bit_int: 4096,
+    bit_int_alignment: 8,
     biggest_alignment: 16,
     attribute_alignment: 16,
     vector_alignment: u64::MAX,

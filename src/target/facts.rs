@@ -113,6 +113,11 @@ impl Target {
         self.arch != Arm
     }
 
+    /// Whether LLVM can compile `__builtin_setjmp` and `__builtin_longjmp`.
+    pub fn has_builtin_jumps(self) -> bool {
+        self.arch != Aarch64
+    }
+
     /// Whether the ABI wants a frame pointer in every function that calls another, and in no other.
     pub fn has_frame_records(self) -> bool {
         self.arch == Aarch64

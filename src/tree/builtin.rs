@@ -80,6 +80,10 @@ pub enum Builtin {
     /// The length of a variable-length array, unchanged. It should be positive.
     ArrayLength,
     Trap,
+    /// `(buffer)`: yields 0, and then 1 after each `LongJump` with that buffer.
+    SetJump,
+    /// `(buffer)`
+    LongJump,
     ReturnAddress {
         level: u32,
     },

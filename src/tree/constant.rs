@@ -9,6 +9,8 @@ pub enum Constant<'t> {
     /// In the range of an integer type (see [`crate::types::IntType::wrap`]), or an absolute
     /// address in a pointer type.
     Int(i128),
+    /// All the little-endian bytes of a wide `_BitInt` whose value does not fit an `i128`.
+    Wide(&'t [u8]),
     /// The bits of the type's format.
     Float(u128),
     /// The real and imaginary parts, or every lane of a vector.
@@ -19,6 +21,21 @@ pub enum Constant<'t> {
     LabelDistance(&'t Label, &'t Label),
     /// The little-endian bytes of a whole array of integers. Only in a [`Part`].
     Bytes(&'t [u8]),
+}
+
+impl Constant<'_> {
+    /// The little-endian bytes of an integer in an object of `size` bytes.
+    pub fn integer_bytes(self, size: u64) -> Option<Vec<u8>> {
+        match self {
+            Self::Int(value) => {
+                let mut bytes = value.to_le_bytes().to_vec();
+                bytes.resize(size as usize, if value < 0 { u8::MAX } else { 0 });
+                Some(bytes)
+            }
+            Self::Wide(bytes) => Some(bytes.to_vec()),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -54,6 +54,9 @@ pub enum StmtKind<'t> {
     Continue,
     /// The value has the function's result type, which may be `void`.
     Return(Option<&'t Expr<'t>>),
+    /// `musttail`: returns what a call of a function gives, and lends it this function's frame.
+    /// The two have one signature, and no guard is in force.
+    TailCall(&'t Expr<'t>),
     Asm(&'t Asm<'t>),
     /// Holds for the rest of the block.
     FloatPragmas(FloatPragmas),

@@ -96,7 +96,7 @@ impl Type<'_> {
             }
             TypeKind::Error => "<error>".to_owned(),
             TypeKind::Void | TypeKind::Nothing => "void".to_owned(),
-            TypeKind::Int(int) => int.name().to_owned(),
+            TypeKind::Int(int) => int.to_string(),
             TypeKind::Float(float) => float.name().to_owned(),
             TypeKind::Mfp8 => "__mfp8".to_owned(),
             TypeKind::Complex(element) => format!("_Complex {element}"),

@@ -80,7 +80,7 @@ pub enum TypeKind<'t> {
     Float(FloatType),
     /// `__mfp8`: eight opaque bits that travel in a floating-point register.
     Mfp8,
-    /// Holds its element type, which is floating.
+    /// Holds the type of its parts, which is floating or, in GNU C, an integer.
     Complex(Type<'t>),
     Pointer(Type<'t>),
     Array(Type<'t>, Length),
@@ -315,6 +315,15 @@ impl<'t> Type<'t> {
 
     pub fn is_integer(self) -> bool {
         self.as_int().is_some()
+    }
+
+    pub fn is_bit_precise(self) -> bool {
+        self.as_int().is_some_and(IntType::is_bit_precise)
+    }
+
+    /// Whether this is an integer that does not fill its bytes: `_Bool`, and most `_BitInt`s.
+    pub fn has_spare_bits(self) -> bool {
+        self.as_int().is_some_and(|int| u64::from(int.bits) < 8 * int.bytes())
     }
 
     pub fn is_signed(self) -> bool {

@@ -52,6 +52,17 @@ pub struct BitField {
     pub width: u32,
 }
 
+impl BitField {
+    /// The bytes of a storage unit that holds only `value`, which is given by its own bytes.
+    pub fn storage_for(self, value: &[u8]) -> Vec<u8> {
+        let mut storage = vec![0; self.storage_bytes as usize];
+        for (from, to) in (0..self.width as usize).zip(self.shift as usize..) {
+            storage[to / 8] |= (value[from / 8] >> (from % 8) & 1) << (to % 8);
+        }
+        storage
+    }
+}
+
 impl<'t> Record<'t> {
     pub fn body(&self) -> Option<&RecordBody<'t>> {
         self.body.get()

@@ -65,6 +65,9 @@ impl<'t> Types<'t> {
         let scalar = |bytes: u64| (bytes, bytes.min(2 * self.abi().pointer_bytes));
         let repeated = |element: Type, n: u64| (element.size().saturating_mul(n), element.align());
         let (size, natural_align) = match kind {
+            TypeKind::Int(int) if int.is_bit_precise() => {
+                (int.bytes(), int.bytes().min(self.abi().bit_int_alignment))
+            }
             TypeKind::Int(int) => scalar(int.bytes()),
             TypeKind::Float(float) => scalar(float.format.bytes()),
             TypeKind::Mfp8 => scalar(1),
@@ -101,6 +104,7 @@ impl<'t> Types<'t> {
         Type { node: self.arena.alloc(node), qualifiers: Qualifiers::empty() }
     }
 
+    /// Any integer type but a `_BitInt`.
     pub fn int_type(&self, rank: IntRank, is_signed: bool) -> IntType {
         let (bits, is_signed) = match rank {
             IntRank::Bool => (1, false),
@@ -111,12 +115,17 @@ impl<'t> Types<'t> {
             IntRank::Long => (8 * self.abi().pointer_bytes as u32, is_signed),
             IntRank::LongLong => (64, is_signed),
             IntRank::Int128 => (128, is_signed),
+            IntRank::BitPrecise => unreachable!("its rank does not give its width"),
         };
         IntType { rank, is_signed, bits }
     }
 
     pub fn int(&self, rank: IntRank, is_signed: bool) -> Type<'t> {
         self.get(TypeKind::Int(self.int_type(rank, is_signed)))
+    }
+
+    pub fn bit_int(&self, bits: u32, is_signed: bool) -> Type<'t> {
+        self.get(TypeKind::Int(IntType::bit_precise(bits, is_signed)))
     }
 
     /// The type that `<stdint.h>` picks for this many bytes.

@@ -30,6 +30,7 @@ pub struct CType {
 
 pub struct Generator {
     has_int128: bool,
+    widest_bit_int: u32,
     /// For Apple, clang's own callers and callees disagree on where an aggregate of floats or
     /// vectors that is aligned to 16 stands after `...`.
     is_apple: bool,
@@ -44,6 +45,8 @@ fn value_macro(scalar: &str) -> &'static str {
     match scalar {
         "void *" => "(void *)(long)INTEGER",
         "__int128" => "(__int128)0x1234567800000001 * INTEGER",
+        _ if scalar.contains("_BitInt") => "(_BitInt(128))0x1234567800000001 * INTEGER",
+        "_Complex char" | "_Complex int" | "_Complex long long" => "(1 + 2i) * INTEGER",
         _ if scalar.contains("_Complex") => "(1 + 2.0i) * REAL",
         _ if ["float", "double", "_Float16"].iter().any(|name| scalar.ends_with(name)) => "REAL",
         _ => "INTEGER",
@@ -56,6 +59,7 @@ impl Generator {
         Self {
             widens_lanes: !has_int128 && !target.contains("neon"),
             has_int128,
+            widest_bit_int: if target.contains("x86") { 190 } else { 100 },
             is_apple,
             random,
             definitions: String::new(),
@@ -70,7 +74,8 @@ impl Generator {
                 self.scalar(name)
             }
             4..8 => self.float(),
-            8 => self.rare_scalar(),
+            8 if self.random.bool() => self.rare_scalar(),
+            8 => self.bit_precise(),
             9 | 10 => self.vector(),
             11 => self.matrix(),
             12..15 => self.homogeneous(),
@@ -108,11 +113,20 @@ impl Generator {
             "_Bool",
             "void *",
             widest,
+            "_Complex char",
+            "_Complex int",
+            "_Complex long long",
             "_Complex float",
             "_Complex double",
             "_Complex long double",
         ]);
         self.scalar(name)
+    }
+
+    fn bit_precise(&mut self) -> CType {
+        let bits = self.pick(&[3, 9, 20, 32, 40, 64, 70, 128, self.widest_bit_int]);
+        let sign = self.pick(&["signed", "unsigned"]);
+        self.scalar(&format!("{sign} _BitInt({bits})"))
     }
 
     fn vector(&mut self) -> CType {

@@ -28,7 +28,7 @@ const LACKED: &[(&str, &str)] = &[
     ("__ARM_(PREFETCH_RANGE|FEATURE_CMSE)|__FXSR__|__FPCLASS", "mcc lacks the builtins"),
     ("__(HAVE_)?FUNCTION_MULTI", "mcc cannot detect the features of Apple's machines"),
     ("__(tune_)?k8", "they name a CPU that the code is not for"),
-    ("__(SEG|seg)_|.*FLOAT128|__BITINT|.*CHAR8_T|.*_FMT[bB]__", "types and formats"),
+    ("__(SEG|seg)_|.*FLOAT128|.*CHAR8_T|.*_FMT[bB]__", "types and formats"),
     ("__GCC_(ASM_FLAG|HAVE_DWARF2)|__PRAGMA_REDEFINE", "GNU extensions that mcc lacks"),
     (
         "__(OPENCL_)?MEMORY_SCOPE|__OBJC|__CONSTANT_CF|__GXX|__BLOCKS__|__block |__weak ",

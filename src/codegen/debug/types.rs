@@ -57,7 +57,8 @@ impl<'c, 't> DebugInfo<'_, 'c, 't> {
             TypeKind::Float(float) => builder.basic_type(float.name(), bits, Encoding::Float),
             TypeKind::Mfp8 => builder.basic_type("__mfp8", bits, Encoding::UnsignedChar),
             TypeKind::Complex(part) => {
-                builder.basic_type(&format!("complex {part}"), bits, Encoding::Complex)
+                let encoding = if part.is_float() { Encoding::Complex } else { Encoding::ComplexInteger };
+                builder.basic_type(&format!("complex {part}"), bits, encoding)
             }
             TypeKind::Pointer(pointee) => builder.pointer_type(self.describe(pointee), bits),
             TypeKind::Array(element, Length::Variable(Some(id)))
@@ -141,7 +142,7 @@ impl<'c, 't> DebugInfo<'_, 'c, 't> {
             (_, true) => Encoding::Signed,
             (_, false) => Encoding::Unsigned,
         };
-        self.builder.basic_type(int.name(), int.bytes() * 8, encoding)
+        self.builder.basic_type(&int.to_string(), int.bytes() * 8, encoding)
     }
 
     fn record(&self, ty: Type<'t>, record: &'t Record<'t>) -> Metadata<'c> {

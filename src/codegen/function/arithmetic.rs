@@ -73,7 +73,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     pub(super) fn overflow_is_undefined(&self, ty: Type<'t>) -> bool {
         // C computes on a narrower type as an `int`, and converting that back wraps.
         const INT_BYTES: u64 = 4;
-        ty.is_signed() && ty.size() >= INT_BYTES && !self.unit.options.signed_overflow_wraps
+        let is_computed_in = ty.size() >= INT_BYTES || ty.is_bit_precise();
+        ty.is_signed() && is_computed_in && !self.unit.options.signed_overflow_wraps
     }
 
     fn binary(

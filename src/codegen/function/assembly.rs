@@ -219,7 +219,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
     /// A struct, a union or a complex number goes in a register as an integer.
     fn register_type(&self, ty: Type<'t>) -> llvm::Type<'c> {
-        if lives_in_memory(ty) || ty.is_complex() || ty.is_bool() {
+        if lives_in_memory(ty) || ty.is_complex() || ty.has_spare_bits() {
             self.unit.bytes_type(ty.size().max(1))
         } else {
             self.unit.value_type(ty)
@@ -228,7 +228,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
 
     fn in_register(&mut self, operand: Operand<'c, 't>, ty: Type<'t>) -> Value<'c> {
         if let (Operand::Value(value), false) = (operand, ty.is_complex()) {
-            return self.widen_bool(value);
+            return self.as_stored(value, ty);
         }
         let bytes: Address = self.in_memory(operand, ty);
         self.load_raw(self.register_type(ty), bytes)

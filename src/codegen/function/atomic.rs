@@ -77,6 +77,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         if let ExprKind::Binary(operator, left, right) = new.kind
             && matches!(left.kind, ExprKind::Bound(slot) if slot == old)
             && ty.is_integer()
+            && !ty.is_bit_precise()
             && let Some(op) = single_instruction(operator)
         {
             let operand = self.value(right);
@@ -135,7 +136,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             AtomicUpdate::Xor => AtomicOp::Xor,
             AtomicUpdate::Nand => AtomicOp::Nand,
         };
-        let mut operand = self.widen_bool(operand.value());
+        let mut operand = self.as_stored(operand.value(), ty);
         if operand.ty().is_pointer() {
             operand = self.builder.cast(llvm::CastOp::PtrToInt, operand, self.unit.size_type());
         }

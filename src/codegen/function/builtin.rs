@@ -2,7 +2,7 @@
 
 use super::{Address, FunctionEmitter, Operand};
 use crate::{
-    llvm::{BinaryOp, IntPredicate, Value},
+    llvm::{BinaryOp, CastOp, IntPredicate, Value},
     support::Symbol,
     tree::{BinaryOperator, Builtin, Expr, ExprKind, FloatFunction, SizeKind},
     types::Type,
@@ -35,21 +35,21 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             }
             Builtin::NontemporalLoad => {
                 let from = self.pointee(operands[0]);
-                let value = self.bypass_cache(self.load_raw(self.unit.memory_type(ty), from));
-                return if ty.is_bool() {
-                    self.builder.resize(value, self.context.int(1), false)
-                } else {
-                    value
-                }
-                .into();
+                let ir = self.unit.value_type(ty);
+                let value = self.load_raw(self.widened_in_memory(ty).unwrap_or(ir), from);
+                return self.builder.cast(CastOp::Trunc, self.bypass_cache(value), ir).into();
             }
             Builtin::NontemporalStore => {
                 let (value, to) = (self.value(operands[0]), self.pointee(operands[1]));
-                self.bypass_cache(self.store_raw(self.widen_bool(value), to));
+                self.bypass_cache(self.store_raw(self.as_stored(value, operands[0].ty), to));
             }
             Builtin::Unreachable => {
                 self.check_unreachable();
                 self.diverge();
+            }
+            Builtin::LongJump => {
+                let buffer = self.value(operands[0]);
+                self.long_jump(buffer);
             }
             Builtin::ArrayLength => {
                 let length = self.value(operands[0]);
@@ -146,6 +146,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                     &arguments,
                 )
             }
+            Builtin::SetJump => self.set_jump(values[0]),
             Builtin::Trap => plain("llvm.trap", &[]),
             Builtin::ReturnAddress { level } => plain("llvm.returnaddress", &[int(level)]),
             Builtin::FrameAddress { level } => on_result("llvm.frameaddress", &[int(level)]),

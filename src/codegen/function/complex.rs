@@ -1,6 +1,6 @@
 //! Arithmetic on complex numbers, with the care for infinities that C's Annex G asks for.
 
-use super::{FunctionEmitter, Operand};
+use super::{FunctionEmitter, Operand, arithmetic::instruction};
 use crate::{
     llvm::{BinaryOp, FastMath, FloatPredicate, Value},
     target::FloatFormat,
@@ -31,6 +31,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                     if operator == UnaryOperator::Negate { builder.negate(real) } else { real };
                 [real, builder.negate(imaginary)]
             }
+            ExprKind::Binary(operator, left, right) if ty.element().is_integer() => {
+                let [x, y] = [left, right].map(|operand| self.value(operand));
+                self.integer_binary(operator, self.parts(x), self.parts(y), ty)
+            }
             ExprKind::Binary(operator, left, right) => {
                 let (left, right) = (self.number(left), self.number(right));
                 let parts = self.complex_binary(operator, left, right, ty);
@@ -39,6 +43,27 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             _ => unreachable!("only operators are arithmetic"),
         };
         self.complex(parts)
+    }
+
+    /// The parts wrap, at the width of their own type.
+    fn integer_binary(
+        &self,
+        operator: BinaryOperator,
+        [a, b]: [Value<'c>; 2],
+        [c, d]: [Value<'c>; 2],
+        ty: Type<'t>,
+    ) -> [Value<'c>; 2] {
+        use BinaryOperator::{Add, Divide, Multiply, Subtract};
+        let apply = |operator, a, b| self.builder.binary(instruction(operator, ty), a, b);
+        let products = |a, b, sum, c, d| apply(sum, apply(Multiply, a, b), apply(Multiply, c, d));
+        match operator {
+            Multiply => [products(a, c, Subtract, b, d), products(a, d, Add, b, c)],
+            Divide => {
+                let norm = products(c, c, Add, d, d);
+                [products(a, c, Add, b, d), products(b, c, Subtract, a, d)].map(|it| apply(Divide, it, norm))
+            }
+            _ => [apply(operator, a, c), apply(operator, b, d)],
+        }
     }
 
     /// Half-precision parts are widened, which keeps their products from overflowing.

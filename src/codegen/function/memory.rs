@@ -168,7 +168,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             }
             _ => {
                 let ir = self.unit.value_type(ty);
-                let held = self.unit.widened_predicate(ty).unwrap_or(ir);
+                let held = self.widened_in_memory(ty).unwrap_or(ir);
                 let value = self.tagged(self.load_raw(held, from), from, ty);
                 self.builder.cast(CastOp::Trunc, value, ir)
             }
@@ -193,19 +193,21 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 self.store_block(value, ty, to, self.packed_stride(ty))
             }
             _ => {
-                let held = match self.unit.widened_predicate(ty) {
-                    Some(wide) => self.builder.cast(CastOp::ZExt, value, wide),
-                    None => self.widen_bool(value),
-                };
-                self.tagged(self.store_raw(held, to), to, ty);
+                self.tagged(self.store_raw(self.as_stored(value, ty), to), to, ty);
             }
         }
     }
 
-    /// `value` as memory holds it: a `_Bool` takes a byte.
-    pub(super) fn widen_bool(&self, value: Value<'c>) -> Value<'c> {
-        let is_bool = value.ty().kind() == llvm::TypeKind::Int(1);
-        if is_bool { self.builder.cast(CastOp::ZExt, value, self.context.int(8)) } else { value }
+    /// The type in which memory holds a value that does not fill its bytes.
+    pub(super) fn widened_in_memory(&self, ty: Type<'t>) -> Option<llvm::Type<'c>> {
+        let integer = ty.has_spare_bits().then(|| self.unit.bytes_type(ty.unqualified().size()));
+        integer.or_else(|| self.unit.widened_predicate(ty))
+    }
+
+    /// `value` as memory holds it.
+    pub(super) fn as_stored(&self, value: Value<'c>, ty: Type<'t>) -> Value<'c> {
+        let extension = if ty.is_signed() { CastOp::SExt } else { CastOp::ZExt };
+        self.widened_in_memory(ty).map_or(value, |wide| self.builder.cast(extension, value, wide))
     }
 
     /// A fresh copy of `operand` in memory.

@@ -69,6 +69,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 self.builder.ret((!ty.is_void()).then(|| result.unwrap_or(ty.undef())));
                 self.close();
             }
+            StmtKind::TailCall(call) => self.tail_call(call),
             StmtKind::FloatPragmas(_) => unreachable!("they count also where nothing is needed"),
             StmtKind::Asm(assembly) => self.assembly(assembly, statement.span),
         }

@@ -3,7 +3,7 @@
 use super::Call;
 use crate::{
     literal::{Encoding, StringLiteral},
-    sema::{Checked, Sema, Value},
+    sema::{Checked, Reported, Sema, Value},
     source::Span,
     tree::{Builtin, ExprKind},
     types::{Qualifiers, TypeKind},
@@ -14,17 +14,23 @@ use crate::{
 pub enum Control {
     Assume,
     ClassifyType,
+    #[strum(serialize = "COLUMN")]
+    Column,
     ConstantP,
     Expect,
     ExpectWithProbability,
     #[strum(serialize = "FILE")]
     File,
+    #[strum(serialize = "FILE_NAME")]
+    FileName,
     FrameAddress,
     #[strum(serialize = "FUNCTION")]
     Function,
     #[strum(serialize = "LINE")]
     Line,
+    Longjmp,
     ReturnAddress,
+    Setjmp,
     Trap,
     Unreachable,
 }
@@ -73,8 +79,29 @@ impl<'t> Sema<'_, 't> {
                 };
                 Ok(self.builtin(builtin, &[], pointer, span))
             }
+            Control::Setjmp | Control::Longjmp => self.jump_builtin(which, call),
             _ => self.written::<0>(call).map(|_| self.nullary_builtin(which, span)),
         }
+    }
+
+    fn jump_builtin(&mut self, which: Control, call: Call) -> Checked<Value<'t>> {
+        let (span, int) = (call.span, self.known.int);
+        if !self.options.target.has_builtin_jumps() {
+            self.error(call.name.span, format!("'{}' is not supported on this target", call.name.symbol))
+                .help("use 'setjmp' and 'longjmp' from <setjmp.h>");
+            return Err(Reported);
+        }
+        let buffer = self.types.pointer(self.known.void_pointer);
+        if matches!(which, Control::Setjmp) {
+            let operands = self.typed_arguments(call, [buffer])?;
+            return Ok(self.builtin(Builtin::SetJump, &operands, int, span));
+        }
+        let [buffer, value] = self.typed_arguments(call, [buffer, int])?;
+        if value.as_integer() != Some(1) {
+            return self.fail(value.span, "the value for '__builtin_longjmp' must be the constant 1");
+        }
+        self.frame.is_reachable = false;
+        Ok(self.builtin(Builtin::LongJump, &[buffer], self.known.void, span))
     }
 
     fn nullary_builtin(&mut self, which: Control, span: Span) -> Value<'t> {
@@ -83,6 +110,11 @@ impl<'t> Sema<'_, 't> {
             Control::Line => return self.integer(location.line, self.known.unsigned, span),
             Control::File => {
                 return self.string_pointer(location.path.as_os_str().as_encoded_bytes(), span);
+            }
+            Control::Column => return self.integer(location.column, self.known.unsigned, span),
+            Control::FileName => {
+                let name = location.path.file_name().unwrap_or_default();
+                return self.string_pointer(name.as_encoded_bytes(), span);
             }
             Control::Function => {
                 return self.string_pointer(
@@ -122,6 +154,7 @@ fn type_class(value: Value) -> i32 {
     match value.ty.kind() {
         TypeKind::Void => 0,
         _ if value.ty.is_bool() => 4,
+        _ if value.ty.is_bit_precise() => 18,
         TypeKind::Int(_) | TypeKind::Enum(_) => 1,
         TypeKind::Pointer(_) => 5,
         TypeKind::Float(_) => 8,

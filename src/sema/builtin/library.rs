@@ -232,6 +232,20 @@ impl<'t> Sema<'_, 't> {
         self.call_with(callee, &arguments, call.span)
     }
 
+    /// Whether `function` is the library's, with the prototype that the standard gives it.
+    pub(in crate::sema) fn is_library_function(&self, function: &Global<'t>) -> bool {
+        let properties = function.properties.get();
+        let is_builtin =
+            self.globals.library.get(&function.name).is_some_and(|own| own.id == function.id);
+        let is_programs_own = function.definition.get().is_some()
+            || self.frame.function.is_some_and(|own| own.id == function.id);
+        let is_plain = properties.linkage == Linkage::External
+            && properties.symbol.is_none()
+            && !is_programs_own;
+        (is_builtin || (is_plain && self.options.dialect.knows_library))
+            && self.library_type(&function.name) == Some(function.ty.get())
+    }
+
     /// Replaces a call to the library where the compiler can do the work itself.
     pub(in crate::sema) fn library_operation(
         &mut self,
@@ -241,17 +255,7 @@ impl<'t> Sema<'_, 't> {
     ) -> Option<Value<'t>> {
         let operation =
             operation(&function.name, self.types.abi(), self.options.dialect.math_errno)?;
-        let properties = function.properties.get();
-        let is_builtin =
-            self.globals.library.get(&function.name).is_some_and(|own| own.id == function.id);
-        let is_programs_own = function.definition.get().is_some()
-            || self.frame.function.is_some_and(|own| own.id == function.id);
-        let is_plain = properties.linkage == Linkage::External
-            && properties.symbol.is_none()
-            && !is_programs_own;
-        if !(is_builtin || (is_plain && self.options.dialect.knows_library))
-            || self.library_type(&function.name)? != function.ty.get()
-        {
+        if !self.is_library_function(function) {
             return None;
         }
         let result = function.ty.get().as_function()?.result;

@@ -3,8 +3,9 @@
 use super::Call;
 use crate::{
     sema::{Checked, Sema, Value, expression::Purpose},
+    source::Span,
     syntax::ast,
-    tree::{BinaryOperator, Builtin, Comparison, UnaryOperator},
+    tree::{AddressBase, BinaryOperator, Builtin, Comparison, Constant, ExprKind, PlaceKind, UnaryOperator},
     types::{Qualifiers, Type},
 };
 
@@ -127,6 +128,27 @@ impl<'t> Sema<'_, 't> {
         }
     }
 
+    /// The answer for an address in a static object that is at least so aligned.
+    fn static_alignment(&self, which: Memory, pointer: Value<'t>, mask: Value<'t>, span: Span) -> Option<Value<'t>> {
+        let Constant::Address(AddressBase::Global(global), offset) = self.static_value(pointer)? else {
+            return None;
+        };
+        let mask = i64::try_from(mask.as_integer()?).ok()?;
+        if mask.cast_unsigned() >= global.align() || pointer.has_side_effects() {
+            return None;
+        }
+        let offset = match which {
+            Memory::AlignDown => offset & !mask,
+            Memory::AlignUp => offset.wrapping_add(mask) & !mask,
+            _ => return Some(self.integer(offset & mask == 0, self.known.bool, span)),
+        };
+        let moved = self.integer(offset, self.known.ptrdiff, span);
+        let start = self.place(PlaceKind::Global(global), global.ty.get(), span);
+        let start = self.address(start, self.known.char, span);
+        let kind = ExprKind::Offset { pointer: start, index: moved, step: self.known.char };
+        Some(self.convert(self.node(kind, start.ty, span), pointer.ty))
+    }
+
     fn alignment_builtin(&mut self, which: Memory, call: Call) -> Checked<Value<'t>> {
         let ([value, align], span) = (self.arguments(call)?, call.span);
         self.require(
@@ -136,13 +158,16 @@ impl<'t> Sema<'_, 't> {
             "an integer or a pointer",
         )?;
         self.require(call, align, align.ty.is_integer(), "an integer")?;
-        let bits = self.types.int_of_size(value.ty.size(), false);
+        let bits = self.types.bit_int(8 * value.ty.size() as u32, false);
         let mask = self.binary(
             BinaryOperator::Subtract,
             self.convert(align, bits),
             self.integer(1, bits, span),
             span,
         );
+        if let Some(known) = self.static_alignment(which, value, mask, span) {
+            return Ok(known);
+        }
         self.bind(mask, |sema, mask| {
             let number = sema.convert(value, bits);
             let down = |number| {

@@ -11,7 +11,7 @@ use crate::{
     support::limits::recurse,
     syntax::ast,
     tree::{
-        BinaryOperator, Builtin, Callee, Comparison, Constant, Definition, ExprKind, Part, Place,
+        BinaryOperator, Builtin, Callee, Comparison, Definition, ExprKind, Part, Place,
         PlaceKind, SizeKind,
     },
     types::{Field, Length, Type},
@@ -124,7 +124,7 @@ impl<'t> Sema<'_, 't> {
                 if keeps_type { bounds } else { Bounds { whole: bounds.whole, ..unknown } }
             }
             ExprKind::Offset { pointer, index, step } => {
-                let (bounds, index) = (self.bounds_of_pointer(pointer), self.known_integer(index));
+                let (bounds, index) = (self.bounds_of_pointer(pointer), self.static_integer(index));
                 advance(bounds, index, step.size())
             }
             ExprKind::Load(&Place { kind: PlaceKind::Local(local), ty, .. })
@@ -144,7 +144,7 @@ impl<'t> Sema<'_, 't> {
             ExprKind::Call(call) if let Callee::Direct(function) = call.callee => {
                 let allocation = self.globals.facts(function).contract.allocation;
                 let factor = |at: u32| {
-                    u64::try_from(self.known_integer(call.arguments.get(at as usize)?)?).ok()
+                    u64::try_from(self.static_integer(call.arguments.get(at as usize)?)?).ok()
                 };
                 let bytes = allocation.and_then(|(size, count)| {
                     factor(size)?.checked_mul(count.map_or(Some(1), factor)?)
@@ -178,16 +178,12 @@ impl<'t> Sema<'_, 't> {
             }
             PlaceKind::Element(base, index) => {
                 let bounds = enter(self.bounds_of_place(base), base.ty, &self.options.dialect);
-                advance(bounds, self.known_integer(index), place.ty.size())
+                advance(bounds, self.static_integer(index), place.ty.size())
             }
             PlaceKind::MatrixElement { .. }
             | PlaceKind::MatrixBlock { .. }
             | PlaceKind::Swizzle(..) => object(0),
         })
-    }
-
-    fn known_integer(&self, value: Value<'t>) -> Option<i128> {
-        if let Constant::Int(number) = self.static_value(value)? { Some(number) } else { None }
     }
 
     /// The bytes that are left in a member with `counted_by`.

@@ -4,11 +4,10 @@ use std::cmp::Ordering;
 
 use bumpalo::Bump;
 
-use super::{elements, float};
+use super::{complex, elements, float, wide, zero};
 use crate::{
     dialect::Direction,
-    target::FloatFormat,
-    tree::{BinaryOperator, Comparison, Constant, FloatClasses, UnaryOperator},
+    tree::{BinaryOperator, Comparison, Constant, UnaryOperator},
     types::{IntType, Type},
 };
 
@@ -26,6 +25,7 @@ pub fn unary<'t>(
         (_, Constant::Elements(parts)) => {
             elements(arena, parts.iter().map(|&part| on_part(operator, part)))
         }
+        _ if wide::is_wide(ty) => wide::unary(arena, operator, value, ty),
         (UnaryOperator::Negate, Constant::Int(value)) => {
             Some(Constant::Int(ty.as_int()?.wrap(value.wrapping_neg())))
         }
@@ -48,6 +48,7 @@ pub fn binary<'t>(
     direction: Direction,
 ) -> Option<Constant<'t>> {
     match (a, b) {
+        _ if wide::is_wide(ty) => wide::binary(arena, operator, a, b, ty),
         (Constant::Int(a), Constant::Int(b)) => {
             integer(operator, a, b, ty.as_int()?).map(Constant::Int)
         }
@@ -55,10 +56,8 @@ pub fn binary<'t>(
             float::arithmetic(operator, a, b, ty.as_float()?.format, direction).map(Constant::Float)
         }
         _ if ty.is_complex() => {
-            let format = ty.element().as_float()?.format;
-            let result =
-                complex(operator, complex_parts(a)?, complex_parts(b)?, format, direction)?;
-            elements(arena, result.map(|part| Some(Constant::Float(part))))
+            let parts = complex::binary(operator, a, b, ty.element(), direction)?;
+            elements(arena, parts.map(Some))
         }
         (Constant::Elements(a), Constant::Elements(b)) => {
             let lanes = a
@@ -71,7 +70,7 @@ pub fn binary<'t>(
     }
 }
 
-fn integer(operator: BinaryOperator, a: i128, b: i128, ty: IntType) -> Option<i128> {
+pub(super) fn integer(operator: BinaryOperator, a: i128, b: i128, ty: IntType) -> Option<i128> {
     let (unsigned_a, unsigned_b) = (a.cast_unsigned(), b.cast_unsigned());
     // Counts that are out of range have been warned of; like clang, clamp them.
     let count = unsigned_b.min(u128::from(ty.bits - 1)) as u32;
@@ -94,70 +93,19 @@ fn integer(operator: BinaryOperator, a: i128, b: i128, ty: IntType) -> Option<i1
     Some(ty.wrap(result))
 }
 
-/// A real part, and an imaginary one unless the operand is real.
-type Complex = (u128, Option<u128>);
-
-fn complex_parts(value: Constant) -> Option<Complex> {
-    match value {
-        Constant::Float(real) => Some((real, None)),
-        Constant::Elements(&[Constant::Float(real), Constant::Float(imaginary)]) => {
-            Some((real, Some(imaginary)))
-        }
-        _ => None,
-    }
-}
-
-fn complex(
-    operator: BinaryOperator,
-    x: Complex,
-    y: Complex,
-    format: FloatFormat,
-    direction: Direction,
-) -> Option<[u128; 2]> {
-    use BinaryOperator::{Add, Divide, Multiply, Subtract};
-    let apply = |operator, a, b| float::arithmetic(operator, a, b, format, direction);
-    let products = |a, b, sum, c, d| apply(sum, apply(Multiply, a, b)?, apply(Multiply, c, d)?);
-    let textbook = match (operator, x, y) {
-        (Add | Subtract, (a, b), (c, d)) => {
-            let imaginary = match (b, d) {
-                (Some(b), Some(d)) => apply(operator, b, d)?,
-                (None, Some(d)) if operator == Subtract => float::negate(d, format),
-                _ => b.or(d)?,
-            };
-            return Some([apply(operator, a, c)?, imaginary]);
-        }
-        (Multiply | Divide, (a, Some(b)), (c, None)) | (Multiply, (c, None), (a, Some(b))) => {
-            return Some([apply(operator, a, c)?, apply(operator, b, c)?]);
-        }
-        (Multiply, (a, Some(b)), (c, Some(d))) => {
-            [products(a, c, Subtract, b, d)?, products(a, d, Add, b, c)?]
-        }
-        (Divide, (a, b), (c, Some(d))) => {
-            let (b, norm) = (b.unwrap_or(0), products(c, c, Add, d, d)?);
-            let parts = [products(a, c, Add, b, d)?, products(b, c, Subtract, a, d)?];
-            if !float::is_in(FloatClasses::NORMAL, norm, format) {
-                return None;
-            }
-            [apply(Divide, parts[0], norm)?, apply(Divide, parts[1], norm)?]
-        }
-        _ => return None,
-    };
-    // The run-time routines recover infinities that these formulas lose.
-    let is_finite = |&part: &u128| float::is_in(FloatClasses::FINITE, part, format);
-    textbook.iter().all(is_finite).then_some(textbook)
-}
-
 /// Compares two scalars.
-pub fn compare(how: Comparison, a: Constant, b: Constant, ty: Type) -> Option<bool> {
+pub fn compare<'t>(how: Comparison, a: Constant<'t>, b: Constant<'t>, ty: Type) -> Option<bool> {
     let order = match (a, b) {
+        _ if ty.is_complex() => {
+            let ((a, b), (c, d), part) = (complex::parts(a), complex::parts(b), ty.element());
+            let [b, d] = [b, d].map(|imaginary| imaginary.unwrap_or(zero(part)));
+            let are_equal = |a, b| compare(Comparison::Equal, a, b, part);
+            (are_equal(a, c)? && are_equal(b, d)?).then_some(Ordering::Equal)
+        }
         (Constant::Int(a), Constant::Int(b)) if ty.is_signed() => Some(a.cmp(&b)),
         (Constant::Int(a), Constant::Int(b)) => Some(a.cast_unsigned().cmp(&b.cast_unsigned())),
-        _ => {
-            let format = ty.element().as_float()?.format;
-            let ((a, b), (c, d)) = (complex_parts(a)?, complex_parts(b)?);
-            let imaginary = float::order(b.unwrap_or(0), d.unwrap_or(0), format);
-            float::order(a, c, format).filter(|_| imaginary == Some(Ordering::Equal))
-        }
+        (Constant::Float(a), Constant::Float(b)) => float::order(a, b, ty.as_float()?.format),
+        _ => Some(wide::number(a, ty)?.cmp(&wide::number(b, ty)?)),
     };
     let holds = match how {
         Comparison::Equal => Ordering::is_eq,

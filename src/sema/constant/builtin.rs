@@ -4,18 +4,17 @@ use std::cmp::Ordering;
 
 use super::float;
 use crate::{
-    sema::Value,
     target::FloatFormat,
     tree::{Builtin, Constant, FloatClasses, FloatFunction},
+    types::Type,
 };
 
-pub fn builtin<'t>(builtin: Builtin, operands: &[Value<'t>]) -> Option<Constant<'t>> {
-    let ty = operands.first()?.ty;
-    let known: Vec<_> = operands.iter().map(|o| o.as_constant().copied()).collect::<Option<_>>()?;
+/// `ty` is the type of the first operand.
+pub fn builtin<'t>(builtin: Builtin, known: &[Constant<'t>], ty: Type<'t>) -> Option<Constant<'t>> {
     let format = || Some(ty.as_float()?.format);
     let truth = |holds: bool| Some(Constant::Int(holds.into()));
-    match (builtin, &*known) {
-        (Builtin::Expect, &[value, _]) => Some(value),
+    match (builtin, known) {
+        (Builtin::Expect | Builtin::AssumeAligned { .. }, &[value, _]) => Some(value),
         (Builtin::Abs, &[Constant::Int(value)]) => {
             Some(Constant::Int(ty.as_int()?.wrap(value.wrapping_abs())))
         }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rustc_apfloat::{
     Float, FloatConvert, Round, Status,
-    ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended},
+    ieee::Quad,
 };
 
 use crate::{
@@ -23,14 +23,15 @@ macro_rules! in_format {
     ($format:expr, $F:ident => $body:expr; $($variant:ident $float:ident),*) => {
         match $format {
             $(FloatFormat::$variant => {
-                type $F = $float;
+                type $F = rustc_apfloat::ieee::$float;
                 $body
             })*
         }
     };
 }
+pub(super) use in_format;
 
-fn round(direction: Direction) -> Round {
+pub(super) fn round(direction: Direction) -> Round {
     match direction {
         Direction::Nearest => Round::NearestTiesToEven,
         Direction::Upward => Round::TowardPositive,
@@ -77,6 +78,13 @@ pub fn to_int(bits: u128, format: FloatFormat, int: IntType) -> i128 {
     } else {
         value.to_u128(width).value.cast_signed()
     }
+}
+
+/// The whole part of a finite number, as an integer and how far to shift that to the left.
+pub fn truncated(bits: u128, format: FloatFormat) -> Option<(i128, u32)> {
+    let value = Some(widen(bits, format)).filter(|value| value.is_finite())?;
+    let shift = value.ilogb().saturating_sub(Quad::PRECISION as i32).max(0);
+    Some((value.scalbn(-shift).to_i128(128).value, shift.cast_unsigned()))
 }
 
 pub fn convert(bits: u128, from: FloatFormat, to: FloatFormat, direction: Direction) -> u128 {

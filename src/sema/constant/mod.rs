@@ -3,8 +3,13 @@
 mod address;
 mod arithmetic;
 mod builtin;
+mod complex;
+mod contents;
 mod environment;
+mod evaluate;
 pub mod float;
+mod string;
+pub mod wide;
 
 pub use arithmetic::{binary, compare, unary};
 pub use builtin::builtin;
@@ -47,7 +52,8 @@ pub fn convert<'t>(
             elements(arena, parts.iter().copied().map(part))
         }
         (Constant::Elements(&[real, _]), _) => part(real),
-        (_, TypeKind::Complex(_)) => elements(arena, [part(value), Some(Constant::Float(0))]),
+        (_, TypeKind::Complex(_)) => elements(arena, [part(value), Some(zero(to.element()))]),
+        _ if wide::is_wide(from) || wide::is_wide(to) => wide::convert(arena, value, from, to, direction),
         (Constant::Int(value), TypeKind::Pointer(_)) => {
             Some(Constant::Int(value & ((1 << (8 * to.size())) - 1)))
         }
@@ -71,7 +77,7 @@ pub fn convert<'t>(
 /// The little-endian bytes of a constant that holds no address.
 pub fn to_bytes(value: Constant, ty: Type) -> Option<Vec<u8>> {
     let mut bytes = match value {
-        Constant::Int(value) => value.to_le_bytes().to_vec(),
+        Constant::Int(_) | Constant::Wide(_) => value.integer_bytes(ty.size())?,
         Constant::Float(bits) => bits.to_le_bytes().to_vec(),
         Constant::Bytes(bytes) => bytes.to_vec(),
         Constant::Elements(parts) => {
@@ -93,6 +99,7 @@ pub fn from_bytes<'t>(arena: &'t Bump, bytes: &[u8], ty: Type<'t>) -> Option<Con
         elements(arena, chunks.map(|chunk| from_bytes(arena, chunk, ty.element())))
     };
     match ty.kind() {
+        TypeKind::Int(int) if int.is_wide() => Some(wide::from_bytes(arena, bytes, int)),
         TypeKind::Float(_) => Some(Constant::Float(bits())),
         TypeKind::Pointer(_) | TypeKind::Mfp8 => Some(Constant::Int(bits().cast_signed())),
         TypeKind::Vector(vector) => parts(vector.lanes),

@@ -87,6 +87,9 @@ impl<'t> Sema<'_, 't> {
 
     fn underlying_type(&mut self, name: &ast::TypeName) -> Checked<IntType> {
         match self.type_name(name)?.kind() {
+            TypeKind::Int(int) if int.is_bit_precise() => {
+                self.fail(name.span, "an enum's underlying type cannot be a '_BitInt'")
+            }
             TypeKind::Int(int) => Ok(int),
             _ => self.fail(name.span, "an enum's underlying type must be an integer type"),
         }

@@ -113,6 +113,9 @@ impl<'a, 't> Mangler<'a, 't> {
             TypeKind::Complex(element) => ("C".to_owned(), element),
             TypeKind::Array(element, Length::Fixed(length)) => (format!("A{length}_"), element),
             TypeKind::Array(element, _) => ("A_".to_owned(), element),
+            TypeKind::Int(IntType { is_signed, bits, .. }) => {
+                return self.text += &format!("D{}{bits}_", if is_signed { 'B' } else { 'U' });
+            }
             TypeKind::Scalable(scalable) => return self.scalable(scalable),
             TypeKind::Opaque(_) => return self.text += "u11__SVCount_t",
             TypeKind::Vector(vector)
@@ -213,6 +216,7 @@ fn builtin_code(ty: Type) -> Option<&'static str> {
                 IntRank::Long => ["m", "l"],
                 IntRank::LongLong => ["y", "x"],
                 IntRank::Int128 => ["o", "n"],
+IntRank::BitPrecise => return None,
             };
             if is_signed { signed } else { unsigned }
         }

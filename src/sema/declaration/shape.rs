@@ -166,5 +166,8 @@ impl<'t> Sema<'_, 't> {
 }
 
 fn is_number(ty: Type) -> bool {
-    matches!(ty.kind(), TypeKind::Int(_) | TypeKind::Float(_)) && !ty.is_bool()
+    match ty.kind() {
+        TypeKind::Int(int) => !ty.has_spare_bits() && !int.is_wide(),
+        kind => matches!(kind, TypeKind::Float(_)),
+    }
 }

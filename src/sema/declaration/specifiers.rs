@@ -38,6 +38,8 @@ pub struct Specifiers<'t> {
 #[derive(Default)]
 struct Keywords {
     base: Option<TypeKeyword>,
+    /// The width of a `_BitInt`.
+    width: Option<Checked<(i128, Span)>>,
     is_signed: Option<bool>,
     shorts: u8,
     longs: u8,
@@ -90,6 +92,12 @@ impl<'t> Sema<'_, 't> {
         for specifier in list {
             match specifier.kind {
                 SpecifierKind::Keyword(keyword) => keywords.add(keyword, specifier.span),
+                SpecifierKind::BitInt(width) => {
+                    let bits = self.integer_constant(width, "the width of a '_BitInt'");
+                    keywords.is_contradictory |= keywords.width.is_some();
+                    keywords.width = Some(bits.map(|bits| (bits, width.span)));
+                    keywords.span = Some(specifier.span);
+                }
                 SpecifierKind::Qualifier(word) => found.qualifiers |= qualifier(word),
                 SpecifierKind::Storage(StorageClass::Auto) if has_auto => {
                     self.diagnostics.later_feature(
@@ -209,7 +217,7 @@ impl<'t> Sema<'_, 't> {
             SpecifierKind::TypeofUnqualified(operand) => {
                 self.type_of(operand).map(|ty| self.without_qualifiers(ty))
             }
-            _ => self.fail(span, "'_BitInt' is not supported"),
+            _ => unreachable!("the other specifiers name no type alone"),
         }
     }
 
@@ -260,6 +268,11 @@ impl<'t> Sema<'_, 't> {
         let abi = self.types.abi();
         let ty = match (base, shorts, longs, is_signed) {
             _ if keywords.is_contradictory => None,
+            (None, 0, 0, _) if let Some(width) = keywords.width => {
+                let (bits, span) = width?;
+                Some(self.bit_int_type(bits, is_signed.unwrap_or(true), span)?)
+            }
+            _ if keywords.width.is_some() => None,
             // `_Complex` alone.
             (None, 0, 0, None) => Some(self.known.double),
             (None | Some(K::Int), 0, 0, _) => Some(int(IntRank::Int)),
@@ -298,11 +311,26 @@ impl<'t> Sema<'_, 't> {
         match ty {
             None => self.fail(span, "these type keywords cannot be combined"),
             Some(ty) if !is_complex => Ok(ty),
-            Some(ty) if ty.is_float() => Ok(self.types.get(TypeKind::Complex(ty))),
-            Some(ty) => self.fail(
-                span,
-                format!("'_Complex {ty}' is not supported: the parts must be floating"),
-            ),
+            Some(ty) if !ty.is_real() || ty.is_bool() || ty.is_bit_precise() => {
+                self.fail(span, format!("a complex number cannot have parts of type {}", ty.quoted()))
+            }
+            Some(ty) => {
+                if ty.is_integer() {
+                    self.extension(Warning::GnuComplexInteger, span, "a complex integer");
+                }
+                Ok(self.types.get(TypeKind::Complex(ty)))
+            }
+        }
+    }
+
+    fn bit_int_type(&mut self, bits: i128, is_signed: bool, span: Span) -> Checked<Type<'t>> {
+        let (least, most) = (1 + u32::from(is_signed), self.types.abi().widest_bit_int);
+        match u32::try_from(bits) {
+            Ok(bits) if (least..=most).contains(&bits) => Ok(self.types.bit_int(bits, is_signed)),
+            _ => {
+                let sign = if is_signed { "a signed" } else { "an unsigned" };
+                self.fail(span, format!("{sign} '_BitInt' has {least} to {most} bits on this target, not {bits}"))
+            }
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     support::limits::recurse,
     syntax::ast,
     tree::{BinaryOperator, ExprKind, Place, PlaceKind},
-    types::{IntRank, Qualifiers, Type, TypeKind},
+    types::{IntType, Qualifiers, Type, TypeKind},
 };
 
 /// Why a value is converted, for messages.
@@ -178,7 +178,7 @@ impl<'t> Sema<'_, 't> {
         let dropped =
             from.array_base().qualifiers() - to.array_base().qualifiers() - Qualifiers::ATOMIC;
         let differs_in_sign = || {
-            let rank = |ty: Type| ty.as_int().map(|int| int.rank.max(IntRank::Char));
+            let rank = |ty: Type| ty.as_int().map(IntType::precedence);
             !from.is_bool() && !to.is_bool() && rank(from).is_some() && rank(from) == rank(to)
         };
         let is_related =

@@ -147,6 +147,8 @@ impl<'t> Sema<'_, 't> {
             let left = self.promote(left);
             self.lint_shift(left, right);
             (left, self.convert(right, left.ty))
+        } else if left.ty.element().is_integer() && right.ty.element().is_integer() {
+            self.balance(left, right)
         } else {
             self.balance_parts(left, right)
         };

@@ -3,14 +3,14 @@
 use crate::{
     diagnostics::Warning,
     sema::{
-        Checked, Reported, Sema, Value,
+        Checked, Reported, Sema, Value, constant,
         scalable::{SizedUse, scalable_mismatch_help},
     },
     source::Span,
     syntax::ast,
     target::FloatFormat,
-    tree::{Builtin, ExprKind, Initializer, PlaceKind},
-    types::{Type, TypeKind, VectorFlavor},
+    tree::{Builtin, Constant, ExprKind, Initializer, PlaceKind},
+    types::{Length, Type, TypeKind, VectorFlavor},
 };
 
 impl<'t> Sema<'_, 't> {
@@ -115,7 +115,7 @@ impl<'t> Sema<'_, 't> {
         Some(self.convert(value, to))
     }
 
-    /// A union that holds a value of one of its members' types.
+    /// A union, or any other record, whose bytes start with those of `value`.
     pub(super) fn union_of(&mut self, value: Value<'t>, union: Type<'t>) -> Value<'t> {
         let contents = self.arena.alloc(Initializer { size: union.size(), ..*self.whole(value) });
         let local = self.temporary(union, value.span);
@@ -175,6 +175,9 @@ impl<'t> Sema<'_, 't> {
         {
             return Ok(self.node(ExprKind::Bitcast(value), ty, span));
         }
+        if let Some(known) = self.static_bit_cast(value, ty, span) {
+            return Ok(known);
+        }
         let (from, to) = (self.materialize(value), self.temporary(ty, span));
         let to = self.place(PlaceKind::Local(to), ty, span);
         let size = self.integer(ty.size(), self.known.size, span);
@@ -185,6 +188,16 @@ impl<'t> Sema<'_, 't> {
         ];
         let copy = self.builtin(Builtin::MemoryCopy, &operands, self.known.void_pointer, span);
         Ok(self.comma(copy, self.load(to)))
+    }
+
+    fn static_bit_cast(&mut self, value: Value<'t>, ty: Type<'t>, span: Span) -> Option<Value<'t>> {
+        let bytes = self.static_bytes(value).filter(|_| !value.has_side_effects())?;
+        if ty.as_record().is_none() {
+            return Some(self.constant(constant::from_bytes(self.arena, &bytes, ty)?, ty, span));
+        }
+        let array = self.types.array(self.known.char, Length::Fixed(ty.size()));
+        let bytes = self.constant(Constant::Bytes(self.arena.alloc_slice_copy(&bytes)), array, span);
+        Some(self.union_of(bytes, ty))
     }
 }
 

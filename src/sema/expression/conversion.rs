@@ -21,9 +21,10 @@ impl<'t> Sema<'_, 't> {
         self.convert(value, ty.unwrap_or_else(|| self.promoted_type(value.ty)))
     }
 
-    /// A bit-field promotes by its width, not by its type.
+    /// A bit-field promotes by its width, unless it is a `_BitInt`.
     pub(super) fn bit_field_promotion(&self, place: &Place<'t>) -> Option<Type<'t>> {
         match place.bit_field()?.width {
+            _ if place.ty.is_bit_precise() => None,
             32 if !place.ty.is_signed() => Some(self.known.unsigned),
             ..=32 => Some(self.known.int),
             _ => None,
@@ -74,8 +75,11 @@ impl<'t> Sema<'_, 't> {
 }
 
 fn common_integer(a: IntType, b: IntType) -> IntType {
-    let (high, low) = if a.rank >= b.rank { (a, b) } else { (b, a) };
-    IntType { is_signed: high.is_signed && (low.is_signed || high.bits > low.bits), ..high }
+    let (high, low) = if a.precedence() >= b.precedence() { (a, b) } else { (b, a) };
+    let is_signed = high.is_signed && (low.is_signed || high.bits > low.bits);
+    // Plain `char` gets here as the part of a complex number, and has no other sign.
+    let rank = if is_signed == high.is_signed { high.rank } else { high.rank.max(IntRank::Char) };
+    IntType { rank, is_signed, ..high }
 }
 
 /// The place whose value an expression yields.

@@ -4,8 +4,8 @@ use super::Operand;
 use crate::{
     diagnostics::Warning,
     dialect::Standard,
-    literal::{Character, Encoding, FloatSuffix, Floating, Integer, IntegerSuffix, StringLiteral},
-    sema::{Checked, Sema, Value, constant::float, scalable::SizedUse},
+    literal::{BitPrecise, Character, Encoding, FloatSuffix, Floating, Integer, IntegerSuffix, StringLiteral},
+    sema::{Checked, Sema, Value, constant::{float, wide}, scalable::SizedUse},
     source::Span,
     support::Symbol,
     syntax::ast::{self, Name},
@@ -13,25 +13,24 @@ use crate::{
         Constant, Definition, Global, GlobalFlags, Initializer, Linkage, Place, PlaceKind,
         Properties,
     },
-    types::{FloatRank, IntRank, Length, Qualifiers, Type, TypeKind},
+    types::{FloatRank, IntRank, IntType, Length, Qualifiers, Type, TypeKind},
 };
 
 impl<'t> Sema<'_, 't> {
-    pub(super) fn integer_literal(&mut self, literal: Integer, span: Span) -> Checked<Value<'t>> {
+    pub(super) fn integer_literal(&mut self, literal: Integer, span: Span) -> Value<'t> {
+        let ty = self.integer_literal_type(literal, span);
+        let value = self.integer(literal.value, ty, span);
+        if literal.is_imaginary { self.imaginary(value) } else { value }
+    }
+
+    fn integer_literal_type(&mut self, literal: Integer, span: Span) -> Type<'t> {
         let least = match literal.suffix {
-            _ if literal.is_imaginary => {
-                return self.fail(
-                    span,
-                    "imaginary integer constants are not supported; write '1.0i' for '1i'",
-                );
-            }
             IntegerSuffix::None => IntRank::Int,
             IntegerSuffix::Long => IntRank::Long,
             IntegerSuffix::LongLong => IntRank::LongLong,
-            IntegerSuffix::BitPrecise => return self.fail(span, "'_BitInt' is not supported"),
         };
         if least == IntRank::Int && !literal.is_unsigned && i32::try_from(literal.value).is_ok() {
-            return Ok(self.integer(literal.value, self.known.int, span));
+            return self.known.int;
         }
         let allows = |is_signed| {
             if is_signed {
@@ -51,7 +50,26 @@ impl<'t> Sema<'_, 't> {
             self.warn(Warning::ImplicitlyUnsignedLiteral, span, message);
             self.types.int_type(IntRank::LongLong, false)
         });
-        Ok(self.integer(literal.value, self.types.get(TypeKind::Int(int)), span))
+        self.types.get(TypeKind::Int(int))
+    }
+
+    /// Its type is the narrowest that holds it.
+    pub(super) fn bit_precise_literal(&mut self, literal: BitPrecise, span: Span) -> Checked<Value<'t>> {
+        let (value, is_signed) = (literal.value(), !literal.is_unsigned);
+        let bits = value.bits().max(1) + u64::from(is_signed);
+        let widest = self.types.abi().widest_bit_int;
+        if bits > widest.into() {
+            let message = format!("this constant needs {bits} bits, and a '_BitInt' has at most {widest} on this target");
+            return self.fail(span, message);
+        }
+        let int = IntType::bit_precise(bits as u32, is_signed);
+        let constant = wide::constant(self.arena, value.into(), int);
+        Ok(self.constant(constant, self.types.get(TypeKind::Int(int)), span))
+    }
+
+    fn imaginary(&self, value: Value<'t>) -> Value<'t> {
+        let (ty, span) = (value.ty, value.span);
+        self.compose(&[self.number(0, ty, span), value], self.types.get(TypeKind::Complex(ty)), span)
     }
 
     pub(super) fn floating_literal(
@@ -81,14 +99,7 @@ impl<'t> Sema<'_, 't> {
             );
         }
         let value = self.constant(Constant::Float(bits), ty, span);
-        if !literal.is_imaginary {
-            return Ok(value);
-        }
-        Ok(self.compose(
-            &[self.number(0, ty, span), value],
-            self.types.get(TypeKind::Complex(ty)),
-            span,
-        ))
+        Ok(if literal.is_imaginary { self.imaginary(value) } else { value })
     }
 
     pub(super) fn character_literal(&self, literal: Character, span: Span) -> Value<'t> {

@@ -78,7 +78,8 @@ impl<'t> Sema<'_, 't> {
             }
             ExprKind::Generic(generic) => return self.generic_selection(generic, span),
 
-            ExprKind::Integer(literal) => self.integer_literal(literal, span),
+            ExprKind::Integer(literal) => Ok(self.integer_literal(literal, span)),
+            ExprKind::BitPrecise(literal) => self.bit_precise_literal(*literal, span),
             ExprKind::Floating(literal) => self.floating_literal(literal, span),
             ExprKind::Character(literal) => Ok(self.character_literal(literal, span)),
             ExprKind::Bool(truth) => Ok(self.integer(truth, self.known.bool, span)),
@@ -211,6 +212,7 @@ impl<'t> Sema<'_, 't> {
     pub(super) fn constant_integer(&mut self, value: Value<'t>, what: &str) -> Checked<i128> {
         match self.static_value(value) {
             Some(Constant::Int(constant)) if value.ty.is_integer() => Ok(constant),
+            Some(Constant::Wide(_)) => self.fail(value.span, format!("{what} must fit in 128 bits")),
             _ => self.fail(value.span, format!("{what} must be an integer constant")),
         }
     }

@@ -124,6 +124,9 @@ impl<'t> Sema<'_, 't> {
     }
 
     pub(super) fn put(&mut self, mut part: Part<'t>, parts: &mut Parts<'t>) -> Checked<()> {
+        while let Some(outcome) = parts.is_static.then(|| self.static_outcome(part.value)).flatten() {
+            part.value = outcome;
+        }
         let (value, ty) = (part.value, part.value.ty);
         let range = bits(part.offset, part.bit_field, ty);
         self.clear_bits(range.clone(), parts);
@@ -153,7 +156,7 @@ impl<'t> Sema<'_, 't> {
                 _ => {}
             }
             let constant = self.static_value(value).filter(|constant| {
-                part.bit_field.is_none() || matches!(constant, Constant::Int(_))
+                part.bit_field.is_none() || matches!(constant, Constant::Int(_) | Constant::Wide(_))
             });
             let constant = constant.ok_or_else(|| self.not_constant(value.span))?;
             part.value = self.constant(constant, ty, value.span);

@@ -10,7 +10,7 @@ use crate::{
     tree::{
         AddressBase, Call, Callee, Constant, Definition, ExprKind, GlobalFlags, Place, PlaceKind,
     },
-    types::{FloatRank, IntRank, Type},
+    types::{FloatRank, IntRank, IntType, Type},
 };
 
 /// One `%` directive.
@@ -183,7 +183,7 @@ impl<'t> Sema<'_, 't> {
                 wanted.is_void() || self.suits(given.unqualified(), wanted)
             }
             _ => {
-                let rank = |ty: Type| ty.as_int().map(|int| int.rank.max(IntRank::Char));
+                let rank = |ty: Type| ty.as_int().map(IntType::precedence);
                 given == wanted || (rank(given).is_some() && rank(given) == rank(wanted))
             }
         }

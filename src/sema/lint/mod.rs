@@ -159,27 +159,18 @@ impl<'t> Sema<'_, 't> {
         }
     }
 
-    pub(super) fn lint_returned(&mut self, mut value: Value<'t>, result: Type<'t>) {
-        while let ExprKind::Convert(inner) | ExprKind::Offset { pointer: inner, .. } = value.kind {
-            value = inner;
+    pub(super) fn lint_returned(&mut self, value: Value<'t>, result: Type<'t>) {
+        if let Some((what, span)) = stack_object_behind(value).filter(|_| result.is_pointer()) {
+            let message = format!("returning the address of {what}");
+            self.warn_if_reachable(Warning::ReturnStackAddress, span, message);
         }
-        let ExprKind::Address(mut place) = value.kind else { return };
-        while let PlaceKind::Field(whole, _) | PlaceKind::Element(whole, _) = place.kind {
-            place = whole;
+    }
+
+    pub(super) fn lint_tail_argument(&mut self, value: Value<'t>) {
+        if let Some((what, span)) = stack_object_behind(value).filter(|_| value.ty.is_pointer()) {
+            let message = format!("passing the address of {what} to a tail call, which ends it");
+            self.warn_if_reachable(Warning::ReturnStackAddress, span, message);
         }
-        let what = match place.kind {
-            _ if !result.is_pointer() => return,
-            PlaceKind::Local(Local { name: Some(name), .. }) => {
-                format!("the local variable '{name}'")
-            }
-            PlaceKind::Temporary(..) => "an object that ends with its block".to_owned(),
-            _ => return,
-        };
-        self.warn_if_reachable(
-            Warning::ReturnStackAddress,
-            value.span,
-            format!("returning the address of {what}"),
-        );
     }
 
     pub(super) fn lint_missing_return(&mut self, end: Span) {
@@ -231,4 +222,21 @@ impl<'t> Sema<'_, 't> {
         };
         self.warn(warning, span, format!("unused {what} '{}'", global.name));
     }
+}
+
+/// Describes the automatic object that a pointer plainly points into.
+fn stack_object_behind(mut pointer: Value) -> Option<(String, Span)> {
+    while let ExprKind::Convert(inner) | ExprKind::Offset { pointer: inner, .. } = pointer.kind {
+        pointer = inner;
+    }
+    let ExprKind::Address(mut place) = pointer.kind else { return None };
+    while let PlaceKind::Field(whole, _) | PlaceKind::Element(whole, _) = place.kind {
+        place = whole;
+    }
+    let what = match place.kind {
+        PlaceKind::Local(Local { name: Some(name), .. }) => format!("the local variable '{name}'"),
+        PlaceKind::Temporary(..) => "an object that ends with its block".to_owned(),
+        _ => return None,
+    };
+    Some((what, pointer.span))
 }

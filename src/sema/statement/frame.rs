@@ -1,5 +1,7 @@
 //! What sema tracks while it is inside one function.
 
+use std::cell::RefCell;
+
 use super::{jump::Jumps, switch::OpenSwitch};
 use crate::{
     sema::{
@@ -9,7 +11,7 @@ use crate::{
     source::Span,
     support::{HashMap, HashSet, Symbol},
     target::Target,
-    tree::{Global, Initializer, Local, LoopHints, Slot, Stmt},
+    tree::{Constant, Global, Initializer, Local, LoopHints, Slot, Stmt},
     types::Type,
 };
 
@@ -37,6 +39,8 @@ pub struct Frame<'t> {
     pub locals: Vec<&'t Local<'t>>,
     /// The initializers of `const` locals, by id.
     pub constants: HashMap<u32, &'t Initializer<'t>>,
+    /// The values of the slots in the constant that is being evaluated.
+    pub bound_constants: RefCell<HashMap<Slot, Constant<'t>>>,
     /// The ids of parameters that were written as arrays.
     pub array_parameters: HashSet<u32>,
     /// By id.
@@ -83,6 +87,7 @@ impl<'t> Frame<'t> {
             takes_label_addresses: false,
             locals: Vec::new(),
             constants: HashMap::default(),
+            bound_constants: RefCell::default(),
             array_parameters: HashSet::default(),
             marked_parameters: HashMap::default(),
             reads_condition: false,

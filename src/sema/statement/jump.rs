@@ -118,6 +118,13 @@ impl<'t> Jumps<'t> {
         }
     }
 
+    /// What must be undone before the function returns, and where that starts.
+    pub fn innermost_guard(&self) -> Option<(&'static str, Span)> {
+        let regions = std::iter::successors(self.region, |&region| self.regions[region].parent);
+        let mut regions = regions.map(|region| &self.regions[region]);
+        regions.find(|it| it.guards > self.guards(it.parent)).map(|it| (it.what, it.span))
+    }
+
     fn guards(&self, region: Option<usize>) -> u32 {
         region.map_or(0, |region| self.regions[region].guards)
     }

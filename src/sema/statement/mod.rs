@@ -8,11 +8,15 @@ mod frame;
 mod jump;
 mod loops;
 mod switch;
+mod tail_call;
+
+use std::slice;
 
 pub use float_pragma::FloatState;
 pub use frame::Frame;
 
-use super::{Checked, Reported, Sema, Value, declaration::Attributes, expression::Purpose};
+use self::tail_call::is_musttail;
+use super::{Checked, Reported, Sema, Value, declaration::{Attributes, plain}, expression::Purpose};
 use crate::{
     diagnostics::Warning,
     dialect::{FloatPragmas, Standard},
@@ -178,7 +182,7 @@ impl<'t> Sema<'_, 't> {
             StatementKind::For(clauses) => {
                 self.with_own_names(|sema| sema.for_statement(clauses, span))
             }
-            simple => self.simple_statement(simple, span).map(|kind| Stmt {
+            _ => self.simple_statement(statement).map(|kind| Stmt {
                 kind,
                 span,
                 has_label: false,
@@ -192,26 +196,30 @@ impl<'t> Sema<'_, 't> {
         for label in statement.labels {
             self.label(label);
         }
-        if !statement.attributes.is_empty() {
-            self.attributes(&mut Attributes::default(), statement.attributes);
-            if statement
-                .attributes
-                .iter()
-                .any(|it| it.name.symbol.trim_matches('_') == "fallthrough")
-            {
+        for attribute in statement.attributes {
+            if plain(&attribute.name.symbol) == "fallthrough" {
                 self.emit(StmtKind::Fallthrough, statement.span);
+            } else if !(is_musttail(attribute) && matches!(statement.kind, StatementKind::Return(_))) {
+                self.attributes(&mut Attributes::default(), slice::from_ref(attribute));
             }
         }
     }
 
     /// A statement that holds no other.
-    fn simple_statement(&mut self, kind: StatementKind, span: Span) -> Checked<StmtKind<'t>> {
-        let jump = match kind {
+    fn simple_statement(&mut self, statement: &ast::Statement) -> Checked<StmtKind<'t>> {
+        let span = statement.span;
+        let jump = match statement.kind {
             StatementKind::Expr(expr) => return self.discarded(expr).map(StmtKind::Evaluate),
             StatementKind::Asm(asm) => return self.asm_statement(asm, span),
             StatementKind::Goto(name) => Ok(StmtKind::Goto(self.jump_to(name, false))),
             StatementKind::ComputedGoto(address) => self.computed_goto(address, span),
-            StatementKind::Return(value) => self.return_statement(value, span),
+            StatementKind::Return(value) if statement.attributes.iter().any(is_musttail) => {
+                self.tail_call(value, span)
+            }
+            StatementKind::Return(value) => {
+                let value = value.map(|value| self.value(value)).transpose();
+                value.and_then(|value| self.returning(value, span))
+            }
             StatementKind::Continue => self.continue_statement(span),
             _ => self.break_statement(span),
         };
@@ -251,8 +259,7 @@ impl<'t> Sema<'_, 't> {
         Ok(Stmt { kind: StmtKind::If { condition: condition?, then, otherwise }, span, has_label })
     }
 
-    fn return_statement(&mut self, value: Option<&ast::Expr>, span: Span) -> Checked<StmtKind<'t>> {
-        let value = value.map(|value| self.value(value)).transpose()?;
+    fn returning(&mut self, value: Option<Value<'t>>, span: Span) -> Checked<StmtKind<'t>> {
         self.settle_result(value)?;
         let result = self.frame.result.unwrap_or(self.known.error);
         let name = self.frame.function_name.map_or("", |name| name.as_str());

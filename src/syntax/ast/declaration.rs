@@ -74,7 +74,7 @@ pub enum SpecifierKind<'a> {
     Typeof(TypeOrExpr<'a>),
     TypeofUnqualified(TypeOrExpr<'a>),
     /// `_BitInt(width)`
-    BitInt,
+    BitInt(&'a Expr<'a>),
     Alignas(TypeOrExpr<'a>),
     Attribute(&'a Attribute<'a>),
 }

@@ -16,6 +16,7 @@ pub enum ExprKind<'a> {
     /// where only an expression could be meant.
     Name(Symbol),
     Integer(literal::Integer),
+    BitPrecise(&'a literal::BitPrecise<'a>),
     Floating(&'a literal::Floating<'a>),
     Character(literal::Character),
     String(&'a literal::StringLiteral<'a>),

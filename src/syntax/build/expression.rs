@@ -154,6 +154,7 @@ impl<'a> Builder<'a, '_> {
             Terminal::Number => {
                 match literal::number(text(), token.span, self.bump, self.diagnostics) {
                     Number::Integer(integer) => ExprKind::Integer(integer),
+                    Number::BitPrecise(number) => ExprKind::BitPrecise(self.alloc(number)),
                     Number::Floating(floating) => ExprKind::Floating(self.alloc(floating)),
                 }
             }

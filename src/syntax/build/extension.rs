@@ -24,6 +24,7 @@ const KEYWORDS: &[(&str, Standard)] = &[
     ("_Noreturn", C11),
     ("_Static_assert", C11),
     ("_Thread_local", C11),
+    ("_BitInt", C23),
 ];
 
 impl Builder<'_, '_> {
@@ -94,6 +95,8 @@ impl Builder<'_, '_> {
         }
         if text.contains("ll") {
             self.long_long(position);
+        } else if text.contains("wb") {
+            self.needs(C23, position, "the suffix 'wb'");
         } else if text.contains(['i', 'j']) {
             self.note(C2yExtensions, position, "an imaginary number is an extension");
         }

@@ -65,10 +65,7 @@ impl<'a> Builder<'a, '_> {
             Rule::record => SpecifierKind::Record(self.record(parent.child())),
             Rule::enumeration => SpecifierKind::Enum(self.enumeration(parent.child())),
             Rule::atomic_type => SpecifierKind::Atomic(self.type_name(parent.child().child())),
-            Rule::bit_int => {
-                parent.child();
-                SpecifierKind::BitInt
-            }
+            Rule::bit_int => SpecifierKind::BitInt(self.boxed_expression(parent.child().child())),
             Rule::alignment => SpecifierKind::Alignas(self.type_or_expression(&mut parent.child())),
             Rule::typeof_specifier => {
                 let mut node = parent.child();

@@ -34,6 +34,7 @@ fn sizes(macros: &mut Macros, abi: &Abi) {
     }
     macros.define("__CHAR_BIT__", 8);
     macros.define("__BOOL_WIDTH__", 1);
+    macros.define("__BITINT_MAXWIDTH__", abi.widest_bit_int);
     macros.define("__POINTER_WIDTH__", pointer * 8);
     macros.define("__BIGGEST_ALIGNMENT__", abi.biggest_alignment);
     macros.flag(pointer == 4, "_ILP32 __ILP32__");

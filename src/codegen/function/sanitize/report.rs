@@ -62,7 +62,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             builder.intrinsic("llvm.ubsantrap", &[], void, &[context.int(8).const_int(number)])
         } else {
             let mut arguments = vec![self.description(&check)];
-            arguments.extend(check.values.iter().map(|&value| self.handle(value)));
+            arguments.extend(check.values.iter().map(|&value| {
+                let value = self.as_reported(value, check.facts);
+                self.handle(value)
+            }));
             let ty = void.function(&arguments.iter().map(|it| it.ty()).collect::<Vec<_>>(), false);
             let suffix = if goes_on || never_returns { "" } else { "_abort" };
             let routine = self.unit.runtime_function(&format!("__ubsan_handle_{name}{suffix}"), ty);
@@ -106,7 +109,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 return self.context.const_struct(&[file, line, column], false);
             }
             Fact::Type(ty) if ty.is_integer() => {
-                (INTEGER, (8 * ty.size()).ilog2() << 1 | u32::from(ty.is_signed()), ty.quoted())
+                (INTEGER, self.reported_bits(ty).ilog2() << 1 | u32::from(ty.is_signed()), ty.quoted())
             }
             // It prints no narrower format, so `handle` widens those.
             Fact::Type(ty) if ty.is_float() => (FLOAT, 8 * ty.size().max(4) as u32, ty.quoted()),
@@ -115,6 +118,21 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         };
         let head = [kind, details as u16].map(u16::to_le_bytes);
         self.shared_bytes([head.as_flattened(), name.as_bytes(), b"\0"].concat())
+    }
+
+    /// The library prints integers of one to two words, so it gets the low bits of a wider one.
+    fn reported_bits(&self, ty: Type<'t>) -> u32 {
+        8 * ty.size().min(2 * self.target.abi().pointer_bytes) as u32
+    }
+
+    /// Gives a `_BitInt` the width that its description claims. Its type is the first fact.
+    fn as_reported(&self, value: Value<'c>, facts: &[Fact<'_, 'c, 't>]) -> Value<'c> {
+        match facts.first() {
+            Some(&Fact::Type(ty)) if ty.is_bit_precise() && value.ty() == self.unit.value_type(ty) => {
+                self.builder.resize(value, self.context.int(self.reported_bits(ty)), ty.is_signed())
+            }
+            _ => value,
+        }
     }
 
     fn shared_bytes(&self, bytes: Vec<u8>) -> Value<'c> {

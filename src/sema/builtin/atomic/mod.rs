@@ -116,6 +116,9 @@ impl<'t> Sema<'_, 't> {
             Action::Update { how, .. } if how != AtomicUpdate::Exchange && is_x87 => {
                 (false, "a pointer to a type other than the 80-bit 'long double'")
             }
+            Action::Update { how, .. } if how != AtomicUpdate::Exchange && ty.is_bit_precise() => {
+                (false, "a pointer to a type other than '_BitInt'")
+            }
             Action::Update { how: AtomicUpdate::Add | AtomicUpdate::Sub, .. } => {
                 (ty.is_real() || ty.is_pointer(), "a pointer to a number or a pointer")
             }

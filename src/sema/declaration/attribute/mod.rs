@@ -173,6 +173,9 @@ impl<'t> Sema<'_, 't> {
                         .extend(self.text(list)?.split(',').filter_map(Sanitizers::named));
                 }
             }
+            (Meaning::Musttail, _) => {
+                return self.fail(span, "'musttail' must stand before a 'return' statement");
+            }
             (Meaning::Packed, Some([])) => found.is_packed = true,
             (Meaning::MayAlias, Some([])) => found.may_alias = true,
             (Meaning::TransparentUnion, Some([])) => found.is_transparent_union = true,

@@ -29,6 +29,7 @@ pub enum Meaning {
     MatrixType,
     MayAlias,
     Mode,
+    Musttail,
     NeonPolyvectorType,
     NeonVectorType,
     NoSanitize,
@@ -112,7 +113,7 @@ const HINTS: &str = "align_value alloc_align annotate artificial assume_aligned 
 const UNSUPPORTED: &str = "address_space \
     cf_check cmse_nonsecure_call cmse_nonsecure_entry counted_by_or_null cpu_dispatch cpu_specific \
     force_align_arg_pointer function_return hardbool indirect_branch intel_ocl_bicc \
-    internal_linkage interrupt isr loader_uninitialized ms_abi ms_struct musttail no_builtin \
+    internal_linkage interrupt isr loader_uninitialized ms_abi ms_struct no_builtin \
     no_caller_saved_registers nocf_check noinit patchable_function_entry pcs persistent \
     preserve_all preserve_most preserve_none randomize_layout regcall scalar_storage_order \
     selectany sized_by sized_by_or_null speculative_load_hardening stack_protect swiftasynccall \

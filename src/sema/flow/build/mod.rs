@@ -126,6 +126,10 @@ impl<'t> Builder<'_, 't> {
                 value.into_iter().for_each(|it| self.value(it));
                 self.leave(statement.span);
             }
+            StmtKind::TailCall(call) => {
+                self.value(call);
+                self.leave(statement.span);
+            }
             StmtKind::Asm(asm) => {
                 for operand in asm.inputs.iter().chain(asm.outputs) {
                     match operand.argument {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{Fault, Frame, Lane, Partial};
 use crate::{
-    builtins::{Comparison, Element, Intrinsic, Operator, Shape, float_format},
+    builtins::{Comparison, Element, Intrinsic, Operator, Shape, StepId, float_format},
     dialect::Direction::Nearest,
     sema::constant::float,
     target::FloatFormat,
@@ -143,12 +143,22 @@ pub fn intrinsic(intrinsic: &Intrinsic, result: Shape, frame: &Frame) -> Option<
         };
         return Some(frame.map(result, &intrinsic.arguments, |lanes| Lane::combine(lanes, pick)));
     }
+    if let Some(step) = name.strip_prefix("vector.reduce.") {
+        return reduction(function(step)?, *intrinsic.arguments.first()?, result, frame);
+    }
     let compute = function(name)?;
     let each = |lanes: &[Lane]| {
         let bits = result.element.bits;
         Lane::combine(lanes, |operands| Some(truncate(compute(operands, bits)?, bits)))
     };
     Some(frame.map(result, &intrinsic.arguments, each))
+}
+
+fn reduction(step: Function, vector: StepId, result: Shape, frame: &Frame) -> Option<Partial> {
+    let Partial::Lanes(lanes) = &frame.values[vector] else { return None };
+    let bits = result.element.bits;
+    let reduce = |all: &[u128]| all[1..].iter().try_fold(all[0], |a, &b| Some(truncate(step(&[a, b], bits)?, bits)));
+    (!frame.shape(vector).is_scalable()).then(|| Partial::of(result, |_| Lane::combine(lanes, reduce)))
 }
 
 /// An intrinsic on one lane of each operand, which has this many bits.
@@ -165,6 +175,11 @@ fn function(name: &str) -> Option<Function> {
         "fshl" => |x, bits| Some(funnel(x, (x[2] % u128::from(bits)) as u32, bits)),
         "fshr" => |x, bits| Some(funnel(x, bits - (x[2] % u128::from(bits)) as u32, bits)),
         "abs" => |x, bits| Some(signed(x[0], bits).unsigned_abs()),
+        "add" => |x, _| Some(x[0].wrapping_add(x[1])),
+        "mul" => |x, _| Some(x[0].wrapping_mul(x[1])),
+        "and" => |x, _| Some(x[0] & x[1]),
+        "or" => |x, _| Some(x[0] | x[1]),
+        "xor" => |x, _| Some(x[0] ^ x[1]),
         "umin" => |x, _| Some(x[0].min(x[1])),
         "umax" => |x, _| Some(x[0].max(x[1])),
         "smin" => |x, bits| with_sign(x, bits, i128::min),
