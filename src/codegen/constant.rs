@@ -93,10 +93,14 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
                     image.push_bits(part.offset, field, &bytes);
                     continue;
                 }
-                _ if ty.size() > 16 && let Some(bytes) = constant.integer_bytes(ty.size()) => {
+                _ if ty.size() > 16
+                    && let Some(bytes) = constant.integer_bytes(ty.size()) =>
+                {
                     self.context.int(8).const_data(&bytes)
                 }
-                (&Constant::Int(value), _) if ty.has_spare_bits() => self.memory_type(ty).const_int(value),
+                (&Constant::Int(value), _) if ty.has_spare_bits() => {
+                    self.memory_type(ty).const_int(value)
+                }
                 _ if is_relocated(constant) && !relocates => self.value_type(ty).zero(),
                 _ => self.constant(constant, ty),
             };

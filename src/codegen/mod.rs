@@ -11,6 +11,7 @@ mod debug;
 mod forbidden;
 mod function;
 mod globals;
+mod half_routines;
 mod options;
 mod probe;
 mod protection;
@@ -21,6 +22,7 @@ mod types;
 
 use std::cell::RefCell;
 
+pub use half_routines::supply_half_routines;
 pub use options::{
     DebugLevel, DebugOptions, Filling, FramePointer, Goal, Options, Tracing, UnwindTables,
 };

@@ -257,7 +257,7 @@ impl Warning {
             | ExtraSemi
             | FlexibleArrayExtensions
             | GnuAutoType
-| GnuComplexInteger
+            | GnuComplexInteger
             | GnuConditionalOmittedOperand
             | GnuDesignator
             | GnuEmptyStruct

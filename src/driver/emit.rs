@@ -25,6 +25,7 @@ impl Session<'_> {
             .flatten();
         if self.target.system().format == ObjectFormat::Elf {
             module.place_hooks();
+            codegen::supply_half_routines(module, self.target);
             if self.target.is_home_of(InstructionSet::Sme) {
                 codegen::supply_sme_routines(module);
             }

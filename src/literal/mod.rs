@@ -5,5 +5,7 @@
 mod number;
 mod quoted;
 
-pub use number::{BitPrecise, FloatSuffix, Floating, Integer, IntegerSuffix, Number, bare_integer, number};
+pub use number::{
+    BitPrecise, FloatSuffix, Floating, Integer, IntegerSuffix, Number, bare_integer, number,
+};
 pub use quoted::{Character, Encoding, StringLiteral, character, escape, string};

@@ -108,7 +108,9 @@ fn decode<'a>(spelling: &[u8], bump: &'a Bump) -> Result<Number<'a>, String> {
     if !is_floating {
         return match scanner.rest {
             b"wb" | b"WB" => bit_precise(whole, radix, false, bump),
-            [b'u' | b'U', suffix @ ..] | [suffix @ .., b'u' | b'U'] if matches!(suffix, b"wb" | b"WB") => {
+            [b'u' | b'U', suffix @ ..] | [suffix @ .., b'u' | b'U']
+                if matches!(suffix, b"wb" | b"WB") =>
+            {
                 bit_precise(whole, radix, true, bump)
             }
             suffix => integer(whole, radix, suffix).map(Number::Integer),
@@ -196,7 +198,12 @@ fn integer(digits: &[u8], radix: u32, suffix: &[u8]) -> Result<Integer, String> 
     Ok(integer)
 }
 
-fn bit_precise<'a>(digits: &[u8], radix: u32, is_unsigned: bool, bump: &'a Bump) -> Result<Number<'a>, String> {
+fn bit_precise<'a>(
+    digits: &[u8],
+    radix: u32,
+    is_unsigned: bool,
+    bump: &'a Bump,
+) -> Result<Number<'a>, String> {
     // No type is this wide, and the conversion takes quadratic time.
     const MOST_DIGITS: usize = 1 << 16;
     let digits = digit_values(digits, radix).collect::<Result<Vec<_>, _>>()?;

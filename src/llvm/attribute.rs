@@ -109,7 +109,12 @@ impl<'c> Value<'c> {
     pub fn require_tail_call(self) {
         assert!(self.is(LLVMIsACallInst));
         // SAFETY: this is a call.
-        unsafe { LLVMSetTailCallKind(self.0, inkwell::llvm_sys::LLVMTailCallKind::LLVMTailCallKindMustTail) }
+        unsafe {
+            LLVMSetTailCallKind(
+                self.0,
+                inkwell::llvm_sys::LLVMTailCallKind::LLVMTailCallKindMustTail,
+            )
+        }
     }
 
     /// Whether this is a call that itself has a quoted attribute.

@@ -36,9 +36,12 @@ impl<'c> Type<'c> {
     /// An integer of this scalar type, from the little-endian bytes of whole 64-bit words.
     pub fn const_int_bytes(self, bytes: &[u8]) -> Value<'c> {
         assert!(matches!(self.kind(), TypeKind::Int(_)));
-        let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect();
+        let words: Vec<_> =
+            bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect();
         // SAFETY: the type is an integer, and there are so many words.
-        Value::wrap(unsafe { LLVMConstIntOfArbitraryPrecision(self.0, words.len() as u32, words.as_ptr()) })
+        Value::wrap(unsafe {
+            LLVMConstIntOfArbitraryPrecision(self.0, words.len() as u32, words.as_ptr())
+        })
     }
 
     /// A number rounded to this floating type, in every lane of a vector.

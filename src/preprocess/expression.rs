@@ -188,7 +188,10 @@ impl Preprocessor<'_> {
                 Ok(Value { bits: integer.value, is_unsigned })
             }
             Number::BitPrecise(number) => match u64::try_from(number.value()) {
-                Ok(bits) => Ok(Value { bits, is_unsigned: number.is_unsigned || i64::try_from(bits).is_err() }),
+                Ok(bits) => Ok(Value {
+                    bits,
+                    is_unsigned: number.is_unsigned || i64::try_from(bits).is_err(),
+                }),
                 Err(_) => self.fail(token.span, "a preprocessor expression holds only 64 bits"),
             },
             _ => self.fail(token.span, "a preprocessor expression holds only integers"),

@@ -6,6 +6,7 @@
 mod bfloat;
 mod conversions;
 mod flushing;
+mod long_integers;
 mod masks;
 mod odd_lanes;
 mod rounding;
@@ -24,8 +25,10 @@ pub fn repair(module: &Module, target: Target) {
     let builder = Builder::new(module.context());
     let [bfloat, half] =
         [FloatFormat::BFloat, FloatFormat::Half].map(|it| module.context().float(it));
+    let lacks_int128 = !target.abi().has_int128();
     for function in module.functions().filter(|function| !function.is_declaration()) {
         let (mut has_bfloat, mut has_half, mut has_vectors) = (false, false, false);
+        let mut has_long_integers = false;
         for instruction in function.instructions() {
             let first = (instruction.operand_count() > 0).then(|| instruction.operand(0).ty());
             for ty in first.into_iter().chain([instruction.ty()]) {
@@ -33,6 +36,7 @@ pub fn repair(module: &Module, target: Target) {
                 has_vectors |= element != ty;
                 has_bfloat |= element == bfloat;
                 has_half |= element == half;
+                has_long_integers |= lacks_int128 && long_integers::is_long(element);
             }
         }
         let target = function.target(target);
@@ -46,6 +50,9 @@ pub fn repair(module: &Module, target: Target) {
         }
         if has_bfloat || has_half {
             conversions::use_floats(&builder, function, target);
+        }
+        if has_long_integers {
+            long_integers::convert_inline(&builder, function);
         }
         if !target.computes_in_bfloat() && (has_bfloat || takes_bfloat()) {
             bfloat::use_integers(&builder, function);

@@ -175,7 +175,8 @@ impl<'t> Sema<'_, 't> {
         span: Span,
     ) -> Value<'t> {
         let known: Option<Vec<_>> = operands.iter().map(|it| it.as_constant().copied()).collect();
-        let folded = known.and_then(|known| constant::builtin(builtin, &known, operands.first()?.ty));
+        let folded =
+            known.and_then(|known| constant::builtin(builtin, &known, operands.first()?.ty));
         let kind = ExprKind::Builtin(builtin, self.arena.alloc_slice_copy(operands));
         self.fold_or(folded, kind, ty, span)
     }

@@ -74,6 +74,11 @@ impl Target {
         self.arch != Arm || self.has(FpArmv8d16)
     }
 
+    /// Whether LLVM converts `_Float16` with `__aeabi_h2f` and `__aeabi_f2h`.
+    pub fn converts_half_by_aeabi_calls(self) -> bool {
+        self.arch == Arm && !self.system().is_hosted && (!self.has(Fp16) || self.has(SoftFloat))
+    }
+
     /// Whether LLVM's back end has faults where it computes in `_Float16`: at `-O0` it negates one
     /// with an integer instruction on a float register, and it converts 64-bit integers with
     /// routines that libgcc lacks.

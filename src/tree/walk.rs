@@ -139,9 +139,11 @@ impl<'t> Stmt<'t> {
             Label(_) | Goto(_) | Fallthrough | Break | Continue | FloatPragmas(_) => {
                 Children::new()
             }
-            Evaluate(value) | Allocate(_, value) | Defer(value) | GotoAddress(value) | TailCall(value) => {
-                values([value])
-            }
+            Evaluate(value)
+            | Allocate(_, value)
+            | Defer(value)
+            | GotoAddress(value)
+            | TailCall(value) => values([value]),
             Return(value) => values(value),
             Block(block) => statements(block),
             Declare(_, initializer) => parts(initializer),

@@ -17,23 +17,35 @@
         printf("\n");                                                        \
     } while (0)
 
-#define OPERATIONS(T, a, b, bits)                                                     \
+// clang cannot lay out a wide static bit-field, nor link a long conversion on AArch32.
+#ifdef __MCC__
+#define STATIC static
+#else
+#define STATIC
+#endif
+#if defined(__MCC__) || __SIZEOF_POINTER__ == 8
+#define AT_RUN_TIME(value, folded) value
+#else
+#define AT_RUN_TIME(value, folded) folded
+#endif
+
+#define OPERATIONS(T, a, b, bits, quarter)                                                   \
     {a + b, b - a, a / b, a % b, a & b, a | b, a ^ ~b, -b, a >> (bits - 2), b << 1,   \
-     b * b, a < b, a == b, !a, (T)(a * 0.25), (T)(signed char)a, (T)(unsigned)a}
+     b * b, a < b, a == b, !a, (T)(quarter), (T)(signed char)a, (T)(unsigned)a}
 
 #define TRY(T, bits)                                                                  \
     do {                                                                              \
         constexpr T a = (T)(((T)5 << (bits - 4)) + 3), b = (T)3;                      \
-        static const T folded[] = OPERATIONS(T, (T)-a, b, bits);                      \
+        static const T folded[] = OPERATIONS(T, (T)-a, b, bits, (T)-a * 0.25);        \
         volatile T x = -a, y = b;                                                     \
-        T computed[] = OPERATIONS(T, x, y, bits);                                     \
+        T computed[] = OPERATIONS(T, x, y, bits, AT_RUN_TIME(x, (T)-a) * 0.25);       \
         for (unsigned i = 0; i < sizeof folded / sizeof *folded; i++) {               \
             CHECK(folded[i] == computed[i]);                                          \
             SHOW(folded[i]);                                                          \
         }                                                                             \
         static const double real = a;                                                 \
-        printf("%a %a\n", real, (float)x);                                            \
-        static struct { char c; T whole, part : bits - 3, small : 3; } s = {1, a, -2, 3}; \
+        printf("%a %a\n", real, (float)AT_RUN_TIME(x, (T)-a));                        \
+        STATIC struct { char c; T whole, part : bits - 3, small : 3; } s = {1, a, -2, 3}; \
         s.small--, s.part += 5;                                                       \
         SHOW(s.whole); SHOW(+s.part); SHOW(s.small + s.small); SHOW(sizeof s);         \
         SHOW(x + 1); SHOW(y + 1ul); SHOW(y * 2wb); SHOW(x++); SHOW(x >>= 1);          \
@@ -68,6 +80,8 @@ int main(void) {
     SHOW((_BitInt(300))0x1.8p250);
     SHOW((unsigned _BitInt(200))(unsigned __int128)-1);
 #endif
+    constexpr auto past_a_tie = 0x10000000000000800000000001uwb;
+    CHECK((double)AT_RUN_TIME(OPAQUE(past_a_tie), past_a_tie) == 0x1.0000000000001p100);
     CHECK(_Generic(0wb, _BitInt(2): 1) && _Generic(1uwb, unsigned _BitInt(1): 1));
     CHECK(_Generic(255WB, _BitInt(9): 1) && _Generic(255wbU, unsigned _BitInt(8): 1));
     CHECK(_Generic((_BitInt(32))1 + 1, int: 1) && _Generic((_BitInt(33))1 + 1u, _BitInt(33): 1));

@@ -43,6 +43,7 @@ const CORRECTED: &[(&str, &str, &str)] = &[
         "__GCC_HAVE_SYNC_COMPARE_AND_SWAP_8",
         "no Cortex-M has it",
     ),
+    ("x86_64", "__BITINT_MAXWIDTH__", "LLVM takes hours over an operation on so many bits"),
     ("grace", "__ARM_FEATURE_SVE2_(SHA3|SM4)", "it has both, and clang takes their intrinsics"),
     ("thumbv7-linux", "__(thumb|THUMB)", "the triple asks for Thumb"),
     ("macos[ :]", "__ENVIRONMENT_.*_VERSION_MIN", "no macOS before 11 runs on Arm"),

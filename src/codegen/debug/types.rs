@@ -57,7 +57,8 @@ impl<'c, 't> DebugInfo<'_, 'c, 't> {
             TypeKind::Float(float) => builder.basic_type(float.name(), bits, Encoding::Float),
             TypeKind::Mfp8 => builder.basic_type("__mfp8", bits, Encoding::UnsignedChar),
             TypeKind::Complex(part) => {
-                let encoding = if part.is_float() { Encoding::Complex } else { Encoding::ComplexInteger };
+                let encoding =
+                    if part.is_float() { Encoding::Complex } else { Encoding::ComplexInteger };
                 builder.basic_type(&format!("complex {part}"), bits, encoding)
             }
             TypeKind::Pointer(pointee) => builder.pointer_type(self.describe(pointee), bits),

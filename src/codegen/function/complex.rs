@@ -60,7 +60,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             Multiply => [products(a, c, Subtract, b, d), products(a, d, Add, b, c)],
             Divide => {
                 let norm = products(c, c, Add, d, d);
-                [products(a, c, Add, b, d), products(b, c, Subtract, a, d)].map(|it| apply(Divide, it, norm))
+                [products(a, c, Add, b, d), products(b, c, Subtract, a, d)]
+                    .map(|it| apply(Divide, it, norm))
             }
             _ => [apply(operator, a, c), apply(operator, b, d)],
         }

@@ -8,7 +8,8 @@ impl<'c> FunctionEmitter<'_, 'c, '_> {
     pub(super) fn set_jump(&self, buffer: Value<'c>) -> Value<'c> {
         let (builder, context) = (self.builder, self.context);
         let (pointer, word) = (context.pointer(), self.target.abi().pointer_bytes);
-        let frame = builder.intrinsic("llvm.frameaddress", &[pointer], pointer, &[context.const_i32(0)]);
+        let frame =
+            builder.intrinsic("llvm.frameaddress", &[pointer], pointer, &[context.const_i32(0)]);
         let stack = builder.intrinsic("llvm.stacksave", &[pointer], pointer, &[]);
         for (value, index) in [(frame, 0), (stack, 2)] {
             self.store_raw(value, self.offset(Address::raw(buffer, word), index * word));

@@ -25,7 +25,11 @@ impl<'t> FunctionEmitter<'_, '_, 't> {
                 // The later arguments may still read the old value.
                 let (copy, home) = (self.temporary(argument.ty), own[arguments.len()]);
                 self.evaluate_into(argument, copy);
-                copies.push((Address::raw(home, transfer.ty.natural_align()), copy, transfer.ty.size()));
+                copies.push((
+                    Address::raw(home, transfer.ty.natural_align()),
+                    copy,
+                    transfer.ty.size(),
+                ));
                 arguments.push(home);
             } else {
                 let operand = self.evaluate(argument, None);
@@ -36,7 +40,9 @@ impl<'t> FunctionEmitter<'_, '_, 't> {
             self.copy(home, copy, bytes);
         }
         let result = self.builder.call_indirect(self.unit.function_type(&plan), callee, &arguments);
-        self.unit.passing_attributes(&plan, |slot, attribute| result.add_call_attribute(slot, attribute));
+        self.unit.passing_attributes(&plan, |slot, attribute| {
+            result.add_call_attribute(slot, attribute)
+        });
         result.set_calling_convention(protocol::calling_convention(plan.protocol));
         result.require_tail_call();
         self.builder.ret((!result.ty().is_void()).then_some(result));

@@ -87,8 +87,11 @@ impl<'t> Sema<'_, 't> {
     fn jump_builtin(&mut self, which: Control, call: Call) -> Checked<Value<'t>> {
         let (span, int) = (call.span, self.known.int);
         if !self.options.target.has_builtin_jumps() {
-            self.error(call.name.span, format!("'{}' is not supported on this target", call.name.symbol))
-                .help("use 'setjmp' and 'longjmp' from <setjmp.h>");
+            self.error(
+                call.name.span,
+                format!("'{}' is not supported on this target", call.name.symbol),
+            )
+            .help("use 'setjmp' and 'longjmp' from <setjmp.h>");
             return Err(Reported);
         }
         let buffer = self.types.pointer(self.known.void_pointer);
@@ -98,7 +101,8 @@ impl<'t> Sema<'_, 't> {
         }
         let [buffer, value] = self.typed_arguments(call, [buffer, int])?;
         if value.as_integer() != Some(1) {
-            return self.fail(value.span, "the value for '__builtin_longjmp' must be the constant 1");
+            return self
+                .fail(value.span, "the value for '__builtin_longjmp' must be the constant 1");
         }
         self.frame.is_reachable = false;
         Ok(self.builtin(Builtin::LongJump, &[buffer], self.known.void, span))

@@ -5,7 +5,10 @@ use crate::{
     sema::{Checked, Sema, Value, expression::Purpose},
     source::Span,
     syntax::ast,
-    tree::{AddressBase, BinaryOperator, Builtin, Comparison, Constant, ExprKind, PlaceKind, UnaryOperator},
+    tree::{
+        AddressBase, BinaryOperator, Builtin, Comparison, Constant, ExprKind, PlaceKind,
+        UnaryOperator,
+    },
     types::{Qualifiers, Type},
 };
 
@@ -129,8 +132,15 @@ impl<'t> Sema<'_, 't> {
     }
 
     /// The answer for an address in a static object that is at least so aligned.
-    fn static_alignment(&self, which: Memory, pointer: Value<'t>, mask: Value<'t>, span: Span) -> Option<Value<'t>> {
-        let Constant::Address(AddressBase::Global(global), offset) = self.static_value(pointer)? else {
+    fn static_alignment(
+        &self,
+        which: Memory,
+        pointer: Value<'t>,
+        mask: Value<'t>,
+        span: Span,
+    ) -> Option<Value<'t>> {
+        let Constant::Address(AddressBase::Global(global), offset) = self.static_value(pointer)?
+        else {
             return None;
         };
         let mask = i64::try_from(mask.as_integer()?).ok()?;

@@ -11,8 +11,8 @@ use crate::{
     support::limits::recurse,
     syntax::ast,
     tree::{
-        BinaryOperator, Builtin, Callee, Comparison, Definition, ExprKind, Part, Place,
-        PlaceKind, SizeKind,
+        BinaryOperator, Builtin, Callee, Comparison, Definition, ExprKind, Part, Place, PlaceKind,
+        SizeKind,
     },
     types::{Field, Length, Type},
 };

@@ -4,7 +4,10 @@ use std::ptr;
 
 use crate::{
     sema::{Sema, Value},
-    tree::{AddressBase, Comparison, Constant, Definition, ExprKind, Global, GlobalFlags, Place, PlaceKind},
+    tree::{
+        AddressBase, Comparison, Constant, Definition, ExprKind, Global, GlobalFlags, Place,
+        PlaceKind,
+    },
 };
 
 impl<'t> Sema<'_, 't> {
@@ -65,7 +68,12 @@ impl<'t> Sema<'_, 't> {
         (first == second).then_some([a, b].map(Constant::Int))
     }
 
-    pub(super) fn static_distance(&self, end: Value<'t>, start: Value<'t>, step: u64) -> Option<Constant<'t>> {
+    pub(super) fn static_distance(
+        &self,
+        end: Value<'t>,
+        start: Value<'t>,
+        step: u64,
+    ) -> Option<Constant<'t>> {
         let [end, start] = match self.static_value(end) {
             Some(end) => [end, self.static_value(start)?],
             None => self.local_offsets(end, start)?,
@@ -74,7 +82,12 @@ impl<'t> Sema<'_, 't> {
     }
 
     /// Compares two constants, of which at least one is an address.
-    pub(super) fn compare_addresses(&self, how: Comparison, a: Constant<'t>, b: Constant<'t>) -> Option<bool> {
+    pub(super) fn compare_addresses(
+        &self,
+        how: Comparison,
+        a: Constant<'t>,
+        b: Constant<'t>,
+    ) -> Option<bool> {
         use Constant::{Address, Int};
         let are_apart = match (a, b) {
             _ if let Some(bytes) = distance(a, b, 1) => {
@@ -83,7 +96,8 @@ impl<'t> Sema<'_, 't> {
             (Address(base, _), Int(0)) | (Int(0), Address(base, _)) => !is_weak(base),
             (Address(AddressBase::Global(x), i), Address(AddressBase::Global(y), j)) => {
                 // One string literal may be the end of another.
-                let may_overlap = [x, y].iter().all(|it| it.has(GlobalFlags::MERGEABLE)) && (i, j) != (0, 0);
+                let may_overlap =
+                    [x, y].iter().all(|it| it.has(GlobalFlags::MERGEABLE)) && (i, j) != (0, 0);
                 is_inside(x, i) && is_inside(y, j) && !share_symbol(x, y) && !may_overlap
             }
             _ => false,
@@ -91,11 +105,18 @@ impl<'t> Sema<'_, 't> {
         answer_for_different(how).filter(|_| are_apart)
     }
 
-    pub(super) fn compare_local_addresses(&self, how: Comparison, a: Value<'t>, b: Value<'t>) -> Option<bool> {
+    pub(super) fn compare_local_addresses(
+        &self,
+        how: Comparison,
+        a: Value<'t>,
+        b: Value<'t>,
+    ) -> Option<bool> {
         if let Some([a, b]) = self.local_offsets(a, b) {
             return super::compare(how, a, b, self.known.ptrdiff);
         }
-        let is_against_null = |local, null: Value| null.as_integer() == Some(0) && self.local_address(local).is_some();
+        let is_against_null = |local, null: Value| {
+            null.as_integer() == Some(0) && self.local_address(local).is_some()
+        };
         answer_for_different(how).filter(|_| is_against_null(a, b) || is_against_null(b, a))
     }
 }
@@ -128,7 +149,9 @@ fn is_weak(base: AddressBase) -> bool {
 fn is_inside(global: &Global, offset: i64) -> bool {
     let size = if global.is_function() { 1 } else { global.ty.get().size() };
     let is_alias = matches!(global.definition.get(), Some(Definition::Alias(_)));
-    u64::try_from(offset).is_ok_and(|offset| offset < size) && !global.has(GlobalFlags::WEAK) && !is_alias
+    u64::try_from(offset).is_ok_and(|offset| offset < size)
+        && !global.has(GlobalFlags::WEAK)
+        && !is_alias
 }
 
 /// Whether an `asm` label has made the two one.

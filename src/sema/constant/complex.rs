@@ -42,7 +42,12 @@ pub fn binary<'t>(
     })
 }
 
-fn of_integers(operator: BinaryOperator, x: Constant, y: Constant, int: IntType) -> Option<[i128; 2]> {
+fn of_integers(
+    operator: BinaryOperator,
+    x: Constant,
+    y: Constant,
+    int: IntType,
+) -> Option<[i128; 2]> {
     use Constant::{Elements, Int};
     let (Elements(&[Int(a), Int(b)]), Elements(&[Int(c), Int(d)])) = (x, y) else { return None };
     let apply = |operator, a, b| integer(operator, a, b, int);
@@ -63,7 +68,12 @@ fn of_integers(operator: BinaryOperator, x: Constant, y: Constant, int: IntType)
 struct Floats(Round);
 
 impl Floats {
-    fn binary<F: Float>(self, operator: BinaryOperator, x: (F, Option<F>), y: (F, Option<F>)) -> Option<[F; 2]> {
+    fn binary<F: Float>(
+        self,
+        operator: BinaryOperator,
+        x: (F, Option<F>),
+        y: (F, Option<F>),
+    ) -> Option<[F; 2]> {
         let apply = |a: F, b| match operator {
             Add => a.add_r(b, self.0).value,
             Subtract => a.sub_r(b, self.0).value,
@@ -113,8 +123,12 @@ impl Floats {
         let (direction, size) = match () {
             _ if !is_lost(plain) => return plain,
             _ if norm.is_zero() => (x, F::INFINITY.copy_sign(c)),
-            _ if is_infinite(x) && is_finite(y) => (self.plain_product(direction_of(x), [c, -d]), F::INFINITY),
-            _ if is_infinite(y) && is_finite(x) => (self.plain_product(x, direction_of([c, -d])), F::ZERO),
+            _ if is_infinite(x) && is_finite(y) => {
+                (self.plain_product(direction_of(x), [c, -d]), F::INFINITY)
+            }
+            _ if is_infinite(y) && is_finite(x) => {
+                (self.plain_product(x, direction_of([c, -d])), F::ZERO)
+            }
             _ => return plain,
         };
         direction.map(|it| self.times(it, size))

@@ -7,7 +7,10 @@ use num_bigint::BigInt;
 use super::wide;
 use crate::{
     sema::{Sema, Value},
-    tree::{AddressBase, Constant, Definition, ExprKind, Global, GlobalFlags, Initializer, Linkage, Part, Place, PlaceKind},
+    tree::{
+        AddressBase, Constant, Definition, ExprKind, Global, GlobalFlags, Initializer, Linkage,
+        Part, Place, PlaceKind,
+    },
     types::IntType,
 };
 
@@ -64,7 +67,9 @@ impl<'t> Sema<'_, 't> {
             let narrow = self.types.bit_int(field.width, int.is_signed);
             return super::convert(self.arena, value, narrow, ty, self.constant_direction());
         }
-        let is_whole = |part: &&Part<'t>| part.offset == offset && part.bit_field.is_none() && part.value.ty == ty;
+        let is_whole = |part: &&Part<'t>| {
+            part.offset == offset && part.bit_field.is_none() && part.value.ty == ty
+        };
         match initializer.parts.iter().find(is_whole) {
             Some(part) => self.static_value(part.value),
             None => super::from_bytes(self.arena, &bytes(ty.size())?, ty),
@@ -76,7 +81,9 @@ impl<'t> Sema<'_, 't> {
         /// Copying more would cost much, and no program is known to need it.
         const MOST_BYTES: u64 = 1 << 16;
         match value.kind {
-            ExprKind::Load(place) if value.ty.as_record().is_some() && value.ty.size() <= MOST_BYTES => {
+            ExprKind::Load(place)
+                if value.ty.as_record().is_some() && value.ty.size() <= MOST_BYTES =>
+            {
                 let (initializer, offset) = self.fixed_contents(place)?;
                 self.bytes_in(initializer, offset..offset + value.ty.size())
             }
@@ -84,7 +91,11 @@ impl<'t> Sema<'_, 't> {
         }
     }
 
-    pub(super) fn bytes_in(&self, initializer: &Initializer<'t>, range: Range<u64>) -> Option<Vec<u8>> {
+    pub(super) fn bytes_in(
+        &self,
+        initializer: &Initializer<'t>,
+        range: Range<u64>,
+    ) -> Option<Vec<u8>> {
         let mut bytes = vec![0; (range.end - range.start) as usize];
         for part in initializer.parts {
             let ty = part.value.ty;

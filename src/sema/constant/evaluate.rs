@@ -23,11 +23,15 @@ impl<'t> Sema<'_, 't> {
             }
             ExprKind::Distance { end, start, step } => self.static_distance(end, start, step),
             ExprKind::Convert(operand) => self.static_conversion(operand, ty),
-            ExprKind::Bitcast(operand) => super::from_bytes(arena, &self.static_bytes(operand)?, ty),
+            ExprKind::Bitcast(operand) => {
+                super::from_bytes(arena, &self.static_bytes(operand)?, ty)
+            }
             ExprKind::Unary(operator, operand) => {
                 super::unary(arena, operator, self.static_value(operand)?, ty)
             }
-            ExprKind::Binary(operator, left, right) => self.static_binary(operator, left, right, ty),
+            ExprKind::Binary(operator, left, right) => {
+                self.static_binary(operator, left, right, ty)
+            }
             ExprKind::Compare(how, left, right) if ty.is_bool() => {
                 Some(Constant::Int(self.static_comparison(how, left, right)?.into()))
             }
@@ -62,7 +66,11 @@ impl<'t> Sema<'_, 't> {
                 Some(if self.static_integer(condition)? == 0 { otherwise } else { then })
             }
             ExprKind::Comma(first, second) if !first.has_side_effects() => Some(second),
-            ExprKind::Statements(block, last) if block.statements.iter().all(|it| is_idle(it.kind)) => last,
+            ExprKind::Statements(block, last)
+                if block.statements.iter().all(|it| is_idle(it.kind)) =>
+            {
+                last
+            }
             _ => None,
         }
     }
@@ -78,7 +86,8 @@ impl<'t> Sema<'_, 't> {
     fn static_conversion(&self, operand: Value<'t>, to: Type<'t>) -> Option<Constant<'t>> {
         match self.static_value(operand) {
             Some(address @ Constant::Address(..)) if to.is_bool() => {
-                let truth = self.compare_addresses(Comparison::NotEqual, address, Constant::Int(0))?;
+                let truth =
+                    self.compare_addresses(Comparison::NotEqual, address, Constant::Int(0))?;
                 Some(Constant::Int(truth.into()))
             }
             address @ Some(Constant::Address(..)) => {
@@ -99,38 +108,57 @@ impl<'t> Sema<'_, 't> {
         right: Value<'t>,
         ty: Type<'t>,
     ) -> Option<Constant<'t>> {
-        use {BinaryOperator::{Add, Subtract}, Constant::{Address, Int}};
+        use {
+            BinaryOperator::{Add, Subtract},
+            Constant::{Address, Int},
+        };
         match (operator, self.static_value(left)?, self.static_value(right)?) {
-            (Add, base @ Address(..), Int(n)) | (Add, Int(n), base @ Address(..)) => displace(base, n, 1),
+            (Add, base @ Address(..), Int(n)) | (Add, Int(n), base @ Address(..)) => {
+                displace(base, n, 1)
+            }
             (Subtract, base @ Address(..), Int(n)) => displace(base, n.wrapping_neg(), 1),
             (Subtract, end @ Address(..), start) => distance(end, start, 1),
             (_, a, b) => super::binary(self.arena, operator, a, b, ty, self.constant_direction()),
         }
     }
 
-    fn static_comparison(&self, how: Comparison, left: Value<'t>, right: Value<'t>) -> Option<bool> {
+    fn static_comparison(
+        &self,
+        how: Comparison,
+        left: Value<'t>,
+        right: Value<'t>,
+    ) -> Option<bool> {
         match (self.static_value(left), self.static_value(right)) {
-            (Some(a @ Constant::Address(..)), Some(b)) | (Some(a), Some(b @ Constant::Address(..))) => {
-                self.compare_addresses(how, a, b)
-            }
+            (Some(a @ Constant::Address(..)), Some(b))
+            | (Some(a), Some(b @ Constant::Address(..))) => self.compare_addresses(how, a, b),
             (Some(a), Some(b)) => super::compare(how, a, b, left.ty),
             _ if left.ty.is_pointer() => self.compare_local_addresses(how, left, right),
             _ => None,
         }
     }
 
-    fn static_builtin(&self, builtin: Builtin, operands: &[Value<'t>], ty: Type<'t>) -> Option<Constant<'t>> {
+    fn static_builtin(
+        &self,
+        builtin: Builtin,
+        operands: &[Value<'t>],
+        ty: Type<'t>,
+    ) -> Option<Constant<'t>> {
         match (builtin, operands) {
             // Where a constant is needed, there is no waiting for the optimizer's answer.
             (Builtin::IsConstant, _) => Some(Constant::Int(0)),
-            (Builtin::ObjectSize(kind), _) => Some(Constant::Int(ty.as_int()?.wrap(kind.unknown().into()))),
+            (Builtin::ObjectSize(kind), _) => {
+                Some(Constant::Int(ty.as_int()?.wrap(kind.unknown().into())))
+            }
             (Builtin::Select, &[mask, then, otherwise]) => {
                 let [mask, then, otherwise] = [mask, then, otherwise].map(|it| self.lanes_of(it));
                 let choose = |(mask, (&then, &otherwise)): (&Constant, _)| {
                     let Constant::Int(mask) = *mask else { return None };
                     Some(if mask >> (8 * ty.element().size() - 1) == 0 { otherwise } else { then })
                 };
-                super::elements(self.arena, mask?.iter().zip(then?.iter().zip(otherwise?)).map(choose))
+                super::elements(
+                    self.arena,
+                    mask?.iter().zip(then?.iter().zip(otherwise?)).map(choose),
+                )
             }
             _ => {
                 let known = operands.iter().map(|it| self.static_value(it));
@@ -147,13 +175,17 @@ impl<'t> Sema<'_, 't> {
     fn static_lanes(&self, value: Value<'t>) -> Option<Constant<'t>> {
         let (arena, ty) = (self.arena, value.ty);
         match value.kind {
-            ExprKind::Splat(element) => {
-                super::elements(arena, vec![self.static_value(element); ty.as_vector()?.lanes as usize])
+            ExprKind::Splat(element) => super::elements(
+                arena,
+                vec![self.static_value(element); ty.as_vector()?.lanes as usize],
+            ),
+            ExprKind::Compose(parts) => {
+                super::elements(arena, parts.iter().map(|it| self.static_value(it)))
             }
-            ExprKind::Compose(parts) => super::elements(arena, parts.iter().map(|it| self.static_value(it))),
-            ExprKind::Extract(whole, index) => {
-                self.lanes_of(whole)?.get(usize::try_from(self.static_integer(index)?).ok()?).copied()
-            }
+            ExprKind::Extract(whole, index) => self
+                .lanes_of(whole)?
+                .get(usize::try_from(self.static_integer(index)?).ok()?)
+                .copied(),
             ExprKind::Shuffle(first, second, chosen) => {
                 let both = [self.lanes_of(first)?, self.lanes_of(second)?].concat();
                 super::elements(arena, chosen.iter().map(|&lane| Some(both[lane? as usize])))

@@ -2,10 +2,7 @@
 
 use std::cmp::Ordering;
 
-use rustc_apfloat::{
-    Float, FloatConvert, Round, Status,
-    ieee::Quad,
-};
+use rustc_apfloat::{Float, FloatConvert, Round, Status, ieee::Quad};
 
 use crate::{
     dialect::Direction,

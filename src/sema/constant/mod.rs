@@ -53,7 +53,9 @@ pub fn convert<'t>(
         }
         (Constant::Elements(&[real, _]), _) => part(real),
         (_, TypeKind::Complex(_)) => elements(arena, [part(value), Some(zero(to.element()))]),
-        _ if wide::is_wide(from) || wide::is_wide(to) => wide::convert(arena, value, from, to, direction),
+        _ if wide::is_wide(from) || wide::is_wide(to) => {
+            wide::convert(arena, value, from, to, direction)
+        }
         (Constant::Int(value), TypeKind::Pointer(_)) => {
             Some(Constant::Int(value & ((1 << (8 * to.size())) - 1)))
         }

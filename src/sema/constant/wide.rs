@@ -66,7 +66,12 @@ pub fn convert<'t>(
     Some(constant(arena, number, to.as_int().unwrap_or(address)))
 }
 
-pub fn unary<'t>(arena: &'t Bump, operator: UnaryOperator, value: Constant, ty: Type) -> Option<Constant<'t>> {
+pub fn unary<'t>(
+    arena: &'t Bump,
+    operator: UnaryOperator,
+    value: Constant,
+    ty: Type,
+) -> Option<Constant<'t>> {
     let number = number(value, ty)?;
     let result = if operator == UnaryOperator::Negate { -number } else { !number };
     Some(constant(arena, result, ty.as_int()?))

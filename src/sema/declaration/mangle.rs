@@ -216,7 +216,7 @@ fn builtin_code(ty: Type) -> Option<&'static str> {
                 IntRank::Long => ["m", "l"],
                 IntRank::LongLong => ["y", "x"],
                 IntRank::Int128 => ["o", "n"],
-IntRank::BitPrecise => return None,
+                IntRank::BitPrecise => return None,
             };
             if is_signed { signed } else { unsigned }
         }

@@ -22,7 +22,9 @@ mod specifiers;
 mod tag;
 mod versions;
 
-pub use attribute::{Attributes, Format, FormatFamily, has_attribute, plain, standard_attribute_version};
+pub use attribute::{
+    Attributes, Format, FormatFamily, has_attribute, plain, standard_attribute_version,
+};
 pub use contract::{Condition, Consequence, Contract, MarkedParameter, PassedSize};
 pub use generic::{GenericId, Generics, Key as Instance};
 pub use infer::OpenResult;

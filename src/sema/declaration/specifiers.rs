@@ -311,9 +311,8 @@ impl<'t> Sema<'_, 't> {
         match ty {
             None => self.fail(span, "these type keywords cannot be combined"),
             Some(ty) if !is_complex => Ok(ty),
-            Some(ty) if !ty.is_real() || ty.is_bool() || ty.is_bit_precise() => {
-                self.fail(span, format!("a complex number cannot have parts of type {}", ty.quoted()))
-            }
+            Some(ty) if !ty.is_real() || ty.is_bool() || ty.is_bit_precise() => self
+                .fail(span, format!("a complex number cannot have parts of type {}", ty.quoted())),
             Some(ty) => {
                 if ty.is_integer() {
                     self.extension(Warning::GnuComplexInteger, span, "a complex integer");
@@ -329,7 +328,12 @@ impl<'t> Sema<'_, 't> {
             Ok(bits) if (least..=most).contains(&bits) => Ok(self.types.bit_int(bits, is_signed)),
             _ => {
                 let sign = if is_signed { "a signed" } else { "an unsigned" };
-                self.fail(span, format!("{sign} '_BitInt' has {least} to {most} bits on this target, not {bits}"))
+                self.fail(
+                    span,
+                    format!(
+                        "{sign} '_BitInt' has {least} to {most} bits on this target, not {bits}"
+                    ),
+                )
             }
         }
     }

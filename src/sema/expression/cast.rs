@@ -196,7 +196,8 @@ impl<'t> Sema<'_, 't> {
             return Some(self.constant(constant::from_bytes(self.arena, &bytes, ty)?, ty, span));
         }
         let array = self.types.array(self.known.char, Length::Fixed(ty.size()));
-        let bytes = self.constant(Constant::Bytes(self.arena.alloc_slice_copy(&bytes)), array, span);
+        let bytes =
+            self.constant(Constant::Bytes(self.arena.alloc_slice_copy(&bytes)), array, span);
         Some(self.union_of(bytes, ty))
     }
 }

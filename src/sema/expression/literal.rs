@@ -4,8 +4,15 @@ use super::Operand;
 use crate::{
     diagnostics::Warning,
     dialect::Standard,
-    literal::{BitPrecise, Character, Encoding, FloatSuffix, Floating, Integer, IntegerSuffix, StringLiteral},
-    sema::{Checked, Sema, Value, constant::{float, wide}, scalable::SizedUse},
+    literal::{
+        BitPrecise, Character, Encoding, FloatSuffix, Floating, Integer, IntegerSuffix,
+        StringLiteral,
+    },
+    sema::{
+        Checked, Sema, Value,
+        constant::{float, wide},
+        scalable::SizedUse,
+    },
     source::Span,
     support::Symbol,
     syntax::ast::{self, Name},
@@ -54,12 +61,18 @@ impl<'t> Sema<'_, 't> {
     }
 
     /// Its type is the narrowest that holds it.
-    pub(super) fn bit_precise_literal(&mut self, literal: BitPrecise, span: Span) -> Checked<Value<'t>> {
+    pub(super) fn bit_precise_literal(
+        &mut self,
+        literal: BitPrecise,
+        span: Span,
+    ) -> Checked<Value<'t>> {
         let (value, is_signed) = (literal.value(), !literal.is_unsigned);
         let bits = value.bits().max(1) + u64::from(is_signed);
         let widest = self.types.abi().widest_bit_int;
         if bits > widest.into() {
-            let message = format!("this constant needs {bits} bits, and a '_BitInt' has at most {widest} on this target");
+            let message = format!(
+                "this constant needs {bits} bits, and a '_BitInt' has at most {widest} on this target"
+            );
             return self.fail(span, message);
         }
         let int = IntType::bit_precise(bits as u32, is_signed);
@@ -69,7 +82,11 @@ impl<'t> Sema<'_, 't> {
 
     fn imaginary(&self, value: Value<'t>) -> Value<'t> {
         let (ty, span) = (value.ty, value.span);
-        self.compose(&[self.number(0, ty, span), value], self.types.get(TypeKind::Complex(ty)), span)
+        self.compose(
+            &[self.number(0, ty, span), value],
+            self.types.get(TypeKind::Complex(ty)),
+            span,
+        )
     }
 
     pub(super) fn floating_literal(

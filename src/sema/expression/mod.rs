@@ -212,7 +212,9 @@ impl<'t> Sema<'_, 't> {
     pub(super) fn constant_integer(&mut self, value: Value<'t>, what: &str) -> Checked<i128> {
         match self.static_value(value) {
             Some(Constant::Int(constant)) if value.ty.is_integer() => Ok(constant),
-            Some(Constant::Wide(_)) => self.fail(value.span, format!("{what} must fit in 128 bits")),
+            Some(Constant::Wide(_)) => {
+                self.fail(value.span, format!("{what} must fit in 128 bits"))
+            }
             _ => self.fail(value.span, format!("{what} must be an integer constant")),
         }
     }

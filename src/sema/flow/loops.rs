@@ -32,7 +32,7 @@ impl<'t> Sema<'_, 't> {
                     it.kind,
                     StmtKind::Break
                         | StmtKind::Return(_)
-| StmtKind::TailCall(_)
+                        | StmtKind::TailCall(_)
                         | StmtKind::Goto(_)
                         | StmtKind::GotoAddress(_)
                 )

@@ -124,7 +124,8 @@ impl<'t> Sema<'_, 't> {
     }
 
     pub(super) fn put(&mut self, mut part: Part<'t>, parts: &mut Parts<'t>) -> Checked<()> {
-        while let Some(outcome) = parts.is_static.then(|| self.static_outcome(part.value)).flatten() {
+        while let Some(outcome) = parts.is_static.then(|| self.static_outcome(part.value)).flatten()
+        {
             part.value = outcome;
         }
         let (value, ty) = (part.value, part.value.ty);

@@ -55,7 +55,7 @@ impl<'t> Sema<'_, 't> {
             )
             | (
                 Written::Integer(_)
-| Written::BitPrecise(_)
+                | Written::BitPrecise(_)
                 | Written::Floating(_)
                 | Written::Character(_)
                 | Written::String(_),

@@ -16,7 +16,11 @@ pub use float_pragma::FloatState;
 pub use frame::Frame;
 
 use self::tail_call::is_musttail;
-use super::{Checked, Reported, Sema, Value, declaration::{Attributes, plain}, expression::Purpose};
+use super::{
+    Checked, Reported, Sema, Value,
+    declaration::{Attributes, plain},
+    expression::Purpose,
+};
 use crate::{
     diagnostics::Warning,
     dialect::{FloatPragmas, Standard},
@@ -182,11 +186,7 @@ impl<'t> Sema<'_, 't> {
             StatementKind::For(clauses) => {
                 self.with_own_names(|sema| sema.for_statement(clauses, span))
             }
-            _ => self.simple_statement(statement).map(|kind| Stmt {
-                kind,
-                span,
-                has_label: false,
-            }),
+            _ => self.simple_statement(statement).map(|kind| Stmt { kind, span, has_label: false }),
         };
         self.evaluate_lengths();
         self.frame.statements.extend(checked);
@@ -199,7 +199,9 @@ impl<'t> Sema<'_, 't> {
         for attribute in statement.attributes {
             if plain(&attribute.name.symbol) == "fallthrough" {
                 self.emit(StmtKind::Fallthrough, statement.span);
-            } else if !(is_musttail(attribute) && matches!(statement.kind, StatementKind::Return(_))) {
+            } else if !(is_musttail(attribute)
+                && matches!(statement.kind, StatementKind::Return(_)))
+            {
                 self.attributes(&mut Attributes::default(), slice::from_ref(attribute));
             }
         }

@@ -1,10 +1,7 @@
 //! `musttail`: a `return` whose call takes over the caller's frame.
 
 use crate::{
-    sema::{
-        Checked, Reported, Sema, Value, declaration::plain,
-        expression::without_parentheses,
-    },
+    sema::{Checked, Reported, Sema, Value, declaration::plain, expression::without_parentheses},
     source::Span,
     syntax::ast,
     tree::{Call, Callee, ExprKind, StmtKind},
@@ -16,8 +13,13 @@ pub fn is_musttail(attribute: &ast::Attribute) -> bool {
 }
 
 impl<'t> Sema<'_, 't> {
-    pub(super) fn tail_call(&mut self, written: Option<&ast::Expr>, span: Span) -> Checked<StmtKind<'t>> {
-        let is_call = |it: &&ast::Expr| matches!(without_parentheses(it).kind, ast::ExprKind::Call { .. });
+    pub(super) fn tail_call(
+        &mut self,
+        written: Option<&ast::Expr>,
+        span: Span,
+    ) -> Checked<StmtKind<'t>> {
+        let is_call =
+            |it: &&ast::Expr| matches!(without_parentheses(it).kind, ast::ExprKind::Call { .. });
         let Some(written) = written.filter(is_call) else {
             return self.fail(span, "'musttail' needs a 'return' of just a call");
         };
@@ -61,22 +63,43 @@ impl<'t> Sema<'_, 't> {
 /// Why the callee cannot take its arguments where the caller got its own.
 fn mismatch<'t>(caller: &Signature<'t>, callee: &Signature<'t>) -> Option<String> {
     let differ = |a: Type<'t>, b: Type<'t>| {
-        a != b && !(a.is_pointer() && b.is_pointer()) && !(a.is_integer() && a.as_int() == b.as_int())
+        a != b
+            && !(a.is_pointer() && b.is_pointer())
+            && !(a.is_integer() && a.as_int() == b.as_int())
     };
     let (ours, theirs) = (caller.parameters, callee.parameters);
     Some(match ours.iter().zip(theirs).position(|(&a, &b)| differ(a, b)) {
-        _ if !caller.has_prototype || !callee.has_prototype => "both functions need a prototype".to_owned(),
-        _ if caller.is_variadic || callee.is_variadic => "one of the functions takes '...'".to_owned(),
-        _ if caller.protocol != callee.protocol => "the functions differ in their calling conventions".to_owned(),
+        _ if !caller.has_prototype || !callee.has_prototype => {
+            "both functions need a prototype".to_owned()
+        }
+        _ if caller.is_variadic || callee.is_variadic => {
+            "one of the functions takes '...'".to_owned()
+        }
+        _ if caller.protocol != callee.protocol => {
+            "the functions differ in their calling conventions".to_owned()
+        }
         _ if differ(caller.result, callee.result) => {
-            format!("it returns {} and its caller {}", callee.result.quoted(), caller.result.quoted())
+            format!(
+                "it returns {} and its caller {}",
+                callee.result.quoted(),
+                caller.result.quoted()
+            )
         }
         _ if ours.len() != theirs.len() => {
-            format!("the number of its parameters is {}, and that of its caller's {}", theirs.len(), ours.len())
+            format!(
+                "the number of its parameters is {}, and that of its caller's {}",
+                theirs.len(),
+                ours.len()
+            )
         }
         at => {
             let at = at?;
-            format!("its parameter {} is {} and its caller's {}", at + 1, theirs[at].quoted(), ours[at].quoted())
+            format!(
+                "its parameter {} is {} and its caller's {}",
+                at + 1,
+                theirs[at].quoted(),
+                ours[at].quoted()
+            )
         }
     })
 }

@@ -87,7 +87,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             self.check(self.is_zero(divisor), check(Sanitizers::INTEGER_DIVIDE_BY_ZERO));
         }
         if self.checks(Sanitizers::SIGNED_INTEGER_OVERFLOW) && ty.is_signed() {
-            let least = builder.binary(BinaryOp::Shl, number.all_ones(), number.const_int(number.bits() - 1));
+            let least = builder.binary(
+                BinaryOp::Shl,
+                number.all_ones(),
+                number.const_int(number.bits() - 1),
+            );
             let [a, b] = [(dividend, least), (divisor, number.all_ones())]
                 .map(|(value, worst)| builder.compare(IntPredicate::Eq, value, worst));
             self.check(

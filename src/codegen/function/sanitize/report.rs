@@ -108,9 +108,11 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 let [line, column] = [at.line, at.column].map(|it| self.context.const_i32(it));
                 return self.context.const_struct(&[file, line, column], false);
             }
-            Fact::Type(ty) if ty.is_integer() => {
-                (INTEGER, self.reported_bits(ty).ilog2() << 1 | u32::from(ty.is_signed()), ty.quoted())
-            }
+            Fact::Type(ty) if ty.is_integer() => (
+                INTEGER,
+                self.reported_bits(ty).ilog2() << 1 | u32::from(ty.is_signed()),
+                ty.quoted(),
+            ),
             // It prints no narrower format, so `handle` widens those.
             Fact::Type(ty) if ty.is_float() => (FLOAT, 8 * ty.size().max(4) as u32, ty.quoted()),
             Fact::Type(ty) => (UNKNOWN, 0, ty.quoted()),
@@ -128,7 +130,9 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     /// Gives a `_BitInt` the width that its description claims. Its type is the first fact.
     fn as_reported(&self, value: Value<'c>, facts: &[Fact<'_, 'c, 't>]) -> Value<'c> {
         match facts.first() {
-            Some(&Fact::Type(ty)) if ty.is_bit_precise() && value.ty() == self.unit.value_type(ty) => {
+            Some(&Fact::Type(ty))
+                if ty.is_bit_precise() && value.ty() == self.unit.value_type(ty) =>
+            {
                 self.builder.resize(value, self.context.int(self.reported_bits(ty)), ty.is_signed())
             }
             _ => value,

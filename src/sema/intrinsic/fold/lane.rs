@@ -157,8 +157,11 @@ pub fn intrinsic(intrinsic: &Intrinsic, result: Shape, frame: &Frame) -> Option<
 fn reduction(step: Function, vector: StepId, result: Shape, frame: &Frame) -> Option<Partial> {
     let Partial::Lanes(lanes) = &frame.values[vector] else { return None };
     let bits = result.element.bits;
-    let reduce = |all: &[u128]| all[1..].iter().try_fold(all[0], |a, &b| Some(truncate(step(&[a, b], bits)?, bits)));
-    (!frame.shape(vector).is_scalable()).then(|| Partial::of(result, |_| Lane::combine(lanes, reduce)))
+    let reduce = |all: &[u128]| {
+        all[1..].iter().try_fold(all[0], |a, &b| Some(truncate(step(&[a, b], bits)?, bits)))
+    };
+    (!frame.shape(vector).is_scalable())
+        .then(|| Partial::of(result, |_| Lane::combine(lanes, reduce)))
 }
 
 /// An intrinsic on one lane of each operand, which has this many bits.
