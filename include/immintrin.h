@@ -49,6 +49,29 @@ typedef enum { _MM_TERNLOG_A = 0xF0, _MM_TERNLOG_B = 0xCC, _MM_TERNLOG_C = 0xAA 
 typedef enum {
     __mcc_second(_MM_PERM_A), __mcc_second(_MM_PERM_B), __mcc_second(_MM_PERM_C), __mcc_second(_MM_PERM_D)
 } _MM_PERM_ENUM;
+
+/* A row takes no complex number, so both halves travel as one float. */
+#define __mcc_halves(z) ((union { _Float16 _Complex __z; float __halves; }){z}.__halves)
+#define _mm_set1_pch(z) _mm_castps_ph(_mm_set1_ps(__mcc_halves(z)))
+#define _mm256_set1_pch(z) _mm256_castps_ph(_mm256_set1_ps(__mcc_halves(z)))
+#define _mm512_set1_pch(z) _mm512_castps_ph(_mm512_set1_ps(__mcc_halves(z)))
+
+#define _XBEGIN_STARTED (~0u)
+#define _XABORT_EXPLICIT 1
+#define _XABORT_RETRY 2
+#define _XABORT_CONFLICT 4
+#define _XABORT_CAPACITY 8
+#define _XABORT_DEBUG 16
+#define _XABORT_NESTED 32
+#define _XABORT_CODE(status) ((status) >> 24 & 0xFF)
+
+/* Libraries take these guards of clang's headers for a sign that the types exist. */
+#define __AVXINTRIN_H
+#define __AVX2INTRIN_H
+#define __AVX512FINTRIN_H
+#define __AVX512BWINTRIN_H
+#define __AVX512BF16INTRIN_H
+#define __AVX512FP16INTRIN_H
 #endif
 
 #define _XCR_XFEATURE_ENABLED_MASK 0

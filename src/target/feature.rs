@@ -47,9 +47,11 @@ pub enum Feature {
     #[strum(serialize = "sse4.2")] Sse4_2, Sse4a,
     Avx, Avx2, Fma, F16c, Avxvnni, Avxvnniint8, Avxvnniint16, Avxifma, Avxneconvert,
     Avx512f, Avx512bw, Avx512cd, Avx512dq, Avx512vl, Avx512vnni, Avx512ifma, Avx512vpopcntdq,
-    Avx512vbmi, Avx512vbmi2, Avx512bitalg, Avx512bf16, Avx512fp16,
+    Avx512vbmi, Avx512vbmi2, Avx512bitalg, Avx512bf16, Avx512fp16, Avx512vp2intersect,
     Pclmul, Sha, Gfni, Vaes, Vpclmulqdq,
     Crc32, Popcnt, Lzcnt, Bmi, Bmi2, Adx, Movbe, Cx16, Sahf, Xsave, Rdrnd, Rdseed, Prfchw,
+    Fxsr, Xsaveopt, Xsavec, Xsaves, Fsgsbase, Rdpid, Serialize, Clflushopt, Clwb, Cldemote, Movdiri,
+    Movdir64b, Waitpkg, Rtm,
 }
 
 impl Feature {

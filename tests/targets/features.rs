@@ -47,7 +47,7 @@ fn check_features(flags: &str, source: &str, matters: impl Fn(&String) -> bool) 
 
 fn known_x86_features() -> Outcome<BTreeSet<String>> {
     let of = |cpu: &str| features(mcc(), &format!("{X86} -march={cpu}"), FUNCTION);
-    Ok(&of("sapphirerapids")? | &of("znver5")?)
+    Ok(&of("diamondrapids")? | &of("znver5")?)
 }
 
 fn x86_features_follow_the_flags() -> Outcome {

@@ -5,28 +5,29 @@ use std::{collections::HashMap, process::Command};
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::{HEADER, builtins, clang_names};
+use super::{HEADER, NATIVE_VECTOR_LEVELS, builtins, clang_names};
 use crate::{
     harness::{Outcome, Run, Scratch, clang, ensure, mcc},
     neon::catalog::Builtin,
 };
 
-const FLAGS: &str = "--target=x86_64-linux-gnu -march=icelake-server -mavx512bf16 -mavxvnni \
-    -mtune=generic -O2 -S -o -";
+const FLAGS: &str = "--target=x86_64-linux-gnu -march=sapphirerapids -mavxifma -mavxneconvert -mavxvnniint8 -mavxvnniint16 \
+    -mavx512vp2intersect -mtune=generic -O2 -S -o -";
 
 /// One in this many builtins is compared, and each whose immediate chooses lanes.
 const STRIDE: usize = 7;
 
 /// clang drops `_MM_FROUND_NO_EXC` from comparisons, swaps the operands of a masked `sqrt_ss`, and
-/// starts a reduction in a wider register.
-const CLANG_DIFFERS: &str = "cmp_round_p|maskz?_sqrt_s|reduce_(add|mul)_p";
+/// starts a reduction in a wider register. The rest differ in a constant's width or a mask's register.
+const CLANG_DIFFERS: &str =
+    "cmp_round_p|maskz?_sqrt_s|reduce_(add|mul)_p|reduce_m.._ph|512.*conj|2intersect";
 
 pub fn instructions_are_clangs() -> Outcome {
-    let known = clang_names(r"avx512\w*|avxvnni|gfni|vaes|vpclmulqdq")?;
+    let known = clang_names(NATIVE_VECTOR_LEVELS)?;
     let differs = Regex::new(CLANG_DIFFERS)?;
     let mut builtins = builtins("--target=x86_64-linux-gnu")?;
     builtins.retain(|it| known.contains(&it.name) && !differs.is_match(&it.name));
-    ensure!(builtins.len() > 4000, "clang has only {} of the names", builtins.len());
+    ensure!(builtins.len() > 5000, "clang has only {} of the names", builtins.len());
     let moves_lanes = |it: &Builtin| it.row.0.ends_with("permute.tbl") && it.ranges().count() > 0;
     let sample = builtins.iter().enumerate().filter(|(n, it)| n % STRIDE == 0 || moves_lanes(it));
     let functions = sample.map(|(_, it)| it.by_value_with(&immediates(it))).join("\n");

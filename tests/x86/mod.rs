@@ -21,6 +21,12 @@ const EXTENSIONS: &str = "-march=x86-64-v3 -maes -mpclmul -msha -madx";
 /// The stems of the names of clang's headers for them.
 const PORTABLE_LEVELS: &str = ".?mm|__wmm|avx2?|fma|f16c|sha|bmi2?|lzcnt|popcnt|adc|adx|crc32|ia32";
 
+/// Those of the other extensions that have a feature macro.
+const NATIVE_VECTOR_LEVELS: &str =
+    r"avx512\w*|avxvnni\w*|avxifma|avxneconvert|gfni|vaes|vpclmulqdq";
+const SYSTEM_LEVELS: &str =
+    r"amm|cldemote|clflushopt|clwb|fxsr|movdir|prfchw|rdseed|rtm|serialize|waitpkg|xsave\w*|xtest";
+
 pub fn tests() -> Vec<Trial> {
     trials![
         results_are_clangs,
@@ -84,9 +90,15 @@ fn clang_names(levels: &str) -> Outcome<BTreeSet<String>> {
     Ok(names.map(|it| it.as_str().to_owned()).filter(|name| !private.is_match(name)).collect())
 }
 
+/// A library that sees a feature's macro may call any of its intrinsics.
 fn no_name_of_clangs_is_missing() -> Outcome {
-    let mut missing = clang_names(PORTABLE_LEVELS)?;
-    ensure!(missing.len() > 1100, "found only {} names in clang's headers", missing.len());
+    let mut missing =
+        clang_names(&format!("{PORTABLE_LEVELS}|{NATIVE_VECTOR_LEVELS}|{SYSTEM_LEVELS}"))?;
+    ensure!(missing.len() > 6000, "found only {} names in clang's headers", missing.len());
+    let scratch = Scratch::new()?;
+    scratch.write("header.c", HEADER)?;
+    let macros = scratch.mcc("header.c --target=x86_64-linux-gnu -E -dM").succeed()?;
+    missing.retain(|name| !macros.contains(&format!("#define {name}(")));
     for builtin in builtins("--target=x86_64-linux-gnu")? {
         missing.remove(&builtin.name);
     }
