@@ -191,6 +191,10 @@ impl Tables {
             let problem = format!("this folder needs the line 'instructions {}'", folder.name);
             errors.push(Error::new(Place { start, end: start }, problem));
         }
+        let operators = library.items().filter(|item| matches!(item, Item::Operator(_)));
+        errors.extend(
+            operators.map(|it| Error::new(it.place(), "only a user's table has operators")),
+        );
         if !errors.is_empty() {
             return Err(errors);
         }

@@ -5,6 +5,7 @@ mod attributes;
 mod debug_info;
 mod documentation;
 mod driver;
+mod experiments;
 mod flags;
 mod harness;
 mod layers;
@@ -44,6 +45,7 @@ fn main() -> ExitCode {
         preprocessor::tests,
         pragmas::tests,
         user_tables::tests,
+        experiments::tests,
         sanitizers::tests,
         driver::tests,
         flags::tests,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{
-    Builtin, Entry, Isa, Machine, Need, arch, embedded,
+    Builtin, Entry, Isa, Machine, Need, arch, embedded, operators,
     table::{
         Error, Place,
         builtin::is_identifier,
@@ -13,6 +13,7 @@ use super::{
         library::Library,
         load::Surroundings,
         parse,
+        rewrite::Rewrite,
         syntax::{Item, Tag},
     },
 };
@@ -51,7 +52,7 @@ impl Catalog {
         let (library, errors) = match self.read(&text, file.span().start) {
             Ok(library) => {
                 let unknown = unknown_features(&library, file.span());
-                let errors = library.check().into_iter().chain(unknown).collect();
+                let errors = [library.check(), unknown, operators::check(&library)].concat();
                 (Some(library), errors)
             }
             Err(errors) => (None, errors),
@@ -103,9 +104,22 @@ impl Catalog {
         found.into_iter().find(|entries| !entries.is_empty()).unwrap_or_default()
     }
 
-    /// All that has a name in C, under any header.
+    /// All that has a name in C, under any header. An operator's symbol names its builtins.
     pub fn find_anywhere(&self, name: &str) -> impl Iterator<Item = Entry<'_>> {
-        self.libraries().filter(|_| is_identifier(name)).flat_map(move |it| named(it, name))
+        let libraries = self.libraries().filter(|_| is_identifier(name));
+        libraries.flat_map(move |it| named(it, name)).chain(self.operator_entries(name))
+    }
+
+    /// The matrix rewrites in the order to try them: later tables first, each from top to bottom.
+    /// With each comes whether it is a user's.
+    pub fn rewrites(&self) -> impl Iterator<Item = (&Rewrite, bool)> {
+        let own = embedded::all().flat_map(|library| rewrites(library));
+        let all = self.user_rewrites().map(|it| (it, true)).chain(own.map(|it| (it, false)));
+        all.unique_by(|(rewrite, _)| &rewrite.name)
+    }
+
+    pub fn user_rewrites(&self) -> impl Iterator<Item = &Rewrite> {
+        self.user_libraries().flat_map(rewrites)
     }
 
     /// The row that says what a mangled intrinsic means on a machine that lacks it.
@@ -169,10 +183,18 @@ impl Entry<'_> {
 }
 
 /// What a library itself has under a full or a short name, with or without its set's prefix.
-fn named<'c>(library: &'c Library, name: &str) -> impl Iterator<Item = Entry<'c>> {
+pub(super) fn named<'c>(library: &'c Library, name: &str) -> impl Iterator<Item = Entry<'c>> {
     let bare = library.instruction_set.prefix.as_deref().and_then(|it| name.strip_prefix(it));
     let keys = [name].into_iter().chain(bare).cartesian_product([Key::Builtin, Key::Overload]);
     keys.flat_map(|(name, key)| library.entries(key, name))
+}
+
+fn rewrites(library: &Library) -> impl Iterator<Item = &Rewrite> {
+    let items = library.index.all(Key::Rewrite).map(|(_, position)| position.item).sorted();
+    items.filter_map(|item| match library.item(item) {
+        Item::Rewrite(rewrite) => Some(rewrite),
+        _ => None,
+    })
 }
 
 fn c_names(library: &Library) -> impl Iterator<Item = &str> {

@@ -9,21 +9,24 @@ mod effects;
 mod embedded;
 mod machines;
 mod need;
+mod operators;
 mod sets;
 mod table;
 
 pub use catalog::{Catalog, span};
 pub use machines::{arch, float_format, is_for_other_cores, machine};
 pub use need::Need;
+pub use operators::NewOperator;
 pub use sets::Wishes;
 pub use table::{
     body::{Access, Argument, Body, Intrinsic, Manner, Operation, Step, StepId},
-    builtin::{Builtin, Immediate, Parameter},
+    builtin::{Builtin, Immediate, Parameter, Prototype},
     constant::Constant,
     declared::CType,
     entry::Entry,
     machine::{InstructionSet, Isa, Machine},
     names::mangle,
+    rewrite,
     syntax::{Comparison, Operator},
     types::{Element, Kind, Shape, Type},
 };

@@ -15,6 +15,8 @@ pub struct Options {
     pub goal: Goal,
     pub debug: DebugOptions,
     pub position_independence: Option<PositionIndependence>,
+    /// Whether element-wise operations on matrices say their shapes, as a table's rewrite needs.
+    pub marks_shapes: bool,
     pub contraction: Contraction,
     /// `-ffast-math` and its parts. [`Self::contraction`] decides the `CONTRACT` flag.
     pub fast_math: FastMath,

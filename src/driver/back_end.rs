@@ -50,7 +50,7 @@ impl Session<'_> {
         let stops_after_matrix =
             is_wanted(IrStage::AfterMatrix) || is_wanted(IrStage::BeforePortable);
         if !stops_before_matrix && !self.options.keeps_matrices {
-            self.lower_matrices(unit)?;
+            self.lower_matrices(unit, catalog)?;
         }
         if !stops_before_matrix && !stops_after_matrix {
             self.lower_foreign_intrinsics(unit, catalog)?;
@@ -97,13 +97,16 @@ impl Session<'_> {
         let is_row_major = self.options.dialect.matrix_layout == MatrixLayout::RowMajor;
         matrix::Options {
             row_major: is_row_major && !module.has_flag(TRANSPOSED_MATRICES),
+            is_mirrored: is_row_major || module.has_flag(TRANSPOSED_MATRICES),
             ..self.options.matrix
         }
     }
 
-    fn lower_matrices(&mut self, unit: &Unit) -> Outcome {
+    fn lower_matrices(&mut self, unit: &Unit, catalog: &Catalog) -> Outcome {
         let options = self.matrix_options(&unit.module);
-        let lowered = matrix::lower(&unit.module, &unit.machine, self.target, &options);
+        let (Unit { module, machine, .. }, diagnostics) = (unit, &mut self.diagnostics);
+        let lowered = matrix::lower(module, machine, self.target, &options, catalog, diagnostics);
+        self.checkpoint()?;
         let remarks = self.require(lowered.map_err(|reason| unit.error(&reason)))?;
         let wishes = &self.options.remarks;
         for remark in &remarks {

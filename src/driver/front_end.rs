@@ -19,6 +19,7 @@ use crate::{
     codegen::{self, Goal},
     diagnostics::Message,
     llvm::{self, FastMath},
+    matrix,
     preprocess::{self, Dependency, Libc, Preprocessed, SearchPath},
     rows, sema,
     source::Text,
@@ -67,6 +68,7 @@ impl Session<'_> {
             names_values,
             control_flow,
             extra_features,
+            marks_shapes: catalog.user_rewrites().any(|it| it.from.is_element_wise()),
             ..self.options.code.clone()
         };
         self.sites = codegen::generate(&module, &input, &options);
@@ -89,6 +91,7 @@ impl Session<'_> {
         }
         if !self.options.tables.is_empty() {
             rows::verify(&catalog, &mut self.diagnostics);
+            matrix::verify_rewrites(&catalog, &mut self.diagnostics);
             self.stopwatch.lap("tables");
             self.checkpoint()?;
         }
@@ -129,8 +132,9 @@ impl Session<'_> {
         })?;
         drop(source);
         let (dialect, syntax_arena) = (self.dialect(), Bump::new());
+        let (operators, diagnostics) = (catalog.new_operators(), &mut self.diagnostics);
         let ast =
-            syntax::parse(&tokens, &dialect, &self.sources, &syntax_arena, &mut self.diagnostics);
+            syntax::parse(&tokens, &dialect, &operators, &self.sources, &syntax_arena, diagnostics);
         drop(tokens);
         self.stopwatch.lap("parse");
         let infers_features = self.options.infers_features();

@@ -6,6 +6,7 @@
 
 mod abilities;
 mod back_end;
+mod check_rewrite;
 mod command;
 mod console;
 mod depfile;

@@ -153,6 +153,14 @@ impl Value<'_> {
         self.is_small_int().then(|| unsafe { LLVMConstIntGetZExtValue(self.0) })
     }
 
+    /// The value of a floating-point constant, if an `f64` can hold it.
+    pub fn as_real(self) -> Option<f64> {
+        let mut is_inexact = 0;
+        // SAFETY: this is a floating-point constant.
+        let read = || unsafe { LLVMConstRealGetDouble(self.0, &mut is_inexact) };
+        self.is(LLVMIsAConstantFP).then(read).filter(|_| is_inexact == 0)
+    }
+
     /// One element of a constant vector, array or structure.
     pub fn const_element(self, index: u32) -> Option<Self> {
         let is_aggregate =

@@ -53,6 +53,21 @@ impl<'c> Value<'c> {
         self.is_instruction() && !unsafe { LLVMGetMetadata(self.0, kind) }.is_null()
     }
 
+    /// The two integers of this instruction's metadata of a kind, if it has such a pair.
+    pub fn metadata_pair(self, kind: &str) -> Option<[u64; 2]> {
+        let kind = self.is_instruction().then(|| self.metadata_kind(kind))?;
+        // SAFETY: this is an instruction.
+        let node = Value::nullable(unsafe { LLVMGetMetadata(self.0, kind) })?;
+        // SAFETY: what is attached to an instruction is a node.
+        if unsafe { LLVMGetMDNodeNumOperands(node.0) } != 2 {
+            return None;
+        }
+        // SAFETY: the node has two operands.
+        let number =
+            |index| Value::nullable(unsafe { LLVMGetOperand(node.0, index) })?.as_unsigned();
+        Some([number(0)?, number(1)?])
+    }
+
     /// Attaches `node` to this instruction, function or global variable.
     pub fn set_metadata(self, kind: &str, node: Metadata<'c>) {
         let kind = self.metadata_kind(kind);

@@ -2,7 +2,7 @@
 //! vector, by code on vectors of the target's size. `docs/matrix-stage.md` describes it.
 //!
 //! Each function goes through three steps:
-//! 1. [`analyse`] finds shapes, and fuses operations into kernels;
+//! 1. [`analyse`] finds shapes, fuses operations into kernels, and has [`simplify`] rewrite them;
 //! 2. [`plan`] chooses tiles, loops and instructions for each kernel, with a cost model;
 //! 3. [`rewrite`] emits the plan as IR.
 //!
@@ -13,12 +13,17 @@ mod kernel;
 mod plan;
 mod remarks;
 mod rewrite;
+mod rules;
 mod shape;
 mod simplify;
 
 pub use remarks::{PASS_NAME, Remark, RemarkKind, optimization_record};
+pub use rules::{try_rewrite, verify as verify_rewrites};
 
+use self::simplify::Simplifier;
 use crate::{
+    builtins::Catalog,
+    diagnostics::Diagnostics,
     llvm::{Function, Machine, Module, PassOptions},
     repair,
     target::Target,
@@ -33,6 +38,8 @@ pub struct Options {
     pub optimize: bool,
     /// Whether the flat vectors of the intrinsics list rows, and not columns.
     pub row_major: bool,
+    /// Whether the program's matrices are row-major, so that the stage works on their transposes.
+    pub is_mirrored: bool,
     /// The rows and columns of every product's tile, in place of the cost model's choice.
     pub tile: Option<(u32, u32)>,
     pub fuse: bool,
@@ -55,6 +62,7 @@ impl Default for Options {
         Self {
             optimize: false,
             row_major: false,
+            is_mirrored: false,
             tile: None,
             fuse: true,
             loops: Loops::Auto,
@@ -79,6 +87,8 @@ pub fn lower(
     machine: &Machine,
     target: Target,
     options: &Options,
+    catalog: &Catalog,
+    diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Remark>, String> {
     let mut remarks = Vec::new();
     if !module.functions().any(has_matrices) {
@@ -87,13 +97,21 @@ pub fn lower(
     if options.optimize {
         machine.run_passes(module, PREPARATION, PassOptions::default())?;
     }
+    let rules: Vec<_> = catalog.rewrites().collect();
     for function in module.functions().filter(|&function| has_matrices(function)) {
         let target = function.target(target);
         repair::pin_inlined(module, function);
-        let analysis = analyse::analyse(module, function, options);
+        let mut simplifier = Simplifier::new(module, &rules, options.is_mirrored);
+        let analysis = analyse::analyse(module, function, options, |it| simplifier.simplify(it));
+        if let Some(runaway) = &simplifier.runaway {
+            diagnostics
+                .report(runaway.diagnostic(&format!("an expression in '{}'", function.name())));
+            return Ok(remarks);
+        }
         let plan = plan::plan(function, &analysis, target, options);
         if options.remarks {
             remarks.extend(remarks::remarks(function, &analysis, &plan));
+            remarks.extend(remarks::rewrites(function, simplifier.events()));
         }
         rewrite::rewrite(function, target, &analysis, &plan);
         repair::constrain_again(module, function);

@@ -1,38 +1,81 @@
 //! Algebraic rewrites of a kernel's expression, applied before any code is planned.
+//!
+//! Identities are [`rules`](super::rules), which tables state. The two searches here compare
+//! costs across a whole expression, which a rule cannot.
 
 use super::{
     kernel::{Expression, Kind, may_reorder},
+    rules::{Event, Rewriter, Rule, Runaway},
     shape::Shape,
 };
-use crate::llvm::{FastMath, Value};
+use crate::llvm::{FastMath, Module, Value};
 
-pub fn simplify(expression: Expression) -> Expression {
-    let source = expression.source;
-    order_chains(orient(expression, false, source))
+pub struct Simplifier<'t, 'c> {
+    rewriter: Rewriter<'t, 'c>,
+    /// Users' rules, and then mcc's own.
+    rules: &'t [Rule<'t>],
+    /// The first rules that did not stop. No expression is simplified after that.
+    pub runaway: Option<Runaway<'t>>,
 }
 
-/// `expression`, transposed if `flip` is set, with as few transposes left as possible.
-/// Those that remain are credited to `source`.
-fn orient<'c>(mut expression: Expression<'c>, flip: bool, source: Value<'c>) -> Expression<'c> {
-    match expression.kind {
-        Kind::Transpose => orient(expression.operands.remove(0), !flip, expression.source),
-        // `a' + b'` is `(a + b)'`.
-        Kind::Map(..) if transposes(&expression, flip) > 1 + transposes(&expression, !flip) => {
-            let source = if flip { source } else { first_transpose(&expression).unwrap_or(source) };
-            orient(expression, !flip, source).transposed(source)
-        }
-        Kind::Map(..) | Kind::Product(_) | Kind::Splat(_) | Kind::Scalar => {
-            // `(a * b)'` is `b' * a'`, which adds the same terms in the same order.
-            if flip && matches!(expression.kind, Kind::Product(_)) {
-                expression.operands.reverse();
+impl<'t, 'c> Simplifier<'t, 'c> {
+    /// If the module `is_mirrored`, it has the transpose of each of the program's matrices.
+    pub fn new(module: &'t Module<'c>, rules: &'t [Rule<'t>], is_mirrored: bool) -> Self {
+        Self { rewriter: Rewriter::new(module, is_mirrored), rules, runaway: None }
+    }
+
+    pub fn events(&self) -> &[Event<'t, 'c>] {
+        &self.rewriter.events
+    }
+
+    pub fn simplify(&mut self, expression: &mut Expression<'c>) {
+        if self.runaway.is_none() {
+            match self.simplified(expression.clone()) {
+                Ok(simpler) => *expression = simpler,
+                Err(runaway) => self.runaway = Some(runaway),
             }
-            expression.shape = expression.shape.transposed_if(flip);
-            expression.map_operands(|operand| orient(operand, flip, source))
         }
-        _ => {
-            let leaf = expression.map_operands(|operand| orient(operand, false, source));
-            if flip { leaf.transposed(source) } else { leaf }
+    }
+
+    fn simplified(
+        &mut self,
+        mut expression: Expression<'c>,
+    ) -> Result<Expression<'c>, Runaway<'t>> {
+        self.rewriter.run(self.rules, &mut expression)?;
+        expression = order_chains(self.move_transposes(expression)?);
+        // The searches may have undone what a user asked for, or made room for more.
+        if self.rules.iter().any(|&(_, is_users)| is_users) {
+            self.rewriter.run(self.rules, &mut expression)?;
         }
+        Ok(expression)
+    }
+
+    /// Moves transposes into or out of element-wise operations, whichever leaves fewer.
+    fn move_transposes(
+        &mut self,
+        mut whole: Expression<'c>,
+    ) -> Result<Expression<'c>, Runaway<'t>> {
+        let is_element_wise =
+            |it: &Expression| matches!(it.kind, Kind::Map(..) | Kind::Splat(_) | Kind::Scalar);
+        let is_transposed =
+            matches!(whole.kind, Kind::Transpose) && is_element_wise(&whole.operands[0]);
+        let source = if is_transposed { Some(whole.source) } else { first_transpose(&whole) };
+        let Some(source) = source else { return Ok(whole) };
+        let mut inner = if is_transposed { whole.operands.remove(0) } else { whole };
+        // `a' + b'` is `(a + b)'`.
+        let has_one_outside = matches!(inner.kind, Kind::Map(..))
+            && transposes(&inner, is_transposed) > 1 + transposes(&inner, !is_transposed);
+        let flips_operands = is_transposed != has_one_outside;
+        inner.shape = inner.shape.transposed_if(flips_operands);
+        let own_rules = &self.rules[self.rules.partition_point(|&(_, is_users)| is_users)..];
+        for mut operand in std::mem::take(&mut inner.operands) {
+            if flips_operands {
+                operand = operand.transposed(source);
+                self.rewriter.run(own_rules, &mut operand)?;
+            }
+            inner.operands.push(self.move_transposes(operand)?);
+        }
+        Ok(if has_one_outside { inner.transposed(source) } else { inner })
     }
 }
 

@@ -192,7 +192,7 @@ fn list_types(arguments: &[Value]) -> String {
     arguments.iter().map(|argument| argument.ty).join(", ")
 }
 
-fn abridge(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
+pub fn abridge(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
     let rest = lines.len().saturating_sub(MOST_LISTED);
     lines.take(MOST_LISTED).chain((rest > 0).then(|| format!("and {rest} more")))
 }

@@ -2,14 +2,17 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use super::{ast::Name, grammar::code, terminal::Terminal};
+use super::{ast::Name, grammar::code, operators, terminal::Terminal};
 use crate::{
+    builtins::NewOperator,
     dialect::Dialect,
     preprocess::{Token, TokenFlags, TokenKind, Tokens},
     source::Span,
+    support::{HashMap, Symbol},
 };
 
-/// A pragma takes one position, and so do adjacent strings. The last position holds `End`.
+/// A pragma takes one position, and so do adjacent strings and the tokens of a table's operator.
+/// The last position holds `End`.
 pub struct Input<'t> {
     pub tokens: &'t Tokens,
     pub terminals: Vec<Terminal>,
@@ -17,19 +20,22 @@ pub struct Input<'t> {
     pub codes: Vec<u8>,
     /// Where each position starts in `tokens`.
     starts: Vec<u32>,
+    /// For each position with a table's operator, its symbol without any `=`.
+    pub symbols: HashMap<usize, Symbol>,
     identifier_code: u8,
     typedef_name_code: u8,
 }
 
 impl<'t> Input<'t> {
     /// Every name starts out as an `Identifier`.
-    pub fn new(tokens: &'t Tokens, dialect: &Dialect) -> Self {
+    pub fn new(tokens: &'t Tokens, dialect: &Dialect, operators: &[NewOperator]) -> Self {
         let count = tokens.list.len();
         let mut input = Self {
             tokens,
             terminals: Vec::with_capacity(count),
             codes: Vec::with_capacity(count),
             starts: Vec::with_capacity(count),
+            symbols: HashMap::default(),
             identifier_code: code("<identifier>"),
             typedef_name_code: code("<typedef name>"),
         };
@@ -47,6 +53,15 @@ impl<'t> Input<'t> {
                     remaining.find(|(_, token)| token.kind == TokenKind::EndOfLine);
                 }
                 TokenKind::String if input.terminals.last() == Some(&Terminal::String) => {}
+                TokenKind::Punctuator
+                    if !operators.is_empty()
+                        && let Some((terminal, symbol, count)) =
+                            operators::longest(operators, &tokens.list[index..], tokens) =>
+                {
+                    input.symbols.insert(input.terminals.len(), symbol);
+                    input.push((terminal, code("<operator from a table>")), index);
+                    remaining.by_ref().take(count - 1).for_each(drop);
+                }
                 _ if nullability.contains(&Some(token.spelling)) => {}
                 // Two colons, because `asm("" :: "r"(x))` has two.
                 _ if Some(token.spelling) == double_colon => {
@@ -102,7 +117,7 @@ impl<'t> Input<'t> {
         &self.tokens.list[self.starts[position] as usize]
     }
 
-    /// The tokens of a pragma or of adjacent strings.
+    /// All the tokens at a position.
     pub fn all_tokens(&self, position: usize) -> &'t [Token] {
         &self.tokens.list[self.starts[position] as usize..self.starts[position + 1] as usize]
     }
@@ -110,13 +125,21 @@ impl<'t> Input<'t> {
     /// The span of the last token at a position.
     pub fn last_span(&self, position: usize) -> Span {
         match self.terminals[position] {
-            Terminal::String => self.tokens.list[self.starts[position + 1] as usize - 1].span,
+            Terminal::String | Terminal::New { .. } => {
+                self.tokens.list[self.starts[position + 1] as usize - 1].span
+            }
             _ => self.token(position).span,
         }
     }
 
     pub fn text(&self, position: usize) -> Cow<'t, str> {
-        self.tokens.spellings.text(self.token(position).spelling)
+        let text = |token: &Token| self.tokens.spellings.text(token.spelling);
+        match self.terminals[position] {
+            Terminal::New { .. } => {
+                self.all_tokens(position).iter().map(|it| text(it).into_owned()).collect()
+            }
+            _ => text(self.token(position)),
+        }
     }
 
     pub fn name_of(&self, token: &Token) -> Name {

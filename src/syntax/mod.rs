@@ -14,6 +14,7 @@ mod build;
 mod grammar;
 mod input;
 mod message;
+mod operators;
 mod outline;
 mod recovery;
 mod terminal;
@@ -29,6 +30,7 @@ use self::{
     recovery::Recovery,
 };
 use crate::{
+    builtins::NewOperator,
     diagnostics::{Diagnostics, Warning},
     dialect::Dialect,
     preprocess::Tokens,
@@ -44,11 +46,12 @@ const STACK_BYTES: usize = 256 << 20;
 pub fn parse<'a>(
     tokens: &Tokens,
     dialect: &Dialect,
+    operators: &[NewOperator],
     sources: &SourceMap,
     bump: &'a Bump,
     diagnostics: &mut Diagnostics,
 ) -> ast::TranslationUnit<'a> {
-    let mut outliner = Outliner::new(Input::new(tokens, dialect), dialect.standard);
+    let mut outliner = Outliner::new(Input::new(tokens, dialect, operators), dialect.standard);
     if let [end] = &tokens.list[..] {
         let text = "ISO C needs a declaration in each file";
         diagnostics.extension(Warning::EmptyTranslationUnit, end.span, text);

@@ -36,6 +36,11 @@ pub enum Terminal {
     Binary(BinaryOperator),
     Assign(Option<BinaryOperator>),
     Prefix(UnaryOperator),
+    /// An operator from a table, with the precedence of `like`, or its compound assignment.
+    New {
+        like: BinaryOperator,
+        assigns: bool,
+    },
 
     Storage(StorageClass),
     Qualifier(Qualifier),

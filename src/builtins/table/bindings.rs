@@ -11,7 +11,7 @@ use super::{
 };
 
 /// What a variable or a path stands for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
     Type(Type),
     Number(i128),

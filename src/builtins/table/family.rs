@@ -1,6 +1,6 @@
 //! Expands a row into its members, one for each way to bind its variables and forms.
 
-use std::{ops::Range, sync::Arc};
+use std::{collections::HashSet, ops::Range, sync::Arc};
 
 use super::{
     FORM_LIMIT, NESTING_LIMIT, Place, Result, SIZE_LIMIT,
@@ -75,14 +75,20 @@ struct Expansion<'s> {
     given: &'s Given,
     library: &'s Library,
     is_open: bool,
+    /// Whether the row's conditions have ruled out the usual samples.
+    has_more_samples: bool,
 }
 
 impl Family {
     pub fn new(item: &Item, given: &Given, library: &Library) -> Result<Self> {
         let domain = item.domain().expect("only rows have families");
-        let mut expansion = Expansion { item, domain, given, library, is_open: false };
-        let members = expansion.base_members()?;
-        let members = expansion.apply(&domain.clauses, members, library, &Variables::new())?;
+        let mut expansion =
+            Expansion { item, domain, given, library, is_open: false, has_more_samples: false };
+        let mut members = expansion.members()?;
+        if members.is_empty() && given.is_empty() && expansion.is_open {
+            expansion.has_more_samples = true;
+            members = one_size_each(expansion.members()?);
+        }
         if members.is_empty() && given.is_empty() {
             return domain.place.error("this row's conditions leave it no builtin");
         }
@@ -91,6 +97,11 @@ impl Family {
 }
 
 impl<'s> Expansion<'s> {
+    fn members(&mut self) -> Result<Vec<Member>> {
+        let members = self.base_members()?;
+        self.apply(&self.domain.clauses, members, self.library, &Variables::new())
+    }
+
     /// One member for each alternative of the row's lists and each type that `T` stands for.
     fn base_members(&mut self) -> Result<Vec<Member>> {
         let (mut members, name) = (Vec::new(), "T".into());
@@ -233,6 +244,15 @@ impl<'s> Expansion<'s> {
                     None => at.error(format!("{of} is no element of a {}-bit vector", size.bits)),
                 };
             }
+            Sizing::Any if self.has_more_samples => {
+                [1, 2, 3, 8, 16, 32, 64].map(|lanes| Shape::vector(of.element, lanes)).into()
+            }
+            Sizing::Matrix if self.has_more_samples => {
+                let sides = [1, 2, 3, 4].into_iter();
+                let small = sides.flat_map(|rows| [1, 2, 3, 4].map(|columns| [rows, columns]));
+                let all = small.chain([[6, 6], [8, 8], [16, 16]]);
+                all.map(|[rows, columns]| Shape::matrix(of.element, rows, columns)).collect()
+            }
             Sizing::Any => vec![Some(Shape::scalar(of.element)), Shape::vector(of.element, 4)],
             Sizing::Matrix => vec![Shape::matrix(of.element, 2, 2)],
         };
@@ -246,6 +266,19 @@ impl<'s> Expansion<'s> {
             |it: &Shape| it.element == of.element && it.dimensions().is_some() == wants_matrix;
         Ok(given.filter(fits).collect())
     }
+}
+
+/// Of the samples that differ only in their sizes, keeps the first.
+fn one_size_each(mut members: Vec<Member>) -> Vec<Member> {
+    let without_size = |(_, term): &(Name, Term)| match term {
+        Term::Type(ty) => Term::Type(ty.map(|shape| Shape::scalar(shape.element))),
+        other => other.clone(),
+    };
+    let mut seen = HashSet::new();
+    members.retain(|it| {
+        seen.insert((it.choice, Vec::from_iter(it.variables.iter().map(without_size))))
+    });
+    members
 }
 
 const NO_ELEMENT: &str = "expected an element type, such as s32, or a set of them";

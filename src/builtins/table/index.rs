@@ -24,11 +24,15 @@ pub enum Key {
     Builtin = b'b',
     /// A builtin, by the short name that it shares with others.
     Overload = b'o',
+    /// The lines that declare an operator, by its symbol.
+    Operator = b'e',
+    Rewrite = b'w',
 }
 
 impl Key {
     pub fn may_repeat(self) -> bool {
-        matches!(self, Self::Type | Self::TypeOf | Self::Declares | Self::Reveals | Self::Overload)
+        use Key::*;
+        matches!(self, Type | TypeOf | Declares | Reveals | Overload | Operator)
     }
 }
 

@@ -125,6 +125,8 @@ impl Library {
             Item::Definition(definition) => (Key::Definition, &definition.name),
             Item::Spelling(spelling) => (Key::Spelling, &spelling.name),
             Item::Form(form) => (Key::Form, &form.name),
+            Item::Operator(line) => (Key::Operator, &line.symbol),
+            Item::Rewrite(rewrite) => (Key::Rewrite, &rewrite.name),
             Item::Type(_) | Item::Row(_) => return Ok(Vec::new()),
         };
         Ok(vec![(key, name.to_string(), Position { item, member: 0 })])

@@ -20,7 +20,9 @@ pub mod load;
 pub mod machine;
 mod memo;
 pub mod names;
+pub mod operator;
 pub mod parse;
+pub mod rewrite;
 pub mod syntax;
 mod transform;
 pub mod types;
@@ -61,8 +63,7 @@ impl Place {
     }
 
     fn unknown<T>(self, what: &str, name: &str) -> Result<T> {
-        let error = Error::new(self, format!("unknown {what} '{name}'"));
-        Err(Error { unknown_name: Some(name.into()), ..error })
+        Err(Error::unknown(self, what, name))
     }
 }
 
@@ -85,6 +86,11 @@ impl Error {
     pub fn new(place: Place, problem: impl Into<String>) -> Self {
         let problem = problem.into();
         Self { place, problem, unknown_name: None, helper: None, member: None, is_settled: false }
+    }
+
+    pub fn unknown(place: Place, what: &str, name: &str) -> Self {
+        let error = Self::new(place, format!("unknown {what} '{name}'"));
+        Self { unknown_name: Some(name.into()), ..error }
     }
 
     fn settled(self) -> Self {

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::{
     Place,
     machine::{InstructionSet, Isa},
+    operator::OperatorLine,
+    rewrite::Rewrite,
 };
 
 pub type Name = Arc<str>;
@@ -28,6 +30,8 @@ pub enum Item {
     Form(Form),
     Type(TypeRow),
     Row(Row),
+    Operator(OperatorLine),
+    Rewrite(Rewrite),
 }
 
 impl Item {
@@ -38,6 +42,8 @@ impl Item {
             | Self::Definition(Definition { place, .. })
             | Self::Spelling(Definition { place, .. })
             | Self::Form(Form { place, .. })
+            | Self::Operator(OperatorLine { place, .. })
+            | Self::Rewrite(Rewrite { place, .. })
             | Self::Type(TypeRow { domain: Domain { place, .. }, .. })
             | Self::Row(Row { domain: Domain { place, .. }, .. }) => *place,
         }
@@ -309,6 +315,37 @@ pub enum Operator {
     Or,
     Both,
     Either,
+}
+
+/// C's operators, from the loosest to the tightest.
+const OPERATORS: &[&[(&str, Operator)]] = {
+    use {Comparison::*, Operator::*};
+    &[
+        &[("||", Either)],
+        &[("&&", Both)],
+        &[("|", Or)],
+        &[("^", Xor)],
+        &[("&", And)],
+        &[("==", Compare(Equal)), ("!=", Compare(NotEqual))],
+        &[
+            ("<", Compare(Less)),
+            ("<=", Compare(LessOrEqual)),
+            (">", Compare(Greater)),
+            (">=", Compare(GreaterOrEqual)),
+        ],
+        &[("<<", ShiftLeft), (">>", ShiftRight)],
+        &[("+", Add), ("-", Subtract)],
+        &[("*", Multiply), ("/", Divide), ("%", Remainder)],
+    ]
+};
+
+impl Operator {
+    /// The operator with this text, and its precedence. A higher one binds tighter.
+    pub fn spelled(text: &str) -> Option<(Self, usize)> {
+        OPERATORS.iter().enumerate().find_map(|(precedence, level)| {
+            Some((level.iter().find(|(own, _)| *own == text)?.1, precedence))
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

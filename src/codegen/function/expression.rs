@@ -23,6 +23,9 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         let operand = if is_ordinary { emit(self) } else { self.in_environment(expression, emit) };
         self.builder.set_location(outer);
         self.span = outer_span;
+        if let (Operand::Value(value), true) = (operand, self.unit.options.marks_shapes) {
+            self.mark_shape(value, expression.ty);
+        }
         if let (Operand::Value(value), true) = (operand, self.unit.options.names_values) {
             self.name(value, suggested_name(expression));
         }

@@ -9,7 +9,7 @@ use super::{Address, FunctionEmitter};
 use crate::{
     codegen::attributes::memory,
     dialect::{Contraction, MatrixLayout},
-    llvm::{BinaryOp, FastMath, Slot, Value},
+    llvm::{BinaryOp, FastMath, Opcode, Slot, Value},
     tree::{Expr, Reduction},
     types::{MatrixType, Type},
 };
@@ -55,6 +55,17 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         let stride = self.packed_stride(ty);
         let start = self.builder.binary(BinaryOp::Mul, outer, self.size(stride.into())).nsw();
         self.name(self.builder.binary(BinaryOp::Add, start, inner).nsw(), "index")
+    }
+
+    /// Without a mark, the matrix stage takes arithmetic on a small matrix for that on a vector.
+    pub(super) fn mark_shape(&self, value: Value<'c>, ty: Type<'t>) {
+        let is_arithmetic = matches!(value.opcode(), Some(Opcode::Binary(_) | Opcode::FNeg))
+            || value.intrinsic_name() == Some("llvm.fmuladd");
+        if let Some(matrix) = ty.as_matrix().filter(|_| is_arithmetic) {
+            let sizes =
+                shape(matrix, self.layout()).map(|it| self.context.const_i32(it).as_metadata());
+            value.set_metadata("mcc.shape", self.context.metadata_node(&sizes));
+        }
     }
 
     pub(super) fn matrix_product(

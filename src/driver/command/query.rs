@@ -27,6 +27,10 @@ impl Command<'_> {
                 self.describe_builtins(explain::list, "*")?
             }
             Query::ListBuiltins(pattern) => self.describe_builtins(explain::list, pattern)?,
+            Query::CheckRewrite(pattern) => {
+                let mut show = |message| console::show(&message, self.options.colour);
+                Session::new(self.options, self.target, &mut show).check_rewrites(pattern)?
+            }
             Query::Toolchain(question) => {
                 return self.require(link::ask(question, self.target, self.options));
             }

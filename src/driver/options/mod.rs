@@ -64,6 +64,7 @@ pub enum Query {
     Targets,
     Explain(String),
     ListBuiltins(String),
+    CheckRewrite(String),
     /// A flag that the linker's driver answers.
     Toolchain(OsString),
 }

@@ -8,19 +8,20 @@ mod recipes;
 mod shapes;
 mod slots;
 
+pub use alias::Write;
 pub use decode::{Action, Node, is_regular, splat};
 pub use fusion::Obstacle;
 pub use slots::Slots;
 
 use self::{
-    alias::{Region, Write},
+    alias::Region,
     decode::{Decoder, OWN},
     fusion::Fusion,
     shapes::Shapes,
 };
 use super::{
     Options,
-    kernel::{Kernel, Recipe},
+    kernel::{Expression, Kernel, Recipe},
     shape::{Shape, is_large},
 };
 use crate::{
@@ -53,19 +54,22 @@ pub fn analyse<'a, 'c>(
     module: &'a Module<'c>,
     function: Function<'c>,
     options: &Options,
+    simplify: impl FnMut(&mut Expression<'c>),
 ) -> Analysis<'a, 'c> {
     let graph = Graph::new(module, function, options.row_major);
     let fusion = Fusion::decide(&graph, options.fuse);
-    let kernels = kernels::build(&graph, &fusion, function);
+    let mut kernels = kernels::build(&graph, &fusion, function);
+    kernels.iter_mut().map(|kernel| &mut kernel.expression).for_each(simplify);
     let slots = Slots::assign(&graph, &kernels);
     Analysis { graph, kernels, obstacles: fusion.obstacles, recipes: fusion.recipes.list, slots }
 }
 
-/// Whether `instruction` is a matrix intrinsic, or works on a large vector.
+/// Whether `instruction` is a matrix intrinsic, is marked with a shape, or works on a large vector.
 pub fn needs_lowering(instruction: Value) -> bool {
     is_large(instruction.ty().lanes())
         || instruction.operands().any(|operand| is_large(operand.ty().lanes()))
         || instruction.callee().is_some_and(is_matrix_intrinsic)
+        || shapes::marked(instruction).is_some()
 }
 
 pub fn is_matrix_intrinsic(function: Function) -> bool {

@@ -53,6 +53,10 @@ impl<'c> Shapes<'c> {
                 shapes.stated.entry(class).or_insert(shape);
             }
         }
+        for (value, shape) in decoded().filter_map(|(value, _)| Some((value, marked(value)?))) {
+            let class = shapes.class(value);
+            shapes.stated.entry(class).or_insert(shape);
+        }
         shapes
     }
 
@@ -84,6 +88,14 @@ impl<'c> Shapes<'c> {
             self.conflict.get_or_insert(Conflict { value, shapes: [known, shape] });
         }
     }
+}
+
+/// The shape that codegen has noted on an element-wise operation, for a rewrite to match.
+pub fn marked(instruction: Value) -> Option<Shape> {
+    let lanes = Some(instruction.ty()).filter(|ty| ty.is_vector())?.lanes();
+    let [rows, columns] = instruction.metadata_pair("mcc.shape")?;
+    (rows.checked_mul(columns) == Some(lanes.into()))
+        .then(|| Shape::new(rows as u32, columns as u32))
 }
 
 impl Action<'_> {

@@ -28,7 +28,7 @@ use super::{
     Options,
     analyse::{Analysis, Slots, is_regular},
     kernel::{Expression, Kernel, Kind, Operation, Recipe, Sink, Variable},
-    simplify::{exposed_transposes, simplify},
+    simplify::exposed_transposes,
 };
 use crate::{
     llvm::{Function, Module, Value},
@@ -78,9 +78,8 @@ pub fn plan<'c>(
     let (mut extents, mut exposed) = (Vec::new(), Vec::new());
     for kernel in &analysis.kernels {
         let start = planner.code.steps.len();
-        let expression = simplify(kernel.expression.clone());
-        exposed_transposes(&expression, &mut exposed);
-        planner.kernel(kernel, &expression);
+        exposed_transposes(&kernel.expression, &mut exposed);
+        planner.kernel(kernel, &kernel.expression);
         planner.code.forget(start);
         extents.push(planner.code.since(start));
     }

@@ -13,6 +13,7 @@ use itertools::Itertools;
 use super::{
     analyse::{Action, Analysis, Graph, Obstacle},
     plan::{Op, Plan},
+    rules::Event,
 };
 use crate::{
     llvm::{self, Function, Metadata, Value},
@@ -127,6 +128,27 @@ pub fn remarks<'c>(
     remarks.extend(strategies);
     remarks.extend(missed(function, analysis));
     remarks
+}
+
+/// One remark for each place where a rewrite fired, or where only its condition stopped it.
+pub fn rewrites(function: Function, events: &[Event]) -> Vec<Remark> {
+    let describe = |&Event { rewrite, source, has_fired }: &Event| {
+        let remark = |kind, name| {
+            let remark = Remark::new(kind, name, function, source.location());
+            remark.text("rewrite '").argument("Rule", &rewrite.name)
+        };
+        if has_fired {
+            let remark = remark(RemarkKind::Passed, "matrix-rewritten");
+            return Some(remark.text(format!("' fired: {}", rewrite.text)));
+        }
+        let remark =
+            remark(RemarkKind::Missed, "matrix-not-rewritten").text("' matches, but needs ");
+        let has_integers = source.ty().scalar().is_int() && rewrite.needs_floats();
+        let condition = rewrite.condition.as_ref().map(|it| format!("'{}'", it.text));
+        let need = if has_integers { Some("floating-point elements".into()) } else { condition };
+        Some(remark.argument("Condition", need?))
+    };
+    events.iter().filter_map(describe).collect()
 }
 
 /// The instructions that the plan has for each original one. A loop's body counts once.

@@ -50,7 +50,10 @@ impl<'t> Sema<'_, 't> {
             return Ok(self.store(place, value, span));
         };
         let operation = Operation { operator, operator_span: assignment.operator_span, span };
-        let update = |sema: &mut Self, right| sema.update(place, operation, right, false);
+        let update = |sema: &mut Self, right| {
+            let compute = |sema: &mut Self, left| sema.operate_as_declared(operation, left, right);
+            sema.update_with(place, false, span, compute)
+        };
         match right.kind {
             _ if !place.ty.is_atomic() && !right.has_side_effects() => update(self, right),
             // Binding the factors keeps `x += f() * y` a multiply-add.
@@ -63,7 +66,7 @@ impl<'t> Sema<'_, 't> {
         }
     }
 
-    /// Applies an operator to a place's value and stores the result.
+    /// Applies one of C's operators to a place's value and stores the result.
     pub(super) fn update(
         &mut self,
         place: &'t Place<'t>,
@@ -71,12 +74,24 @@ impl<'t> Sema<'_, 't> {
         right: Value<'t>,
         yields_old: bool,
     ) -> Checked<Value<'t>> {
+        let compute = |sema: &mut Self, left| sema.operate(operation, left, right);
+        self.update_with(place, yields_old, operation.span, compute)
+    }
+
+    /// Stores in a place what `compute` makes of its value.
+    pub(in crate::sema) fn update_with(
+        &mut self,
+        place: &'t Place<'t>,
+        yields_old: bool,
+        span: Span,
+        compute: impl FnOnce(&mut Self, Value<'t>) -> Checked<Value<'t>>,
+    ) -> Checked<Value<'t>> {
         let old = self.frame.new_slot();
         let left = self.node(ExprKind::Bound(old), place.ty, place.span);
         let left = self.convert(left, self.bit_field_promotion(place).unwrap_or(left.ty));
-        let new = self.operate(operation, left, right)?;
+        let new = compute(self, left)?;
         let new = self.assign_to(new, place.ty, Purpose::Assignment)?;
-        Ok(self.node(ExprKind::Update { place, old, new, yields_old }, place.ty, operation.span))
+        Ok(self.node(ExprKind::Update { place, old, new, yields_old }, place.ty, span))
     }
 
     pub(in crate::sema) fn modifiable(&mut self, operand: Operand<'t>) -> Checked<&'t Place<'t>> {

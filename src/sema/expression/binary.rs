@@ -69,7 +69,21 @@ impl<'t> Sema<'_, 't> {
             Some(deciding) => self.value_unless(left.ok(), deciding, binary.right),
             None => self.value(binary.right),
         };
-        self.operate(operation, left?, right?)
+        self.operate_as_declared(operation, left?, right?)
+    }
+
+    /// Applies the meaning that a table gives the operator for these operands, or else C's.
+    pub(super) fn operate_as_declared(
+        &mut self,
+        operation: Operation,
+        left: Value<'t>,
+        right: Value<'t>,
+    ) -> Checked<Value<'t>> {
+        let operator = (operation.operator.into(), operation.operator_span);
+        match self.redefined_operator(operator, &[left, right], operation.span)? {
+            Some(value) => Ok(value),
+            None => self.operate(operation, left, right),
+        }
     }
 
     /// The right side of `&&` or `||`, which does not run if the left has the deciding truth.
@@ -124,6 +138,7 @@ impl<'t> Sema<'_, 't> {
     ) -> Reported {
         let (a, b) = (left.ty.quoted(), right.ty.quoted());
         let message = format!("invalid operands to '{}': {a} and {b}", operation.operator);
+        let help = help.into_iter().chain(self.meanings_help(operation.operator.into()));
         let error = self.error(operation.operator_span, message);
         error
             .label(left.span, left.ty.to_string())

@@ -88,6 +88,7 @@ impl<'t> Sema<'_, 't> {
             }
             ExprKind::Binary(binary) => self.binary_expression(binary, span),
             ExprKind::Assign(assignment) => self.assignment(assignment, span),
+            ExprKind::New(binary) => self.new_operator(binary, span),
             ExprKind::Comma(first, second) => {
                 let (first, second) = (self.discarded(first), self.value(second));
                 Ok(self.comma(first?, second?))

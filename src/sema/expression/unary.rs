@@ -39,6 +39,15 @@ impl<'t> Sema<'_, 't> {
         value: Value<'t>,
         span: Span,
     ) -> Checked<Value<'t>> {
+        let symbol = match operator {
+            Written::Plus => "+",
+            Written::Negate => "-",
+            Written::Complement => "~",
+            _ => "!",
+        };
+        if let Some(result) = self.redefined_operator((symbol, span), &[value], span)? {
+            return Ok(result);
+        }
         let ty = value.ty;
         let has_numbers = ty.element().is_real();
         let has_bits = ty.is_complex() || (ty.element().is_integer() && ty.as_matrix().is_none());

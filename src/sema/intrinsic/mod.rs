@@ -5,12 +5,13 @@ mod availability;
 mod choose;
 mod fold;
 mod names;
+mod operator;
 mod types;
 mod wrapper;
 
 use super::{Checked, Reported, Sema, Value, constant, expression::Purpose};
 use crate::{
-    builtins::{Builtin, Immediate},
+    builtins::{Builtin, Entry, Immediate},
     diagnostics::Warning,
     source::Span,
     syntax::ast::{self, Name},
@@ -46,6 +47,17 @@ impl<'t> Sema<'_, 't> {
             [only] if !only.is_open() => only,
             _ => self.choose_builtin(name, &entries, values.as_ref().map_err(|&it| it)?, span)?,
         };
+        self.call_entry(name, entry, values, span)
+    }
+
+    /// Calls the chosen builtin. Its own faults are reported even if the arguments have some.
+    fn call_entry(
+        &mut self,
+        name: Name,
+        entry: Entry<'t>,
+        values: Checked<Vec<Value<'t>>>,
+        span: Span,
+    ) -> Checked<Value<'t>> {
         let builtin = self.available_builtin(name, entry)?;
         let has_features = self.require_features(builtin, name);
         let values = values?;

@@ -46,6 +46,13 @@ impl<'t> Sema<'_, 't> {
                     format!("the result of '{}' is not used", binary.operator),
                 )
             }
+            (Written::New(binary), ExprKind::Call(call))
+                if let Callee::Row(row) = call.callee
+                    && row.bodies.iter().all(|body| body.only_computes()) =>
+            {
+                let message = format!("the result of '{}' is not used", binary.operator.symbol);
+                (Warning::UnusedValue, binary.operator_span, message)
+            }
             (
                 Written::Name(_)
                 | Written::Unary(..)

@@ -193,6 +193,7 @@ pub(super) fn stored_to<'a>(expr: &ast::Expr<'a>) -> Option<&'a ast::Expr<'a>> {
     use UnaryOperator::*;
     match expr.kind {
         ExprKind::Assign(assignment) => Some(assignment.left),
+        ExprKind::New(binary) if binary.operator.assigns => Some(binary.left),
         ExprKind::Unary(PreIncrement | PreDecrement | PostIncrement | PostDecrement, it) => {
             Some(it)
         }

@@ -78,6 +78,7 @@ impl Search {
                 self.in_order(condition, then.into_iter().chain([otherwise]))
             }
             ExprKind::Binary(it) => self.unordered([it.left, it.right]),
+            ExprKind::New(it) => self.unordered([it.left, it.right]),
             ExprKind::Index { base, index } => self.unordered([base, index]),
             // Some builtins do not evaluate their arguments.
             ExprKind::Call { callee: &ast::Expr { kind: ExprKind::Name(name), .. }, .. }
@@ -95,6 +96,7 @@ impl Search {
     fn store(&mut self, whole: &ast::Expr, target: &ast::Expr) -> Accesses {
         let (value, reads_old) = match whole.kind {
             ExprKind::Assign(it) => (Some(it.right), it.operator.is_some()),
+            ExprKind::New(it) => (Some(it.right), true),
             _ => (None, true),
         };
         let ExprKind::Name(name) = without_parentheses(target).kind else {

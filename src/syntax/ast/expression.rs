@@ -28,6 +28,8 @@ pub enum ExprKind<'a> {
     Binary(&'a Binary<'a, BinaryOperator>),
     /// `=` has no operator, and `+=` has `Add`.
     Assign(&'a Binary<'a, Option<BinaryOperator>>),
+    /// An operator that a table adds to C.
+    New(&'a Binary<'a, NewOperator>),
     Comma(&'a Expr<'a>, &'a Expr<'a>),
     Conditional {
         condition: &'a Expr<'a>,
@@ -83,7 +85,16 @@ pub struct Binary<'a, Operator> {
     pub right: &'a Expr<'a>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[derive(Clone, Copy, Debug)]
+pub struct NewOperator {
+    pub symbol: Symbol,
+    /// Whether `=` follows the symbol.
+    pub assigns: bool,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::IntoStaticStr,
+)]
 pub enum BinaryOperator {
     #[strum(to_string = "*")]
     Multiply,
@@ -121,6 +132,16 @@ pub enum BinaryOperator {
     LogicalAnd,
     #[strum(to_string = "||")]
     LogicalOr,
+}
+
+impl BinaryOperator {
+    /// Whether it makes a compound assignment with `=`.
+    pub fn can_assign(self) -> bool {
+        use BinaryOperator::*;
+        let compares =
+            matches!(self, Less | Greater | LessOrEqual | GreaterOrEqual | Equal | NotEqual);
+        !compares && !matches!(self, LogicalAnd | LogicalOr)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -33,20 +33,22 @@ enum Precedence {
 fn precedence(operator: Terminal) -> Precedence {
     use BinaryOperator::*;
     match operator {
-        Terminal::Binary(operator) => match operator {
-            Multiply | Divide | Remainder => Precedence::Multiplicative,
-            Add | Subtract => Precedence::Additive,
-            ShiftLeft | ShiftRight => Precedence::Shift,
-            Less | Greater | LessOrEqual | GreaterOrEqual => Precedence::Relational,
-            Equal | NotEqual => Precedence::Equality,
-            BitAnd => Precedence::BitAnd,
-            BitXor => Precedence::BitXor,
-            BitOr => Precedence::BitOr,
-            LogicalAnd => Precedence::LogicalAnd,
-            LogicalOr => Precedence::LogicalOr,
-        },
+        Terminal::Binary(operator) | Terminal::New { like: operator, assigns: false } => {
+            match operator {
+                Multiply | Divide | Remainder => Precedence::Multiplicative,
+                Add | Subtract => Precedence::Additive,
+                ShiftLeft | ShiftRight => Precedence::Shift,
+                Less | Greater | LessOrEqual | GreaterOrEqual => Precedence::Relational,
+                Equal | NotEqual => Precedence::Equality,
+                BitAnd => Precedence::BitAnd,
+                BitXor => Precedence::BitXor,
+                BitOr => Precedence::BitOr,
+                LogicalAnd => Precedence::LogicalAnd,
+                LogicalOr => Precedence::LogicalOr,
+            }
+        }
         Terminal::Question => Precedence::Conditional,
-        Terminal::Assign(_) => Precedence::Assignment,
+        Terminal::Assign(_) | Terminal::New { assigns: true, .. } => Precedence::Assignment,
         Terminal::Comma => Precedence::Comma,
         _ => Precedence::None,
     }
@@ -95,6 +97,14 @@ impl<'a> Builder<'a, '_> {
                         left,
                         right,
                     }))
+                }
+                Terminal::New { assigns, .. } => {
+                    let position = node.position - 1;
+                    let operator_span = self.span_since(position, node);
+                    let floor = if assigns { Precedence::Comma } else { precedence(operator) };
+                    let right = self.right_operand(floor, node);
+                    let operator = NewOperator { symbol: self.input.symbols[&position], assigns };
+                    ExprKind::New(self.alloc(Binary { operator, operator_span, left, right }))
                 }
                 // These two group to the right, so their right operand takes in more of their kind.
                 Terminal::Assign(operator) => {

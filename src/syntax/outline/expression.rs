@@ -49,7 +49,10 @@ impl Outliner<'_> {
                     self.advance();
                     open_conditionals += usize::from(terminal == Question);
                     open_conditionals -= usize::from(terminal == Colon);
-                    right_operands += usize::from(matches!(terminal, Question | Assign(_)));
+                    right_operands += usize::from(matches!(
+                        terminal,
+                        Question | Assign(_) | New { assigns: true, .. }
+                    ));
                     if follows_operand {
                         follows_operand = matches!(terminal, Increment | Decrement);
                         self.set_depth(Form::Operators, outer + right_operands);

@@ -11,6 +11,10 @@ use super::{
 const EXPECTATIONS: &[(&[Rule], &str)] = &[
     (&[Rule::close_brace], "'}'"),
     (&[Rule::operand, Rule::prefix, Rule::expression, Rule::statement], "an expression"),
+    (&[Rule::scalar_word, Rule::scalar], "'scalar' and a name: only scalars are declared"),
+    (&[Rule::arrow], "'=>': a rewrite is 'rewrite name: from => to if condition'"),
+    (&[Rule::marks], "an operator's symbol, made of + - * / % < > = ! ~ & | ^ . ? @ `"),
+    (&[Rule::likeness], "'like' or '=', with a space before it: 'operator @ like * = builtin'"),
     (&[Rule::close], "')'"),
     (&[Rule::close_bracket], "']'"),
     (&[Rule::close_angle], "'>'"),
@@ -26,6 +30,7 @@ const EXPECTATIONS: &[(&[Rule], &str)] = &[
     (&[Rule::header_name], "a header's name"),
     (&[Rule::text], "text in double quotes"),
     (&[Rule::reason], "a reason in double quotes"),
+    (&[Rule::if_word], "an operator, 'if' or the end of the line"),
     (&[Rule::symbol, Rule::operator, Rule::EOI], "an operator, ';' or the end of the line"),
 ];
 

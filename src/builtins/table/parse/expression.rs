@@ -8,28 +8,6 @@ use super::{
     error::too_deep,
 };
 
-/// C's operators, from the loosest to the tightest.
-const OPERATORS: &[&[(&str, Operator)]] = {
-    use {Comparison::*, Operator::*};
-    &[
-        &[("||", Either)],
-        &[("&&", Both)],
-        &[("|", Or)],
-        &[("^", Xor)],
-        &[("&", And)],
-        &[("==", Compare(Equal)), ("!=", Compare(NotEqual))],
-        &[
-            ("<", Compare(Less)),
-            ("<=", Compare(LessOrEqual)),
-            (">", Compare(Greater)),
-            (">=", Compare(GreaterOrEqual)),
-        ],
-        &[("<<", ShiftLeft), (">>", ShiftRight)],
-        &[("+", Add), ("-", Subtract)],
-        &[("*", Multiply), ("/", Divide), ("%", Remainder)],
-    ]
-};
-
 /// An operator and the operand to its right.
 struct Link {
     precedence: usize,
@@ -68,13 +46,8 @@ impl Reader {
 
     fn link(&mut self, operator: Node, operand: Node) -> Result<Link> {
         let place = self.place(&operator);
-        let look_up = |symbol: Node| {
-            OPERATORS.iter().enumerate().find_map(|(precedence, level)| {
-                let (_, operator) = level.iter().find(|(text, _)| *text == symbol.as_str())?;
-                Some((precedence, *operator))
-            })
-        };
-        let (precedences, operators): (Vec<_>, Vec<_>) =
+        let look_up = |symbol: Node| Operator::spelled(symbol.as_str());
+        let (operators, precedences): (Vec<_>, Vec<_>) =
             operator.into_inner().filter_map(look_up).unzip();
         if operators.len() > 1 {
             self.note_choice(place, operators.len())?;

@@ -2,6 +2,7 @@
 
 mod error;
 mod expression;
+mod extension;
 mod row;
 
 use std::iter;
@@ -148,6 +149,8 @@ impl Reader {
             Rule::form => Item::Form(self.form(place, parts)?),
             Rule::type_row => Item::Type(self.type_row(place, parts)?),
             Rule::row => Item::Row(self.row(place, parts)?),
+            Rule::operator_line => Item::Operator(self.operator_line(place, parts)?),
+            Rule::rewrite => Item::Rewrite(self.rewrite(place, parts)?),
             _ => return Ok(None),
         }))
     }

@@ -36,7 +36,9 @@ pub const BUILTINS: &[Flag] = &[
         Path(|o, name| o.query = Some(Query::Explain(name.display().to_string())))),
     Flag("--list-builtins [<pattern>]", "List the signatures of the builtins that match a glob",
         Path(|o, glob| o.query = Some(Query::ListBuiltins(glob.display().to_string())))),
-    Flag("--json", "Print either of those as JSON", Set(|o| o.prints_json = true)),
+    Flag("--check-rewrite <name>", "Compute both sides of the matrix rewrites that match a glob",
+        Path(|o, glob| o.query = Some(Query::CheckRewrite(glob.display().to_string())))),
+    Flag("--json", "Print an explanation or a list as JSON", Set(|o| o.prints_json = true)),
 ];
 
 #[rustfmt::skip]
