@@ -25,7 +25,7 @@ const IDENTITY: &str = "__MCC|__VERSION__|__clang_(version|patchlevel)__|__FLT_E
 
 /// What only clang has, and why.
 const LACKED: &[(&str, &str)] = &[
-    ("__ARM_(PREFETCH_RANGE|FEATURE_CMSE)|__FXSR__|__FPCLASS", "mcc lacks the builtins"),
+    ("__ARM_(PREFETCH_RANGE|FEATURE_CMSE)|__FPCLASS", "mcc lacks the builtins"),
     ("__(HAVE_)?FUNCTION_MULTI", "mcc cannot detect the features of Apple's machines"),
     ("__(tune_)?k8", "they name a CPU that the code is not for"),
     ("__(SEG|seg)_|.*FLOAT128|.*CHAR8_T|.*_FMT[bB]__", "types and formats"),

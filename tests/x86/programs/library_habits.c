@@ -1,5 +1,5 @@
 // What libraries do once they take the compiler for a recent clang.
-// FILECHECK: --target=x86_64-linux-gnu -O2 -S -o -
+// FILECHECK: --target=x86_64-linux-gnu -mavx -O2 -S -o -
 
 #include <immintrin.h>
 
