@@ -45,6 +45,7 @@ impl Session<'_> {
         if self.options.refuses_floats {
             self.refuse_floats(module)?;
         }
+        self.copy_loops(unit);
         let is_wanted = |stage| self.options.dumped_stage == Some(stage);
         let stops_before_matrix = is_wanted(IrStage::BeforeMatrix);
         let stops_after_matrix =

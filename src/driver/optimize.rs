@@ -10,6 +10,13 @@ use crate::{
 };
 
 impl Session<'_> {
+    /// Comes before the matrix stage, whose passes would make a plain `select` of a row's choice.
+    pub fn copy_loops(&self, unit: &Unit) {
+        if copies_loops(self.options) && self.options.dumped_stage.is_none() {
+            portable::separate_usual_paths(&unit.module, &unit.machine);
+        }
+    }
+
     pub fn run_pipeline(&mut self, unit: &Unit) -> Outcome {
         let options = self.options;
         let level = match options.code.goal {
@@ -36,11 +43,8 @@ impl Session<'_> {
         if options.code.sanitizing.has(Sanitizers::ADDRESS) {
             instrument::keep_accesses_apart(&unit.module);
         }
-        let may_copy_loops = options.code.goal == Goal::Speed && options.level() >= 2;
-        let has_copies =
-            may_copy_loops && portable::separate_usual_paths(&unit.module, &unit.machine);
         self.run_passes(unit, &pipeline, &switches)?;
-        if has_copies && options.unrolls_loops != Some(false) {
+        if copies_loops(options) && options.unrolls_loops != Some(false) {
             portable::unroll_usual_paths(&unit.module, &unit.machine);
         }
         self.stopwatch.lap("optimize");
@@ -53,6 +57,10 @@ impl Session<'_> {
         let outcome = unit.machine.run_passes(&unit.module, pipeline, options);
         self.require(outcome.map_err(|reason| console::internal_error(&reason)))
     }
+}
+
+fn copies_loops(options: &Options) -> bool {
+    options.code.goal == Goal::Speed && options.level() >= 2
 }
 
 /// For each: what a flag says, whether the pipeline has it, its option and its pass.

@@ -27,13 +27,13 @@ const USUAL_LATCH: &str = "mcc.usual_latch";
 const SHORT_ROUND: usize = 32;
 const UNROLL_COUNT: u32 = 4;
 
-/// Comes before LLVM's passes. Tells whether the module has any such choice.
-pub fn separate_usual_paths(module: &Module, machine: &Machine) -> bool {
-    let Some(expect) = module.function("llvm.expect.i1") else { return false };
+/// Comes before any of LLVM's passes.
+pub fn separate_usual_paths(module: &Module, machine: &Machine) {
+    let Some(expect) = module.function("llvm.expect.i1") else { return };
     let choices = expect.as_value().users().flat_map(Value::users).filter(|&it| is_choice(it));
     let functions: Vec<_> = choices.map(|it| it.block().function()).unique().collect();
     let builder = Builder::new(module.context());
-    for &function in &functions {
+    for function in functions {
         // With all values in memory, a block can be copied by itself.
         machine.run_function_passes(function, c"unreachableblockelim,reg2mem");
         let mut copied = Blocks::new();
@@ -44,7 +44,6 @@ pub fn separate_usual_paths(module: &Module, machine: &Machine) -> bool {
             }
         }
     }
-    !functions.is_empty()
 }
 
 /// Comes after LLVM's passes, which leave a loop with two exits as it is.

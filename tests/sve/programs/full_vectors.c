@@ -25,6 +25,18 @@ void loop(long n, float *x, const float *y, float a) {
     }
 }
 
+// Three vectors in one are the matrix stage's work, and its passes must leave the loops alone.
+svuint8_t green(const uint8_t *pixels) { return svget3(svld3(svptrue_b8(), pixels), 1); }
+
+// CHECK-IR-LABEL: @bytes(
+// CHECK-IR: {{^}}usual{{.*}}:
+void bytes(long n, uint8_t *x) {
+    for (long i = 0; i < n; i += svcntb()) {
+        svbool_t pg = svwhilelt_b8(i, n);
+        svst1(pg, x + i, svadd_m(pg, svld1(pg, x + i), 1));
+    }
+}
+
 // The full rounds of a sum keep no inactive lanes, also where an inner loop uses the predicate.
 // CHECK-IR-LABEL: @columns(
 // CHECK-IR: {{^}}usual{{.*}}:
