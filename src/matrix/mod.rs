@@ -10,6 +10,7 @@
 
 mod analyse;
 mod kernel;
+mod pairs;
 mod plan;
 mod remarks;
 mod rewrite;
@@ -101,6 +102,9 @@ pub fn lower(
     for function in module.functions().filter(|&function| has_matrices(function)) {
         let target = function.target(target);
         repair::pin_inlined(module, function);
+        if options.optimize && options.fuse && target.has_vectors() {
+            pairs::pair_reductions(module, function);
+        }
         let mut simplifier = Simplifier::new(module, &rules, options.is_mirrored);
         let analysis = analyse::analyse(module, function, options, |it| simplifier.simplify(it));
         if let Some(runaway) = &simplifier.runaway {

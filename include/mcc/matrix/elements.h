@@ -112,8 +112,10 @@ static __attribute__((__cold__, __noinline__)) auto __mat_scaled_norm(const auto
 __mat_inline auto mat_norm(auto m) {
   typedef __mat_element(m) T;
   __mat_require_real(T);
-  const T squares = mat_dot(m, m), least = sizeof(T) == 4 ? 0x1p-80 : 0x1p-900;
-  if (__builtin_expect(squares > least && squares < __builtin_inff(), 1)) return __mat_root(squares);
+  const T squares = mat_dot(m, m);
+  // One comparison of the bits finds whether the exponent is in the middle three quarters of its range.
+  const auto eighth = (__mat_bits(T))1 << (8 * sizeof(T) - 4);
+  if (__builtin_expect(__builtin_bit_cast(__mat_bits(T), squares) - eighth < 6 * eighth, 1)) return __mat_root(squares);
   // The squares may have overflowed or underflowed.
   const auto copy = m;
   return __mat_scaled_norm(&copy);

@@ -34,7 +34,7 @@
     LANES = sizeof(Vector) / sizeof(T),                                                          \
   }
 
-#define __mat_at(line, place) (line)[(unsigned)(place) / LANES][(unsigned)(place) % LANES]
+#define __mat_at(line, place) ((T *)(line))[place]
 // Whether a vector holds a right side, or a coefficient from `place` on.
 #define __mat_is_live(vector, place) ((vector) * LANES < sides || ((vector) + 1) * LANES > (place))
 
@@ -122,33 +122,42 @@ __mat_inline auto __mat_pivot(auto *all, int k, int sides, auto sign) {
 // Gaussian elimination with partial pivoting. `upper` gets each pivot's line, divided by that pivot.
 __mat_inline __mat_verdict __mat_eliminate(auto *all, auto *upper, int sides, auto *determinant) {
   __mat_declare_lines(all);
-  enum { SMALL = N * N * VECTORS <= 160 };
+  enum { SMALL = N * N * VECTORS <= 160, NARROW = SMALL || VECTORS <= 8 };
   const auto lines = *all;
   Vector sizes[VECTORS];
-#pragma unroll if(SMALL)
+#pragma unroll if(NARROW)
   for (int v = 0; v < VECTORS; v++) {
-    sizes[v] = __builtin_elementwise_abs(lines[0][v]);
+    Vector sum = __builtin_elementwise_abs(lines[0][v]);
 #pragma unroll if(SMALL)
-    for (int i = 1; i < N; i++) sizes[v] += __builtin_elementwise_abs(lines[i][v]);
-    sizes[v] *= __mat_doubtful_share(T, 2);
+    for (int i = 1; i < N; i++) sum += __builtin_elementwise_abs(lines[i][v]);
+    sizes[v] = sum * __mat_doubtful_share(T, 2);
   }
   __mat_verdict verdict = {0, 0};
   *determinant = 1;
+  // Each vector of the pivots gets a loop of its own, which then knows the vectors that are live.
+#pragma unroll if(NARROW)
+  for (int home = 0; home < VECTORS; home++) {
 #pragma unroll if(SMALL)
-  for (int k = 0; k < N; k++) {
-    const int place = sides + k;
-    const T sign = __mat_pivot(all, k, sides, (T)1), pivot = __mat_at(lines[k], place);
-    *determinant *= sign * pivot;
-    verdict.is_doubtful |= !(__builtin_elementwise_abs(pivot) > __mat_at(sizes, place));
-    verdict.has_failed |= pivot == 0;
-    // The vector that holds the factors comes last.
+    for (int lane = 0; lane < LANES; lane++) {
+      const int k = home * LANES + lane - sides;
+      if (k < 0 || k >= N) continue;
+      const T sign = __mat_pivot(all, k, sides, (T)1), pivot = lines[k][home][lane];
+      *determinant *= sign * pivot;
+      verdict.is_doubtful |= !(__builtin_elementwise_abs(pivot) > sizes[home][lane]);
+      verdict.has_failed |= pivot == 0;
+      Vector unit[VECTORS];
+#pragma unroll if(NARROW)
+      for (int v = 0; v < VECTORS; v++) {
+        if (__mat_is_live(v, home * LANES)) (*upper)[k][v] = unit[v] = lines[k][v] / pivot;
+      }
 #pragma unroll if(SMALL)
-    for (unsigned step = 1; step <= VECTORS; step++) {
-      const int v = ((unsigned)place / LANES + step) % VECTORS;
-      if (!__mat_is_live(v, place + 1)) continue;
-      const Vector unit = (*upper)[k][v] = lines[k][v] / pivot;
-#pragma unroll if(SMALL)
-      for (int i = k + 1; i < N; i++) lines[i][v] -= __mat_at(lines[i], place) * unit;
+      for (int i = k + 1; i < N; i++) {
+        const T factor = lines[i][home][lane];
+#pragma unroll if(NARROW)
+        for (int v = 0; v < VECTORS; v++) {
+          if (__mat_is_live(v, home * LANES)) lines[i][v] -= factor * unit[v];
+        }
+      }
     }
   }
   return verdict;

@@ -65,7 +65,7 @@ __mat_inline auto mat_inverse(auto a) {
   __mat_require_real(T);
   if (__mat_has_closed_form(a)) {
     __typeof__(a) inverse;
-    double determinant;
+    T determinant;
     if (__builtin_expect(__mat_closed_form(a, &inverse, &determinant), 1)) return inverse;
     return __mat_rare_inverse(a);
   } else {
@@ -79,8 +79,8 @@ __mat_inline auto mat_determinant(auto a) {
   __mat_require_real(T);
   if (__mat_has_closed_form(a)) {
     __typeof__(a) inverse;
-    double determinant;
-    if (__builtin_expect(__mat_closed_form(a, &inverse, &determinant), 1)) return (T)determinant;
+    T determinant;
+    if (__builtin_expect(__mat_closed_form(a, &inverse, &determinant), 1)) return determinant;
     return __mat_rare_determinant(a);
   } else {
     return __mat_determinant(a);

@@ -219,7 +219,7 @@ fn repeat<'c>(shuffle: Value<'c>) -> Option<Action<'c>> {
 
 /// A call of one of mcc's own functions. After the operands come the rows and columns of each, and
 /// then those of the result.
-fn own_call(call: Value) -> Option<Node> {
+pub fn own_call(call: Value) -> Option<Node> {
     let mut words = call.callee()?.name().strip_prefix(OWN)?.split('.');
     let (operands, sizes): (SmallVec<_>, SmallVec<_>) =
         call.arguments().partition(|it| it.ty().is_vector());

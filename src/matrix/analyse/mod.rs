@@ -9,13 +9,13 @@ mod shapes;
 mod slots;
 
 pub use alias::Write;
-pub use decode::{Action, Node, is_regular, splat};
+pub use decode::{Action, Node, OWN, is_regular, own_call, splat};
 pub use fusion::Obstacle;
 pub use slots::Slots;
 
 use self::{
     alias::Region,
-    decode::{Decoder, OWN},
+    decode::Decoder,
     fusion::Fusion,
     shapes::Shapes,
 };
