@@ -32,8 +32,8 @@
 #include <mcc/matrix/functions.h>
 #include <mcc/matrix/singular.h>
 #include <mcc/matrix/lines.h>
-#include <mcc/matrix/adjugate.h>
 #include <mcc/matrix/solve.h>
+#include <mcc/matrix/inverse.h>
 #include <mcc/matrix/eigenvalues.h>
 
 #pragma float_control(pop)

@@ -55,38 +55,6 @@ __mat_inline auto __mat_inverse(auto a) {
   return mat_transpose(__mat_solve(mat_transpose(a), mat_identity(__typeof__(a))));
 }
 
-// Kept out of line, so that the closed forms need no stack.
-static __attribute__((__noinline__)) auto __mat_rare_determinant(auto a) { return __mat_determinant(a); }
-static __attribute__((__noinline__)) auto __mat_rare_inverse(auto a) { return __mat_inverse(a); }
-
-__mat_inline auto mat_inverse(auto a) {
-  typedef __mat_element(a) T;
-  __mat_require_square(a);
-  __mat_require_real(T);
-  if (__mat_has_closed_form(a)) {
-    __typeof__(a) inverse;
-    T determinant;
-    if (__builtin_expect(__mat_closed_form(a, &inverse, &determinant), 1)) return inverse;
-    return __mat_rare_inverse(a);
-  } else {
-    return __mat_inverse(a);
-  }
-}
-
-__mat_inline auto mat_determinant(auto a) {
-  typedef __mat_element(a) T;
-  __mat_require_square(a);
-  __mat_require_real(T);
-  if (__mat_has_closed_form(a)) {
-    __typeof__(a) inverse;
-    T determinant;
-    if (__builtin_expect(__mat_closed_form(a, &inverse, &determinant), 1)) return determinant;
-    return __mat_rare_determinant(a);
-  } else {
-    return __mat_determinant(a);
-  }
-}
-
 __mat_inline auto mat_solve_spd(auto a, auto b) {
   typedef __mat_element(a) T;
   __mat_require_square(a);

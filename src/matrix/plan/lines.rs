@@ -218,14 +218,19 @@ impl<'c> Planner<'_, 'c> {
             }
             return halved;
         }
+        // Within one register the first halves can stay where they are, which saves their shuffle.
+        let stays = pairs.iter().flat_map(|&(.., a, b)| [a.register, b.register]).all_equal();
         for chunk in pairs.chunks(lanes as usize) {
-            let (mut a, mut b): (Vec<_>, Vec<_>) =
-                chunk.iter().map(|&(.., a, b)| (Some(a), Some(b))).unzip();
-            a.resize(chunk.len().next_power_of_two(), None);
-            b.resize(a.len(), None);
-            let sides = self.code.gather(self.code.ty(chunk[0].2.register).scalar(), &[a, b]);
+            let places = chunk.iter().zip(0..).map(|(&(.., a, _), next)| if stays { a.index } else { next });
+            let places = places.collect_vec();
+            let blank = vec![None; (places[places.len() - 1] as usize + 1).next_power_of_two()];
+            let mut sides = [blank.clone(), blank];
+            for (&(.., a, b), &index) in chunk.iter().zip(&places) {
+                (sides[0][index as usize], sides[1][index as usize]) = (Some(a), Some(b));
+            }
+            let sides = self.code.gather(self.code.ty(chunk[0].2.register).scalar(), &sides);
             let register = self.fold_pair(folding, sides[0], sides[1]);
-            for (&(line, place, ..), index) in chunk.iter().zip(0..) {
+            for (&(line, place, ..), index) in chunk.iter().zip(places) {
                 halved[line][place] = Lane { register, index };
             }
         }

@@ -1,0 +1,123 @@
+// Part of <mcc/matrix.h>: inverses and determinants, which up to 4x4 come from cofactors.
+//
+// These formulas do not pivot, so their terms may cancel or leave the range. Each checks for that, and
+// leaves the matrix to elimination if it would be less accurate. For a singular matrix it always would.
+
+// Out of line, so that the formulas need no stack.
+static __attribute__((__noinline__)) auto __mat_rare_determinant(auto a) { return __mat_determinant(a); }
+static __attribute__((__noinline__)) auto __mat_rare_inverse(auto a) { return __mat_inverse(a); }
+
+// Whether terms with these `squares` are at most 16 times as large as their `sum`.
+#define __mat_is_accurate(sum, squares) (squares < sum * sum * 256)
+// The least square of a cofactor that counts in that test, since a smaller one may have underflowed.
+#define __mat_least_square(T) ((T)(sizeof(T) == 4 ? 0x1p-100 : 0x1p-900))
+
+__mat_inline auto __mat_small_determinant(auto a) {
+  typedef __mat_element(a) T;
+  T sum = 0, squares = __mat_least_square(T);
+  if (mat_rows(a) == 2) {
+    const T taken = a[0][1] * a[1][0];
+    sum = a[0][0] * a[1][1] - taken, squares += taken * taken;
+  } else {
+    typedef T Vector __attribute__((__ext_vector_type__(4)));
+    const Vector p = {a[0][0], a[1][0], a[2][0], a[0][1]}, q = {a[0][1], a[1][1], a[2][1], a[0][2]};
+    const Vector r = {a[2][1], a[0][2], a[1][2], a[2][2]};
+    const Vector taken = q.zxyw * r.zwyx, cofactors = q.yzxw * r.wyzx - taken, terms = p * cofactors;
+    const Vector sizes = p * p * (cofactors * cofactors + (taken * taken + squares));
+    sum = terms.x + terms.y + terms.z, squares = sizes.x + sizes.y + sizes.z;
+  }
+  return __builtin_expect(__mat_is_accurate(sum, squares), 1) ? sum : __mat_rare_determinant(a);
+}
+
+__mat_inline auto __mat_inverse_2(auto a) {
+  typedef __mat_element(a) T;
+  const T kept = a[0][0] * a[1][1], sum = kept - a[0][1] * a[1][0];
+  if (__builtin_expect(!__mat_is_accurate(sum, kept * kept + __mat_least_square(T)) || sum * 0 != 0, 0))
+    return __mat_rare_inverse(a);
+  return (__typeof__(a)){{a[1][1], -a[0][1]}, {-a[1][0], a[0][0]}} / sum;
+}
+
+// One vector holds eight of the nine elements, column by column.
+__mat_inline auto __mat_inverse_3(auto a) {
+  typedef __mat_element(a) T;
+  typedef T Vector __attribute__((__ext_vector_type__(8)));
+  // Without the fence LLVM would load smaller pieces, and take more shuffles to join them.
+  const Vector first = __builtin_elementwise_fence((Vector){a[0][0], a[1][0], a[2][0], a[0][1], a[1][1], a[2][1], a[0][2], a[1][2]});
+  const Vector last = a[2][2], taken = first.s51232040 * __builtin_shufflevector(first, last, 7, 9, 4, 11, 6, 5, 6, 7);
+  const Vector cofactors = first.s42150231 * __builtin_shufflevector(first, last, 8, 7, 5, 6, 12, 3, 7, 6) - taken;
+  const Vector transposed = first.s03614725;
+  const Vector terms = transposed * cofactors, sum = terms.s0 + terms.s1 + terms.s2;
+  const Vector squares = transposed * transposed * (cofactors * cofactors + (taken * taken + __mat_least_square(T)));
+  Vector x = cofactors / sum;
+  T corner = (a[0][0] * a[1][1] - a[0][1] * a[1][0]) / sum.s0;
+  if (__builtin_expect(!__builtin_reduce_and(__mat_is_accurate(sum, squares)), 0)) {
+    const auto m = __mat_rare_inverse(a);
+    x = (Vector){m[0][0], m[1][0], m[2][0], m[0][1], m[1][1], m[2][1], m[0][2], m[1][2]}, corner = m[2][2];
+  }
+  return (__typeof__(a)){{x.s0, x.s3, x.s6}, {x.s1, x.s4, x.s7}, {x.s2, x.s5, corner}};
+}
+
+// This one computes in double, which leaves a float 26 bits to lose. It bounds the terms by the
+// product of the columns' lengths.
+__mat_inline _Bool __mat_closed_form_4(auto a, auto *inverse, auto *determinant) {
+  typedef double Vector __attribute__((__ext_vector_type__(8)));
+  typedef mat(double, 4, 1) Column;
+  const auto m = (mat(double, 4, 4))a;
+  // Each half of a vector serves two of the result's columns, with the minors of the other two rows.
+  const Vector even = {m[0][0], m[0][1], m[0][2], m[0][3], m[2][0], m[2][1], m[2][2], m[2][3]};
+  const Vector odd = {m[1][0], m[1][1], m[1][2], m[1][3], m[3][0], m[3][1], m[3][2], m[3][3]};
+  const Vector u1 = even.s10005444, u2 = even.s22116655, u3 = even.s33327776;
+  const Vector v1 = odd.s10005444, v2 = odd.s22116655, v3 = odd.s33327776;
+  const Vector m1 = (u2 * v3 - u3 * v2).s45670123, m2 = (u1 * v3 - u3 * v1).s45670123, m3 = (u1 * v2 - u2 * v1).s45670123;
+  const Vector x = v1 * m1 - v2 * m2 + v3 * m3, y = u1 * m1 - u2 * m2 + u3 * m3;
+  const auto terms = even.lo * x.lo;
+  const auto pairs = terms.lo + terms.hi;
+  const double sum = pairs.x - pairs.y;
+  const Vector factors = (Vector){1, -1, 1, -1, 1, -1, 1, -1} * (1 / sum), first = x * factors, second = y * -factors;
+  *inverse = (__typeof__(a))(mat(double, 4, 4)){{(Column)first.lo, (Column)second.lo, (Column)first.hi, (Column)second.hi}};
+  *determinant = sum;
+  // The least length keeps every product in range.
+  const Vector halves = even * even + odd * odd + 0x1p-251;
+  const auto squares = halves.lo + halves.hi;
+  const auto products = squares.lo * squares.hi;
+  return sum * sum > products.x * products.y * (sizeof *determinant == 4 ? 0x1p-52 : 0x1p-8);
+}
+
+// Without hardware for doubles, elimination is faster.
+#if defined __arm__ && !(__ARM_FP & 8)
+#define __mat_takes_closed_form_4(a) 0
+#else
+#define __mat_takes_closed_form_4(a) (mat_rows(a) == 4)
+#endif
+
+__mat_inline auto mat_inverse(auto a) {
+  typedef __mat_element(a) T;
+  __mat_require_square(a);
+  __mat_require_real(T);
+  if (mat_rows(a) == 2) {
+    return __mat_inverse_2(a);
+  } else if (mat_rows(a) == 3) {
+    return __mat_inverse_3(a);
+  } else if (__mat_takes_closed_form_4(a)) {
+    __typeof__(a) inverse;
+    T determinant;
+    return __builtin_expect(__mat_closed_form_4(a, &inverse, &determinant), 1) ? inverse : __mat_rare_inverse(a);
+  } else {
+    return __mat_inverse(a);
+  }
+}
+
+__mat_inline auto mat_determinant(auto a) {
+  typedef __mat_element(a) T;
+  __mat_require_square(a);
+  __mat_require_real(T);
+  if (mat_rows(a) == 2 || mat_rows(a) == 3) {
+    return __mat_small_determinant(a);
+  } else if (__mat_takes_closed_form_4(a)) {
+    __typeof__(a) inverse;
+    T determinant;
+    return __builtin_expect(__mat_closed_form_4(a, &inverse, &determinant), 1) ? determinant : __mat_rare_determinant(a);
+  } else {
+    return __mat_determinant(a);
+  }
+}
