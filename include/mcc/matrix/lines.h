@@ -127,11 +127,15 @@ __mat_inline __mat_verdict __mat_eliminate(auto *all, auto *upper, int sides, au
   Vector sizes[VECTORS];
 #pragma unroll if(NARROW)
   for (int v = 0; v < VECTORS; v++) {
-    Vector sum = __builtin_elementwise_abs(lines[0][v]);
+    Vector largest = __builtin_elementwise_abs(lines[0][v]);
 #pragma unroll if(SMALL)
-    for (int i = 1; i < N; i++) sum += __builtin_elementwise_abs(lines[i][v]);
-    sizes[v] = sum * __mat_doubtful_share(T, 2);
+    for (int i = 1; i < N; i++) {
+      const Vector size = __builtin_elementwise_abs(lines[i][v]);
+      largest = __mat_if_less(largest, size, size, largest);
+    }
+    sizes[v] = largest;
   }
+  T least = 1;
   __mat_verdict verdict = {0, 0};
   *determinant = 1;
   // Each vector of the pivots gets a loop of its own, which then knows the vectors that are live.
@@ -143,7 +147,7 @@ __mat_inline __mat_verdict __mat_eliminate(auto *all, auto *upper, int sides, au
       if (k < 0 || k >= N) continue;
       const T sign = __mat_pivot(all, k, sides, (T)1), pivot = lines[k][home][lane];
       *determinant *= sign * pivot;
-      verdict.is_doubtful |= !(__builtin_elementwise_abs(pivot) > sizes[home][lane]);
+      verdict.is_doubtful |= __mat_is_doubtful(__builtin_elementwise_abs(pivot) / sizes[home][lane], &least, N);
       verdict.has_failed |= pivot == 0;
       Vector unit[VECTORS];
 #pragma unroll if(NARROW)
@@ -169,14 +173,14 @@ __mat_inline __mat_verdict __mat_eliminate_symmetric(auto *all, auto *upper, int
   __mat_declare_lines(all);
   enum { SMALL = N * N * VECTORS <= 500 };
   const auto lines = *all;
-  T sizes[N];
+  T sizes[N], least = 1;
 #pragma unroll if(SMALL)
-  for (int k = 0; k < N; k++) sizes[k] = __mat_at(lines[k], sides + k) * __mat_doubtful_share(T, N);
+  for (int k = 0; k < N; k++) sizes[k] = __mat_at(lines[k], sides + k);
   __mat_verdict verdict = {0, 0};
 #pragma unroll if(SMALL)
   for (int k = 0; k < N; k++) {
     const T pivot = __mat_at(lines[k], sides + k);
-    verdict.is_doubtful |= !(pivot > sizes[k]);
+    verdict.is_doubtful |= __mat_is_doubtful(pivot / __builtin_elementwise_abs(sizes[k]), &least, N);
     verdict.has_failed |= !(pivot > 0);
 #pragma unroll if(SMALL)
     for (int v = 0; v < VECTORS; v++) {

@@ -5,8 +5,13 @@
 // exact. Full rank modulo one prime proves full rank. A matrix that loses rank modulo all three
 // is taken to be singular, which is wrong only if their product divides its determinant.
 
-// A pivot that keeps more than this share of its column's size is no rounding error.
-#define __mat_doubtful_share(T, n) ((n) * (T)(sizeof(T) == 4 ? 0x1p-16 : 0x1p-38))
+// Whether a pivot that has kept this `share` of its column's size might be a rounding error. Such an
+// error grows as the smallest of the earlier shares shrinks, which `least` keeps track of.
+__mat_inline _Bool __mat_is_doubtful(auto share, auto *least, int rows) {
+  const auto product = share * *least;
+  *least = share < *least ? share : *least;
+  return !(product > __mat_epsilon(__typeof__(share)) * rows * (sizeof share == 4 ? 16 : 4096));
+}
 
 // A finite `x`, times a power of two that is the same for all. `powers` holds those of 2^32.
 static __inline__ unsigned __mat_residue(auto x, const unsigned *powers, unsigned prime) {

@@ -45,10 +45,11 @@ __mat_inline auto __mat_determinant(auto a) {
   typedef __mat_element(a) T;
   __mat_declare_line(mat_rows(a));
   Line lines[mat_rows(a)], upper[mat_rows(a)];
-  T determinant;
+  // A product of floats may leave their range on its way.
+  double determinant;
   __mat_to_lines(mat_transpose(a), &lines);
   const auto verdict = __mat_eliminate(&lines, &upper, 0, &determinant);
-  return __mat_has_no_solution(verdict, a, 0) ? __builtin_elementwise_abs(mat_sum(a * 0)) : determinant;
+  return __mat_has_no_solution(verdict, a, 0) ? __builtin_elementwise_abs(mat_sum(a * 0)) : (T)determinant;
 }
 
 __mat_inline auto __mat_inverse(auto a) {
@@ -105,14 +106,14 @@ __mat_inline auto mat_least_squares(auto a, auto b) {
   Line columns[ALL];
   __mat_to_lines(mat_transpose((mat(T, mat_rows(a), ALL)){{a, b}}), &columns);
   // No square may overflow or underflow.
-  T scales[N], upper[N][ALL];
+  T scales[N], upper[N][ALL], least = 1;
 #pragma unroll if(SMALL)
   for (int k = 0; k < N; k++) scales[k] = __mat_scale_line(&columns[k]);
   __mat_verdict verdict = {0, 0};
 #pragma unroll if(SMALL)
   for (int k = 0; k < N; k++) {
-    const T square = __mat_dot_lines(&columns[k], &columns[k]), least = __mat_doubtful_share(T, mat_rows(a));
-    verdict.is_doubtful |= !(square > least * least);
+    const T square = __mat_dot_lines(&columns[k], &columns[k]);
+    verdict.is_doubtful |= __mat_is_doubtful(__mat_root(square), &least, mat_rows(a));
     verdict.has_failed |= square == 0;
 #pragma unroll if(SMALL)
     for (int j = k + 1; j < ALL; j++) {

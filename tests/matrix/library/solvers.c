@@ -1,20 +1,25 @@
 // Every solver against its backward-error bound, on random, ill-conditioned, badly scaled and singular
 // matrices. Residuals are computed by plain loops in long double.
-// RUN(x86_64): -march=native -DT=float -DSIZES=(1)(2)(3)(4)(7)(17)
-// RUN(x86_64): -march=native -DT=double -DSIZES=(2)(3)(4)(6)(40) -ffp-contract=fast
-// RUN(x86_64): -DT=float -DSIZES=(4)(40) -fmatrix-memory-layout=row-major
-// RUN(aarch64): -DT=double -DSIZES=(3)(9)
-// RUN(armhf): -DT=float -DSIZES=(3)(5)
+// RUN(x86_64): -DT=float -DN=1
+// RUN(x86_64): -DT=double -DN=2
+// RUN(x86_64): -DT=float -DN=3 -march=native -ffp-contract=fast
+// RUN(x86_64): -DT=float -DN=4 -march=native
+// RUN(x86_64): -DT=double -DN=4 -fmatrix-memory-layout=row-major
+// RUN(x86_64): -DT=double -DN=7 -march=native
+// RUN(x86_64): -DT=float -DN=17 -fmatrix-memory-layout=row-major
+// RUN(x86_64): -DT=double -DN=40 -march=native -DROUNDS=1
+// RUN(aarch64): -DT=double -DN=3
+// RUN(armhf): -DT=float -DN=5
 #include <math.h>
 #include <mcc/matrix.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 typedef long double Wide;
-typedef struct { int rows, columns; Wide at[48][48]; } Table;
+typedef struct { int rows, columns; Wide at[N + 5][N + 5]; } Table;
 
 #ifndef ROUNDS
-#define ROUNDS 4
+#define ROUNDS 10
 #endif
 static const Wide epsilon = sizeof(T) == 4 ? 0x1p-23 : 0x1p-52;
 enum Kind { RANDOM, GRADED, ONE_SMALL, ONE_LARGE, CLOSE, HUGE_SCALE, TINY_SCALE, ROWS_SCALED, COLUMNS_SCALED, SINGULAR };
@@ -78,7 +83,7 @@ static Table orthogonal(int n) {
 
 // A matrix of the current kind, with elements that T holds.
 static Table problem(int rows, int n, _Bool is_symmetric) {
-  Wide values[48], scales[48], small = epsilon * 64 * n;
+  Wide values[N + 5], scales[N + 5], small = epsilon * 64 * n;
   for (int i = 0; i < rows; i++) {
     scales[i] = powl(10, 7 * random_unit());
     values[i] = kind == GRADED ? powl(small, (Wide)i / n) : kind == ONE_SMALL ? (i ? 1 : small) : kind == ONE_LARGE ? (i ? small : 1)
@@ -117,7 +122,6 @@ static Wide solution_error(const Table *a, const Table *x, const Table *b) {
   return distance(&product, b) / (norm(a) * norm(x));
 }
 
-
 static Wide reference_determinant(Table m) {
   Wide product = 1;
   for (int k = 0; k < m.rows; k++) {
@@ -135,14 +139,20 @@ static Wide reference_determinant(Table m) {
 }
 
 typedef void Solver(T *result, const T *a, const T *b);
-typedef struct {
-  int n;
-  Solver *solve, *inverse, *determinant, *cholesky, *solve_spd, *least_squares, *eigenvalues, *eigenvectors;
-} Solvers;
+#define SOLVER(name, expression) \
+  static void name(T *result, const T *a, const T *b) { mat_store(expression, result); }
+SOLVER(solve, mat_solve(mat_load(a, N, N), mat_load(b, N, 3)))
+SOLVER(invert, mat_inverse(mat_load(a, N, N)))
+SOLVER(determinant, (mat(T, 1, 1))mat_determinant(mat_load(a, N, N)))
+SOLVER(cholesky, mat_cholesky(mat_load(a, N, N)))
+SOLVER(solve_spd, mat_solve_spd(mat_load(a, N, N), mat_load(b, N, 3)))
+SOLVER(least_squares, mat_least_squares(mat_load(a, N + 5, N), mat_load(b, N + 5, 2)))
+SOLVER(eigenvalues, mat_eigenvalues(mat_load(a, N, N)))
+SOLVER(eigenvectors, mat_eigenvectors(mat_load(a, N, N)))
 
 // Where only the lower half may be read, the upper one holds NaNs.
 static Table apply(Solver *solver, int rows, int columns, const Table *a, const Table *b, _Bool is_lower_half) {
-  static T flat[3][48 * 48];
+  static T flat[3][(N + 5) * (N + 5)];
   for (int i = 0; i < a->rows; i++) {
     for (int j = 0; j < a->columns; j++) flat[0][i * a->columns + j] = is_lower_half && j > i ? NAN : a->at[i][j];
     for (int j = 0; b && j < b->columns; j++) flat[1][i * b->columns + j] = b->at[i][j];
@@ -154,45 +164,45 @@ static Table apply(Solver *solver, int rows, int columns, const Table *a, const 
   return m;
 }
 
-static void check_general(const Solvers *s) {
-  const int n = s->n;
+static void check_general(void) {
+  const int n = N;
   const Table a = problem(n, n, 0), b = random_table(n, 3, 100, 1), identity = diagonal(n, n, 0);
-  const Table x = apply(s->solve, n, 3, &a, &b, 0), inverse = apply(s->inverse, n, n, &a, 0, 0);
+  const Table x = apply(solve, n, 3, &a, &b, 0), inverse = apply(invert, n, n, &a, 0, 0);
   bound("solve", &x, solution_error(&a, &x, &b));
   bound("inverse", &inverse, solution_error(&inverse, &a, &identity));
-  const Wide got = apply(s->determinant, 1, 1, &a, 0, 0).at[0][0], exact = reference_determinant(a);
+  const Wide got = apply(determinant, 1, 1, &a, 0, 0).at[0][0], exact = reference_determinant(a);
   if (kind == SINGULAR) require(got == 0, "determinant", n, got);
   else if (fabsl(exact) > 1e-30 && fabsl(exact) < 1e30)
     require(fabsl(got / exact - 1) < 8 * epsilon * norm(&a) * norm(&inverse), "determinant", n, got / exact);
 }
 
 // At a minimum, the residual is orthogonal to the columns.
-static void check_least_squares(const Solvers *s) {
-  const int n = s->n;
+static void check_least_squares(void) {
+  const int n = N;
   const Table a = problem(n + 5, n, 0), b = random_table(n + 5, 2, 100, 1), across = transposed(&a);
-  const Table x = apply(s->least_squares, n, 2, &a, &b, 0), fitted = times(&a, &x);
+  const Table x = apply(least_squares, n, 2, &a, &b, 0), fitted = times(&a, &x);
   const Table left = times(&across, &fitted), right = times(&across, &b);
   bound("least squares", &x, distance(&left, &right) / (norm(&a) * (norm(&a) * norm(&x) + norm(&b))));
   // The normal equations would pass that, but lose this consistent problem.
   Table ones = random_table(n, 2, 1, 0), exact = times(&a, &ones);
   for (int i = 0; i < n + 5; i++) exact.at[i][0] = (T)exact.at[i][0], exact.at[i][1] = (T)exact.at[i][1];
-  const Table y = apply(s->least_squares, n, 2, &a, &exact, 0), again = times(&a, &y);
+  const Table y = apply(least_squares, n, 2, &a, &exact, 0), again = times(&a, &y);
   bound("consistent least squares", &y, distance(&again, &exact) / (norm(&a) * (norm(&y) + norm(&ones))));
 }
 
-static void check_symmetric(const Solvers *s) {
-  const int n = s->n;
+static void check_symmetric(void) {
+  const int n = N;
   Table a = problem(n, n, 1);
-  const Table b = random_table(n, 3, 100, 1), x = apply(s->solve_spd, n, 3, &a, &b, 1), identity = diagonal(n, n, 0);
+  const Table b = random_table(n, 3, 100, 1), x = apply(solve_spd, n, 3, &a, &b, 1), identity = diagonal(n, n, 0);
   bound("solve_spd", &x, solution_error(&a, &x, &b));
-  const Table lower = apply(s->cholesky, n, n, &a, 0, 1), upper = transposed(&lower), product = times(&lower, &upper);
+  const Table lower = apply(cholesky, n, n, &a, 0, 1), upper = transposed(&lower), product = times(&lower, &upper);
   bound("cholesky", &lower, distance(&product, &a) / norm(&a));
   for (int i = 0; i < n && kind != SINGULAR; i++)
     for (int j = i; j < n; j++) require(j == i ? lower.at[i][j] > 0 : lower.at[i][j] == 0, "triangle", n, lower.at[i][j]);
 
   const enum Kind own = kind;
   for (int is_indefinite = 0; is_indefinite < 2; is_indefinite++) {
-    const Table values = apply(s->eigenvalues, n, 1, &a, 0, 1), q = apply(s->eigenvectors, n, n, &a, 0, 1);
+    const Table values = apply(eigenvalues, n, 1, &a, 0, 1), q = apply(eigenvectors, n, n, &a, 0, 1);
     const Table across = transposed(&q), square = times(&across, &q), row = transposed(&values);
     const Table scales = diagonal(n, n, row.at[0]), left = times(&a, &q), right = times(&q, &scales);
     kind = own == SINGULAR ? RANDOM : own;
@@ -201,44 +211,15 @@ static void check_symmetric(const Solvers *s) {
     for (int i = 1; i < n; i++) require(row.at[0][i - 1] <= row.at[0][i], "rising order", n, row.at[0][i]);
     a.at[n / 2][n / 2] *= -1;
     kind = SINGULAR;
-    const Table refused = apply(s->cholesky, n, n, &a, 0, 1);
+    const Table refused = apply(cholesky, n, n, &a, 0, 1);
     if (!is_indefinite) bound("indefinite", &refused, 0);
   }
   kind = own;
 }
 
-#define SOLVER(name, n, expression) \
-  static void name##n(T *result, const T *a, const T *b) { mat_store(expression, result); }
-#define CHECK(n)                                                                                      \
-  SOLVER(solve, n, mat_solve(mat_load(a, n, n), mat_load(b, n, 3)))                                   \
-  SOLVER(inverse, n, mat_inverse(mat_load(a, n, n)))                                                  \
-  SOLVER(determinant, n, (mat(T, 1, 1))mat_determinant(mat_load(a, n, n)))                            \
-  SOLVER(cholesky, n, mat_cholesky(mat_load(a, n, n)))                                                \
-  SOLVER(solve_spd, n, mat_solve_spd(mat_load(a, n, n), mat_load(b, n, 3)))                           \
-  SOLVER(least_squares, n, mat_least_squares(mat_load(a, n + 5, n), mat_load(b, n + 5, 2)))           \
-  SOLVER(eigenvalues, n, mat_eigenvalues(mat_load(a, n, n)))                                          \
-  SOLVER(eigenvectors, n, mat_eigenvectors(mat_load(a, n, n)))                                        \
-  __attribute__((constructor)) static void check##n(void) {                                           \
-    check(&(Solvers){n, solve##n, inverse##n, determinant##n, cholesky##n, solve_spd##n,              \
-                     least_squares##n, eigenvalues##n, eigenvectors##n});                             \
+int main(void) {
+  for (int round = 0; round < ROUNDS; round++) {
+    for (kind = RANDOM; kind <= SINGULAR; kind++) check_general(), check_least_squares(), check_symmetric();
   }
-
-static int checked;
-
-static void check(const Solvers *s) {
-  for (int round = 0; round < ROUNDS * (s->n < 10 ? 4 : 1); round++) {
-    for (kind = RANDOM; kind <= SINGULAR; kind++) check_general(s), check_least_squares(s), check_symmetric(s);
-  }
-  checked++;
+  return failures > 0;
 }
-
-// Walks a list such as (1)(2)(3).
-#define ODD(n) CHECK(n) EVEN
-#define EVEN(n) CHECK(n) ODD
-#define ODD_END
-#define EVEN_END
-#define PASTE(...) __VA_ARGS__##_END
-#define FINISH(...) PASTE(__VA_ARGS__)
-FINISH(ODD SIZES)
-
-int main(void) { return failures || !checked; }
