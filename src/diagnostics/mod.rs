@@ -20,6 +20,7 @@ use self::warning::Enablement;
 use crate::{
     dialect::Standard,
     source::{ReadingOrder, SourceMap, Span},
+    support::HashSet,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,15 +130,6 @@ impl Diagnostics {
         taken
     }
 
-    /// For text that is checked several times: leaves out what was said of the same place before.
-    pub fn report_unless_known(&mut self, diagnostics: Vec<Diagnostic>) {
-        for new in diagnostics {
-            if !self.reported.iter().any(|old| old.span == new.span && old.message == new.message) {
-                self.report(new);
-            }
-        }
-    }
-
     pub fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
         self.report(Diagnostic::new(Kind::Error, span, message))
     }
@@ -243,6 +235,9 @@ impl Diagnostics {
             }
             _ => true,
         });
+        // A generic function is checked once for each list of types.
+        let mut said = HashSet::default();
+        reported.retain(|it| it.span.is_none_or(|span| said.insert((span, it.message.clone()))));
         let order = |diagnostic: &Diagnostic| diagnostic.span.map(|it| sources.reading_order(it));
         reported.sort_by_cached_key(order);
 

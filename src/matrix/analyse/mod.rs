@@ -13,12 +13,7 @@ pub use decode::{Action, Node, OWN, is_regular, own_call, splat};
 pub use fusion::Obstacle;
 pub use slots::Slots;
 
-use self::{
-    alias::Region,
-    decode::Decoder,
-    fusion::Fusion,
-    shapes::Shapes,
-};
+use self::{alias::Region, decode::Decoder, fusion::Fusion, shapes::Shapes};
 use super::{
     Options,
     kernel::{Expression, Kernel, Recipe},

@@ -221,7 +221,8 @@ impl<'c> Planner<'_, 'c> {
         // Within one register the first halves can stay where they are, which saves their shuffle.
         let stays = pairs.iter().flat_map(|&(.., a, b)| [a.register, b.register]).all_equal();
         for chunk in pairs.chunks(lanes as usize) {
-            let places = chunk.iter().zip(0..).map(|(&(.., a, _), next)| if stays { a.index } else { next });
+            let places =
+                chunk.iter().zip(0..).map(|(&(.., a, _), next)| if stays { a.index } else { next });
             let places = places.collect_vec();
             let blank = vec![None; (places[places.len() - 1] as usize + 1).next_power_of_two()];
             let mut sides = [blank.clone(), blank];

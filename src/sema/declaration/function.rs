@@ -164,6 +164,7 @@ impl<'t> Sema<'_, 't> {
             self.frame.target = target;
         }
         if let Ok(global) = global {
+            self.globals.facts(global).awaits_result = self.frame.open_result.is_some();
             self.check_modes_of_definition(global, &parameters.locals, name);
         }
         if !parameters.has_prototype {
@@ -172,6 +173,7 @@ impl<'t> Sema<'_, 't> {
         let block = self.function_body(&definition.body, &parameters.locals);
 
         let Ok(global) = global else { return self.excuse_name(name) };
+        self.globals.facts(global).awaits_result = false;
         let with_size = |local| once(local).chain(self.passed_size(local).map(|(_, size)| size));
         let locals = parameters.locals.iter().copied().flat_map(with_size).collect();
         let prototyped = Parameters { has_prototype: true, locals, ..parameters };

@@ -192,11 +192,14 @@ impl<'a, 't> Sema<'a, 't> {
             found = vec![moved];
         } else {
             let caption = || format!("in this call of '{}', with {}", name.symbol, types());
-            for diagnostic in found.iter_mut().filter(|it| it.labels.len() < MOST_LABELS) {
+            let has_room = |it: &&mut Diagnostic| {
+                it.labels.len() < MOST_LABELS && it.labels.iter().all(|&(at, _)| at != span)
+            };
+            for diagnostic in found.iter_mut().filter(has_room) {
                 diagnostic.label(span, caption());
             }
         }
-        self.diagnostics.report_unless_known(found);
+        found.into_iter().for_each(|it| _ = self.diagnostics.report(it));
         let Some(error) = first_error else { return Ok(()) };
         self.generics.failures.insert(key, error);
         Err(Reported)

@@ -115,6 +115,7 @@ impl<'t> Sema<'_, 't> {
         if let Some(function) = self.frame.function
             && let Some(&signature) = function.ty.get().as_function()
         {
+            self.globals.facts(function).awaits_result = false;
             function.ty.set(self.types.function(Signature { result, ..signature }));
         }
         Ok(())

@@ -53,6 +53,8 @@ pub struct Facts<'t> {
     pub is_exported_by_gnu: bool,
     /// Its body calls its own symbol under another name, as the C library's wrappers do.
     pub wraps_itself: bool,
+    /// Its result is `auto`, and its body has had no `return` so far.
+    pub awaits_result: bool,
     forward: Option<Forward>,
 }
 

@@ -86,15 +86,6 @@ impl<'t> Sema<'_, 't> {
         let mut converted = self.pass(signature, arguments)?;
         let result = signature.result;
         if result.is_error() {
-            if let Some(function) = function.filter(|it| it.definition.get().is_none())
-                && self.diagnostics.error_count() == 0
-            {
-                let message = format!(
-                    "'{}' is called before a 'return' gives its result a type",
-                    function.name
-                );
-                self.error(span, message).help("write the result's type in place of 'auto'");
-            }
             return Err(Reported);
         }
         if !result.is_void() && !result.is_complete() {

@@ -70,6 +70,11 @@ impl<'t> Sema<'_, 't> {
         span: Span,
     ) -> &'t Place<'t> {
         self.record_reference(global);
+        if self.globals.facts(global).awaits_result {
+            let message =
+                format!("'{}' is used before a 'return' gives its result a type", global.name);
+            self.error(span, message).help("write the result's type in place of 'auto'");
+        }
         let restriction = self.globals.facts(global).restriction;
         self.check_use(restriction, global.name, span);
         if let Some(function) = self.frame.function

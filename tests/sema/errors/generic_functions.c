@@ -1,4 +1,4 @@
-// ERRORS: -fsyntax-only
+// ERRORS: -fsyntax-only -ferror-limit=0
 #include <mcc/matrix.h>
 
 static auto inner(auto x) { return x.member; }
