@@ -57,6 +57,8 @@ impl ScalableLength {
 #[derive(Clone, Copy, Debug)]
 pub struct Dialect {
     pub standard: Standard,
+    /// `-std=iso9899:199409`: C89 as its first amendment left it.
+    pub is_amended: bool,
     /// `-std=gnu*`: `asm` and `typeof` are keywords.
     pub gnu: bool,
     /// `-fgnu89-inline`, and C89's default.
@@ -86,6 +88,7 @@ impl Default for Dialect {
     fn default() -> Self {
         Self {
             standard: Standard::C17,
+            is_amended: false,
             gnu: true,
             gnu_inline: false,
             char_is_signed: None,

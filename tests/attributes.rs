@@ -40,6 +40,7 @@ const PROBES: &[(&str, &str)] = &[
     ("int g(void); int f(void) { @ return g(); }", "musttail"),
     ("void f(char *const p @) {}", "pass_dynamic_object_size(0); pass_object_size(0)"),
     ("void g(int *); void f(void) { @ int x; }", "cleanup(g); maybe_unused; unused"),
+    ("@ char s[2] = \"ab\";", "nonstring"),
     ("@ int x;", "aligned(64); common"),
     ("__attribute__((common)) @ int x;", "nocommon"),
     ("@ _Thread_local int x;", "tls_model(\"local-exec\")"),
@@ -68,7 +69,7 @@ fn compile(program: &str, attributes: &str) -> Outcome<Finished> {
     let scratch = Scratch::new()?;
     // The attributes have a line of their own, so that they move no message.
     scratch.write("a.c", program.replace('@', &format!("\n__attribute__(({attributes}))\n")))?;
-    let flags = "--target=aarch64-linux-gnu -march=armv9-a -msve-vector-bits=128 -O1 -Wall \
+    let flags = "--target=aarch64-linux-gnu -march=armv9-a -msve-vector-bits=128 -O1 -Wall -Wunterminated-string-initialization \
                  -fstack-protector-all -fsanitize=address -finstrument-functions";
     let mut finished =
         scratch.mcc(&format!("{flags} -emit-llvm --dump-ir before-matrix a.c")).finish()?;

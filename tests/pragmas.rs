@@ -27,6 +27,11 @@ const AT_FILE_SCOPE: &[&str] = &[
     "float_control(except, on)",
     "clang fp reassociate(on)",
     "clang optimize off",
+    "GCC optimize(\"O0\")",
+    "GCC optimize \"-fwrapv\"",
+    "GCC optimize(\"O2\", \"no-strict-aliasing\")",
+    "GCC optimize(\"fp-contract=off\")",
+    "GCC target(\"avx2\")",
     "clang attribute push(__attribute__((cold)), apply_to = function)",
 ];
 
@@ -39,11 +44,12 @@ const BEFORE_A_LOOP: &[&str] = &[
     "omp simd",
 ];
 
-/// They allow what mcc need not do, or speak to an editor.
-const HINTS: &[&str] = &["STDC CX_LIMITED_RANGE ON", "mark x", "region", "endregion"];
+/// They allow what mcc need not do, speak to an editor, or undo each other.
+const HINTS: &[&str] = &["STDC CX_LIMITED_RANGE ON", "mark x", "region", "endregion", "GCC optimize(\"O3,unroll-loops\")", "GCC push_options\n#pragma GCC target(\"avx2\")\n#pragma GCC pop_options", "GCC optimize 0\n#pragma GCC reset_options"];
 
 const REFUSED: &[&str] = &[
     "redefine_extname f g",
+    "GCC optimize(\"trapv\")",
     "ms_struct on",
     "scalar_storage_order big-endian",
     "options align=packed",
@@ -62,7 +68,7 @@ fn compile(outside: &str, inside: &str) -> Outcome<Finished> {
         if outside.starts_with("clang attribute") { "\n#pragma clang attribute pop" } else { "" };
     scratch
         .write("a.c", PROGRAM.replacen('@', &line(outside), 1).replace('@', &line(inside)) + end)?;
-    scratch.mcc("-O1 -Wall -fopenmp-simd -emit-llvm --dump-ir before-matrix a.c").finish()
+    scratch.mcc("--target=x86_64-linux-gnu -O1 -Wall -fopenmp-simd -emit-llvm --dump-ir before-matrix a.c").finish()
 }
 
 fn each_has_an_effect() -> Outcome {
@@ -100,7 +106,7 @@ fn none_is_left_out() -> Outcome {
     let tried = [AT_FILE_SCOPE, BEFORE_A_LOOP, HINTS, REFUSED].concat().join(" ") + " mcc";
     for word in Regex::new(r#""(\w+)""#)?.captures_iter(&TABLE[start..end]) {
         ensure!(
-            tried.split([' ', '(', '=']).any(|it| it == &word[1]),
+            tried.split([' ', '(', '=', '\n']).any(|it| it == &word[1]),
             "nothing tries {}",
             &word[1]
         );

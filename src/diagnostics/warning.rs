@@ -1,18 +1,21 @@
 //! Every warning, with its `-W` name and what turns it on.
 
-use strum::{EnumCount, EnumIter, EnumString, IntoStaticStr};
+use strum::{EnumIter, EnumString, IntoStaticStr};
 
 /// A warning's `-W` name is clang's: the variant's name in kebab case unless it says otherwise.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, EnumCount, EnumIter, EnumString, IntoStaticStr,
+    Clone, Copy, Debug, PartialEq, Eq, Hash, EnumIter, EnumString, IntoStaticStr,
 )]
 #[strum(serialize_all = "kebab-case")]
 #[expect(clippy::enum_variant_names, reason = "the names are clang's")]
 pub enum Warning {
     Aarch64SmeAttributes,
     AbsoluteValue,
+    AddressOfPackedMember,
     AllocSize,
     ArrayBounds,
+    ArrayParameter,
+    AtomicMemoryOrdering,
     AttributeWarning,
     BackslashNewlineEscape,
     BitfieldConstantConversion,
@@ -21,6 +24,7 @@ pub enum Warning {
     BitwiseOpParentheses,
     BoolOperation,
     BuiltinMacroRedefined,
+    BuiltinMemcpyChkSize,
     C11Extensions,
     C23Extensions,
     C2yExtensions,
@@ -38,10 +42,13 @@ pub enum Warning {
     ConstantLogicalOperand,
     DanglingElse,
     DeclarationAfterStatement,
+    DefaultConstInitFieldUnsafe,
+    DefaultConstInitVarUnsafe,
     DeprecatedDeclarations,
     DivisionByZero,
     DollarInIdentifierExtension,
     DoublePromotion,
+    DuplicateDeclSpecifier,
     EmptyBody,
     EmptyTranslationUnit,
     EnumCompare,
@@ -56,10 +63,12 @@ pub enum Warning {
     Format,
     FormatExtraArgs,
     FormatInsufficientArgs,
+    FormatInvalidSpecifier,
     FormatOverflow,
     FormatSecurity,
     FormatTruncation,
     FortifySource,
+    FrameAddress,
     FrameLargerThan,
     FreeNonheapObject,
     GnuAutoType,
@@ -75,10 +84,13 @@ pub enum Warning {
     GnuStatementExpression,
     GnuStatementExpressionFromMacroExpansion,
     GnuUnionCast,
+    GnuVariableSizedTypeNotAtEnd,
     GnuZeroLineDirective,
     GnuZeroVariadicMacroArguments,
+    HeaderGuard,
     IgnoredAttributes,
     IgnoredPragmas,
+    IgnoredQualifiers,
     ImplicitConstIntFloatConversion,
     ImplicitEnumEnumCast,
     ImplicitFallthrough,
@@ -108,6 +120,7 @@ pub enum Warning {
     LogicalOpParentheses,
     LongLong,
     MacroRedefined,
+    MainReturnType,
     MemsetTransposedArgs,
     MemsizeComparison,
     MisleadingIndentation,
@@ -117,12 +130,15 @@ pub enum Warning {
     MissingPrototypes,
     MissingVariableDeclarations,
     Multichar,
+    /// It goes by the name of `Comment`, but is no extension.
+    NestedComment,
     NonLiteralNullConversion,
     Nonnull,
     NullCharacter,
     NullDereference,
     NullPointerArithmetic,
     NullPointerSubtraction,
+    OrderedCompareFunctionPointers,
     OverlengthStrings,
     OverrideModule,
     Parentheses,
@@ -134,10 +150,12 @@ pub enum Warning {
     PointerCompare,
     PointerIntegerCompare,
     PointerSign,
+    PointerToEnumCast,
     PointerToIntCast,
     PointerTypeMismatch,
     #[strum(serialize = "#pragma-messages")]
     PragmaMessages,
+    PragmaPack,
     ReturnMismatch,
     ReturnStackAddress,
     ReturnType,
@@ -160,12 +178,14 @@ pub enum Warning {
     SizeofPointerDiv,
     SizeofPointerMemaccess,
     SometimesUninitialized,
+    StaticLocalInInline,
     StrictPrototypes,
     StringCompare,
     StringConcatenation,
     StringPlusChar,
     StringPlusInt,
     StrncatSize,
+    SuspiciousBzero,
     Switch,
     SwitchBool,
     SwitchDefault,
@@ -185,6 +205,7 @@ pub enum Warning {
     TypedefRedefinition,
     UncheckedWarningOption,
     Undef,
+    UndefinedInternal,
     UnevaluatedExpression,
     Uninitialized,
     UninitializedConstPointer,
@@ -193,6 +214,7 @@ pub enum Warning {
     UnknownPragmas,
     UnknownWarningOption,
     Unsequenced,
+    UnterminatedStringInitialization,
     UnusedButSetParameter,
     UnusedButSetVariable,
     UnusedCommandLineArgument,
@@ -214,6 +236,7 @@ pub enum Warning {
     VectorConversion,
     Visibility,
     VlaExtension,
+    VoidPointerToEnumCast,
     VoidPointerToIntCast,
     XorUsedAsPow,
     ZeroLengthArray,
@@ -233,7 +256,7 @@ pub enum Enablement {
 
 impl Warning {
     pub fn name(self) -> &'static str {
-        self.into()
+        if self == Self::NestedComment { Self::Comment } else { self }.into()
     }
 
     pub fn enablement(self) -> Enablement {
@@ -281,7 +304,8 @@ impl Warning {
             | VariadicMacros
             | VlaExtension
             | ZeroLengthArray => Enablement::Pedantic,
-            BitwiseInsteadOfLogical
+            ArrayParameter
+            | BitwiseInsteadOfLogical
             | BitwiseOpParentheses
             | BoolOperation
             | CastAlign
@@ -293,7 +317,9 @@ impl Warning {
             | FloatConversion
             | FloatEqual
             | ForLoopAnalysis
+            | FrameAddress
             | GnuNullPointerArithmetic
+            | IgnoredQualifiers
             | ImplicitFallthrough
             | ImplicitFloatConversion
             | ImplicitIntConversion
@@ -329,6 +355,7 @@ impl Warning {
             | Uninitialized
             | UninitializedConstPointer
             | UnknownPragmas
+            | UnterminatedStringInitialization
             | UnusedButSetParameter
             | UnusedButSetVariable
             | UnusedConstVariable

@@ -1,7 +1,7 @@
 //! `#if` and its kin: choosing a branch and skipping the others.
 
 use super::{Interrupt, Preprocessor, Spelling, Step, Token, directive::Directive};
-use crate::source::Span;
+use crate::{diagnostics::Warning, source::Span, support::nearest};
 
 /// An `#if` whose `#endif` is still to come.
 pub struct Conditional {
@@ -10,6 +10,8 @@ pub struct Conditional {
     has_else: bool,
     /// The macro of an `#ifndef` that opens its file, until a second branch shows up.
     guard: Option<Spelling>,
+    /// The name in a `#define` that comes straight after such an `#ifndef`.
+    first_defined: Option<Token>,
 }
 
 impl Preprocessor<'_> {
@@ -21,8 +23,29 @@ impl Preprocessor<'_> {
             has_taken_branch: is_true,
             has_else: false,
             guard: tested.filter(|_| opens_file),
+            first_defined: None,
         });
         if is_true { Ok(()) } else { self.skip_branches() }
+    }
+
+    /// Called with the name of each macro that is being defined.
+    pub(super) fn note_definition(&mut self, name: Token) {
+        if let [only] = &mut self.file.conditionals[..]
+            && self.file.lexer.is_in_second_directive()
+        {
+            only.first_defined = Some(name);
+        }
+    }
+
+    fn check_guard(&mut self, guard: Spelling, conditional: &Conditional) {
+        let Some(defined) = conditional.first_defined.filter(|_| self.macros.get(guard).is_none()) else {
+            return;
+        };
+        let (tested, given) = (self.spellings.text(guard), self.spellings.text(defined.spelling));
+        if nearest(&tested, [&*given]).is_some() {
+            let message = format!("the header's guard tests '{tested}', but defines '{given}'");
+            self.diagnostics.warn(Warning::HeaderGuard, conditional.span, message).label(defined.span, "defined here");
+        }
     }
 
     /// Obeys an `#elif`, `#else` or `#endif` that follows text which was not skipped.
@@ -45,6 +68,7 @@ impl Preprocessor<'_> {
                 && self.file.lexer.peek().is_empty()
             {
                 self.headers[header].guard = Some(guard);
+                self.check_guard(guard, &conditional);
             }
             return Ok(true);
         }

@@ -138,6 +138,7 @@ type Positions = HashMap<Spelling, u32>;
 impl Preprocessor<'_> {
     pub(super) fn define(&mut self) -> Step {
         let name = self.macro_name()?;
+        self.note_definition(name);
         let mut definition = Macro { span: name.span, ..Macro::default() };
         let (mut first, mut positions) = (self.lex(), Positions::default());
         if first.is(b'(') && !first.follows_space() {

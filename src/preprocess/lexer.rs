@@ -90,6 +90,11 @@ impl Lexer {
         self.tokens_read == 2
     }
 
+    /// Whether an `#ifndef` line and `#define NAME` could be all that has been read.
+    pub fn is_in_second_directive(&self) -> bool {
+        self.tokens_read <= 7
+    }
+
     /// Takes a `<name>`, inside which nothing is a comment or a token.
     pub fn angled_name(&mut self) -> Option<(Vec<u8>, Span)> {
         let rest = self.peek();
@@ -174,6 +179,13 @@ impl Lexer {
             self.warn(Warning::Comment, span, "a '//' comment needs C99");
             // Once for each file is enough.
             self.rules.lacks_line_comments = false;
+        }
+        if let Some(inside) = length.and_then(|end| self.text[self.position..][..end].strip_prefix(b"/*"))
+            && let Some(at) = memchr::memchr_iter(b'/', inside).find(|&at| matches!(inside[at..], [_, b'*', next, ..] if next != b'/'))
+        {
+            self.pass_cuts(self.position + 2 + at + 1, false);
+            let start = self.offset() + 2 + at as u32;
+            self.warn(Warning::NestedComment, Span::new(start, start + 2), "'/*' inside a comment, which may lack its '*/'");
         }
         if length.is_none() {
             let span = Span::new(self.offset(), self.offset() + 2);

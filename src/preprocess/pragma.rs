@@ -81,7 +81,7 @@ impl Preprocessor<'_> {
                 self.expand_operands(&mut tokens, 1)?;
                 reaches_parser = true;
             }
-            ["clang", "loop" | "attribute", ..] | ["GCC", "unroll" | "nounroll", ..] => {
+            ["clang", "loop" | "attribute", ..] | ["GCC", "unroll" | "nounroll" | "optimize" | "target", ..] => {
                 self.expand_operands(&mut tokens, 2)?;
                 reaches_parser = true;
             }
@@ -96,7 +96,7 @@ impl Preprocessor<'_> {
                 ..,
             ]
             | ["clang", "fp" | "optimize" | "section", ..]
-            | ["GCC", "visibility", ..] => {
+            | ["GCC", "visibility" | "push_options" | "pop_options" | "reset_options", ..] => {
                 reaches_parser = true;
             }
             [] | ["mark" | "region" | "endregion", ..] => {}

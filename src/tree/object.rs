@@ -137,6 +137,10 @@ bitflags::bitflags! {
         const CALLED_ACROSS_MODES = 1 << 26;
         /// `no_instrument_function`
         const UNTRACED = 1 << 27;
+        /// Its body is compiled as under `-fno-strict-overflow`.
+        const WRAPS = 1 << 28;
+        /// Its body is compiled as under `-fno-strict-aliasing`.
+        const LAX_ALIASING = 1 << 29;
     }
 }
 

@@ -55,14 +55,15 @@ pub fn lay_out<'t>(
     }
 
     let mut fields: Vec<Field> = (members.iter().zip(placed))
-        .map(|(&Member { name, span, ty, width, .. }, (start, align))| {
+        .map(|(&Member { name, span, ty, width, is_packed, .. }, (start, align))| {
             let shift = (start % 8) as u32;
             let bit_field = width.map(|width| BitField {
                 storage_bytes: (shift + width).div_ceil(8),
                 shift,
                 width,
             });
-            Field { name, span, ty, offset: (start / 8) as u64, align, bit_field }
+            let is_packed = is_packed || packing.is_packed;
+            Field { name, span, ty, offset: (start / 8) as u64, align, is_packed, bit_field }
         })
         .collect();
     widen_storage_units(&mut fields, is_union, size);

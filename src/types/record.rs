@@ -41,6 +41,8 @@ pub struct Field<'t> {
     pub offset: u64,
     /// What packing and attributes made of the type's alignment.
     pub align: u64,
+    /// Whether it or its record has the `packed` attribute.
+    pub is_packed: bool,
     pub bit_field: Option<BitField>,
 }
 

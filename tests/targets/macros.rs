@@ -79,6 +79,7 @@ fn macros_follow_the_general_flags() -> Outcome {
     let variants = [
         "",
         "-std=c89",
+        "-std=iso9899:199409",
         "-std=gnu99 -O1 -fPIC",
         "-std=c11 -Os -fno-pic -pthread",
         "-std=c23 -O2 -fno-inline -fpie -fshort-enums",

@@ -7,7 +7,7 @@ use crate::{
     repair,
     support::limits::recurse,
     target::FloatFormat,
-    tree::{BinaryOperator, Comparison, Expr, ExprKind, UnaryOperator},
+    tree::{BinaryOperator, Comparison, Expr, ExprKind, GlobalFlags, UnaryOperator},
     types::Type,
 };
 
@@ -74,7 +74,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         // C computes on a narrower type as an `int`, and converting that back wraps.
         const INT_BYTES: u64 = 4;
         let is_computed_in = ty.size() >= INT_BYTES || ty.is_bit_precise();
-        ty.is_signed() && is_computed_in && !self.unit.options.signed_overflow_wraps
+        ty.is_signed() && is_computed_in && !self.unit.options.signed_overflow_wraps && !self.global.has(GlobalFlags::WRAPS)
     }
 
     fn binary(

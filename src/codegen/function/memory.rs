@@ -5,6 +5,7 @@ use crate::{
     codegen::{alias::Access, types::lives_in_memory},
     llvm::{self, Builder, CastOp, Context, Value},
     target::FloatFormat,
+    tree::GlobalFlags,
     types::{Type, TypeKind},
 };
 
@@ -227,7 +228,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     }
 
     fn tagged(&self, access: Value<'c>, address: Address<'c, 't>, ty: Type<'t>) -> Value<'c> {
-        if let Some(tag) = self.unit.aliasing.as_ref().and_then(|it| it.tag(address.access, ty)) {
+        let aliasing = self.unit.aliasing.as_ref().filter(|_| !self.global.has(GlobalFlags::LAX_ALIASING));
+        if let Some(tag) = aliasing.and_then(|it| it.tag(address.access, ty)) {
             access.set_metadata("tbaa", tag);
         }
         access

@@ -205,11 +205,15 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         match () {
             _ if index.is_zero() => pointer,
             // Programs turn an integer into a pointer by adding it to null.
-            _ if self.unit.options.pointer_overflow_wraps || pointer.is_zero() => {
+            _ if self.pointers_wrap() || pointer.is_zero() => {
                 self.builder.wrapping_gep(step, pointer, &[index])
             }
             _ => self.builder.gep(step, pointer, &[index]),
         }
+    }
+
+    pub(super) fn pointers_wrap(&self) -> bool {
+        self.unit.options.pointer_overflow_wraps || self.global.has(GlobalFlags::WRAPS)
     }
 
     pub(super) fn read(&mut self, location: &Location<'c, 't>) -> Operand<'c, 't> {

@@ -77,6 +77,7 @@ pub fn standard(options: &mut Options, name: &str) -> Checked {
         "23" | "2x" | "2024" => Standard::C23,
         _ => return Err("the standards are c89, c99, c11, c17, c23 and gnu89 to gnu23".into()),
     };
+    options.dialect.is_amended = year == Some("199409");
     options.dialect.gnu = name.starts_with("gnu");
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::Call;
 use crate::{
+    diagnostics::Warning,
     literal::{Encoding, StringLiteral},
     sema::{Checked, Reported, Sema, Value},
     source::Span,
@@ -71,6 +72,10 @@ impl<'t> Sema<'_, 't> {
             Control::ReturnAddress | Control::FrameAddress => {
                 let [level] = self.written(call)?;
                 let level = self.constant_up_to(level, DEEPEST_FRAME, "the frame's level")?;
+                if level > 0 {
+                    let message = "a caller's frame may have no pointer to follow, and then this crashes";
+                    self.lint(Warning::FrameAddress, span, message);
+                }
                 let is_return = matches!(which, Control::ReturnAddress);
                 let builtin = if is_return {
                     Builtin::ReturnAddress { level }

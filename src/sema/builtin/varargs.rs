@@ -36,6 +36,9 @@ impl<'t> Sema<'_, 't> {
                         .fail(call.span, "'va_start' is allowed only in a function with '...'");
                 }
                 self.unevaluated(|sema| sema.values(&call.arguments[1..]))?;
+                if let [_, last] = call.arguments {
+                    self.lint_last_named(last);
+                }
                 (Builtin::VaStart, &call.arguments[..1])
             }
             (Varargs::Start, _) => return self.wrong_count(call, 2),

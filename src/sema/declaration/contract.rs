@@ -6,15 +6,17 @@ use crate::{
     sema::{Checked, Sema, Value},
     source::Span,
     support::Symbol,
-    syntax::ast,
+    syntax::ast::{self, DerivationKind, SpecifierKind},
     tree::{Local, SizeKind},
-    types::{Signature, Type},
+    types::{Length, Signature, Type},
 };
 
 #[derive(Clone, Copy, Default)]
 pub struct Contract<'t> {
     pub conditions: &'t [Condition<'t>],
     pub passed_sizes: &'t [PassedSize],
+    /// The parameters that are written as arrays of a constant length.
+    pub arrays: &'t [ArrayParameter],
     /// A bit for each of the first arguments that must not be null.
     pub nonnull: u64,
     /// How many arguments follow the null pointer that ends the list.
@@ -48,9 +50,20 @@ pub struct PassedSize {
     pub kind: SizeKind,
 }
 
-/// A parameter with an attribute that concerns the callers.
 #[derive(Clone, Copy)]
+pub struct ArrayParameter {
+    pub position: usize,
+    pub length: u64,
+    /// `[static 4]`: the argument has at least so many elements.
+    pub is_least: bool,
+    pub span: Span,
+}
+
+/// A parameter whose declaration concerns the callers beyond its type.
+#[derive(Clone, Copy, Default)]
 pub struct MarkedParameter<'t> {
+    /// The length of the array that it is written as, and whether that has `static`.
+    pub length: Option<(u64, bool)>,
     pub is_nonnull: bool,
     /// With the hidden parameter that receives it.
     pub size: Option<(SizeKind, &'t Local<'t>)>,
@@ -76,6 +89,9 @@ impl<'t> Contract<'t> {
             self.conditions = later.conditions;
         }
         self.passed_sizes = later.passed_sizes;
+        if !later.arrays.is_empty() {
+            self.arrays = later.arrays;
+        }
         self.nonnull |= later.nonnull;
         self.sentinel = later.sentinel.or(self.sentinel);
         self.allocation = later.allocation.or(self.allocation);
@@ -96,8 +112,15 @@ impl<'t> Sema<'_, 't> {
             self.error(local.span, "only a pointer can have 'pass_object_size'");
         } else if is_nonnull || kind.is_some() {
             let size = kind.map(|kind| (kind, self.temporary(self.known.size, local.span)));
-            self.frame.marked_parameters.insert(local.id, MarkedParameter { is_nonnull, size });
+            self.frame.marked_parameters.insert(local.id, MarkedParameter { length: None, is_nonnull, size });
         }
+    }
+
+    pub(super) fn mark_array_parameter(&mut self, local: &Local<'t>, written: Type<'t>, declarator: &ast::Declarator) {
+        let Some((_, Length::Fixed(length))) = written.as_array() else { return };
+        let Some(DerivationKind::Array(array)) = declarator.derivations.first().map(|it| it.kind) else { return };
+        let is_least = array.qualifiers.iter().any(|word| matches!(word.kind, SpecifierKind::Storage(_)));
+        self.frame.marked_parameters.entry(local.id).or_default().length = Some((length, is_least));
     }
 
     pub(in crate::sema) fn passed_size(&self, of: &Local) -> Option<(SizeKind, &'t Local<'t>)> {
@@ -111,12 +134,14 @@ impl<'t> Sema<'_, 't> {
         declarator: &ast::Declarator,
         parameters: &Parameters<'t>,
     ) {
-        let mut sizes = Vec::new();
+        let (mut sizes, mut arrays) = (Vec::new(), Vec::new());
         for (position, local) in parameters.locals.iter().enumerate() {
             let Some(marked) = self.frame.marked_parameters.get(&local.id) else { continue };
             sizes.extend(marked.size.map(|(kind, _)| PassedSize { position, kind }));
+            arrays.extend(marked.length.map(|(length, is_least)| ArrayParameter { position, length, is_least, span: local.span }));
             found.contract.nonnull |= u64::from(marked.is_nonnull).unbounded_shl(position as u32);
         }
+        found.contract.arrays = self.arena.alloc_slice_copy(&arrays);
         found.contract.passed_sizes = self.arena.alloc_slice_copy(&sizes);
         for attribute in declarator.attributes.iter().filter(|it| is_condition(it)) {
             _ = self.read_condition(&mut found.contract, attribute, &parameters.locals);

@@ -48,6 +48,7 @@ impl<'t> Sema<'_, 't> {
         declarator: &ast::Declarator,
         derivations: &[ast::Derivation],
     ) -> (Type<'t>, Attributes<'t>) {
+        self.lint_result_qualifiers(specifiers.qualifiers, declarator);
         let mut attributes = specifiers.attributes;
         let own = declarator.derivations.first();
         // A function's conditions wait for its parameters.
@@ -69,6 +70,7 @@ impl<'t> Sema<'_, 't> {
         if attributes.flags.contains(GlobalFlags::NORETURN) {
             self.remembered.may_not_return.extend(ty.pointee());
         }
+        self.remembered.nonstrings.extend(attributes.is_nonstring.then_some(ty));
         let constant = declarator.name.filter(|_| attributes.is_constexpr);
         self.remembered.constexprs.extend(constant.map(|name| name.span));
         (ty, attributes)
@@ -293,6 +295,7 @@ impl<'t> Sema<'_, 't> {
             None,
         );
         self.mark_parameter(local, &attributes);
+        self.mark_array_parameter(local, written, declarator);
         self.restrict(span, &attributes);
         if let Some(name) = declarator.name
             && self.require_new(name).is_ok()

@@ -31,7 +31,9 @@ impl<'t> Sema<'_, 't> {
     }
 
     pub(in crate::sema) fn record_reference(&mut self, global: &Global<'t>) {
-        self.globals.facts(global).is_referenced = true;
+        let facts = self.globals.facts(global);
+        facts.is_referenced = true;
+        facts.is_evaluated |= self.frame.is_reachable;
         if global.is_function() && global.properties.get().linkage == Linkage::Internal {
             let from = self.optional_function();
             self.globals.deferred.references.push((from, global.id));

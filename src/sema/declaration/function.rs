@@ -39,8 +39,10 @@ impl<'t> Sema<'_, 't> {
         if let Some(version) = attributes.version {
             return self.declare_version(declared, version, is_definition);
         }
+        self.lint_function(name, declared.ty, &attributes.contract);
         let ty = self.with_earlier_convention(declared.ty, self.globals.linked(name.symbol));
-        let global = self.link(&Declared { ty, ..*declared })?;
+        let attributes = &self.without_idle_purity(*attributes, ty, name);
+        let global = self.link(&Declared { ty, attributes: *attributes, ..*declared })?;
         if is_definition {
             self.require_undefined(global, name.span)?;
         }
@@ -65,6 +67,17 @@ impl<'t> Sema<'_, 't> {
         facts.is_exported_by_c99 |= is_at_file_scope && (is_extern || !is_inline);
         facts.is_exported_by_gnu |= if is_inline { !is_extern } else { is_definition };
         Ok(global)
+    }
+
+    /// Every call of a `void` function that is `const` or `pure` could be removed, which nobody means.
+    fn without_idle_purity(&mut self, mut attributes: Attributes<'t>, ty: Type<'t>, name: Name) -> Attributes<'t> {
+        let purity = GlobalFlags::CONST | GlobalFlags::PURE;
+        if attributes.flags.intersects(purity) && ty.as_function().is_some_and(|it| it.result.is_void()) {
+            let message = "'const' and 'pure' are ignored on a function that returns 'void'";
+            self.warn(Warning::IgnoredAttributes, name.span, message);
+            attributes.flags -= purity;
+        }
+        attributes
     }
 
     pub(super) fn bind_function(
@@ -133,6 +146,7 @@ impl<'t> Sema<'_, 't> {
         self.frame.function_name = Some(name.symbol);
         let inferred = self.frame.instance.map_or(&[][..], |(_, types)| types);
         let mut parameters = self.open_parameters(list, inferred);
+        self.pragmas.gcc_options.apply_to(&mut attributes);
         if self.pragmas.is_unoptimized {
             attributes.flags |= GlobalFlags::OPTNONE;
         }

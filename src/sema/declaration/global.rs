@@ -74,6 +74,7 @@ impl<'t> Sema<'_, 't> {
         let properties = Properties { linkage: Linkage::Internal, ..Properties::default() };
         let global = self.new_global(name, ty, properties);
         self.apply_attributes(global, attributes);
+        self.lint_static_local(global, name.span);
         self.scopes.declare(name.symbol, name.span, Entity::Global(global));
         global.definition.set(Some(Definition::Tentative));
         initializer.map_or(Ok(()), |initializer| self.initialize_global(global, initializer))

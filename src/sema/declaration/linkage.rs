@@ -35,6 +35,8 @@ pub struct Globals<'t> {
 #[derive(Clone, Copy, Default)]
 pub struct Facts<'t> {
     pub is_referenced: bool,
+    /// Some reference to it is in code that may run.
+    pub is_evaluated: bool,
     pub may_be_unused: bool,
     pub warns_of_unused_result: bool,
     pub restriction: Option<Restriction>,
@@ -259,7 +261,7 @@ impl<'t> Sema<'_, 't> {
         self.options.dialect.gnu_inline || self.globals.facts[function.id as usize].is_gnu_inline
     }
 
-    fn is_inline_only(&self, function: &Global) -> bool {
+    pub(in crate::sema) fn is_inline_only(&self, function: &Global) -> bool {
         let facts = &self.globals.facts[function.id as usize];
         let is_exported = if self.uses_gnu_inline(function) {
             facts.is_exported_by_gnu
@@ -273,6 +275,7 @@ impl<'t> Sema<'_, 't> {
     pub(in crate::sema) fn finish_unit(mut self) -> Unit<'t> {
         self.frame = Frame::new(self.options.target);
         self.define_weak_aliases();
+        self.lint_unclosed_packings();
         for index in 0..self.globals.list.len() {
             self.dispatch(self.globals.list[index]);
         }

@@ -61,6 +61,10 @@ impl<'t> Sema<'_, 't> {
             self.variable_length_array(local, initializer)?;
         } else {
             self.frame.begin_lifetime(local);
+            // An `asm` may fill a register variable.
+            if initializer.is_none() && attributes.symbol.is_none() {
+                self.lint_blank_constant(name, ty);
+            }
             let initialized =
                 initializer.map(|initializer| self.automatic_initializer(ty, initializer));
             let initializer = initialized

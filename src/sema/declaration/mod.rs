@@ -7,6 +7,7 @@ mod deferred;
 mod enumeration;
 mod function;
 mod generic;
+mod gcc_options;
 mod global;
 mod infer;
 mod linkage;
@@ -25,7 +26,7 @@ mod versions;
 pub use attribute::{
     Attributes, Format, FormatFamily, has_attribute, plain, standard_attribute_version,
 };
-pub use contract::{Condition, Consequence, Contract, MarkedParameter, PassedSize};
+pub use contract::{ArrayParameter, Condition, Consequence, Contract, MarkedParameter, PassedSize};
 pub use generic::{GenericId, Generics, Key as Instance};
 pub use infer::OpenResult;
 pub use linkage::Globals;
@@ -144,6 +145,10 @@ impl<'t> Sema<'_, 't> {
         }
         if attributes.cleanup.is_some() && (has_symbol || is_typedef) {
             let message = "'cleanup' is ignored: it applies only to automatic variables";
+            self.warn(Warning::IgnoredAttributes, name.span, message);
+        }
+        if attributes.is_packed {
+            let message = "'packed' is ignored: it belongs straight after 'struct' or after the '}'";
             self.warn(Warning::IgnoredAttributes, name.span, message);
         }
         let runs = attributes.constructor.or(attributes.destructor).is_some();

@@ -1,10 +1,10 @@
 //! The pragmas that affect declarations and statements.
 
-use super::attribute::AttributeRegion;
-use super::loop_hints::add_loop_hints;
+use super::{attribute::AttributeRegion, gcc_options::GccOptions, loop_hints::add_loop_hints};
 use crate::{
     diagnostics::{Diagnostic, Warning},
     sema::{Sema, scope::Entity, statement::FloatState},
+    source::Span,
     support::{HashSet, Symbol},
     syntax::ast::{self, Name},
     tree::{GlobalFlags, Properties, Visibility},
@@ -13,10 +13,13 @@ use crate::{
 #[derive(Default)]
 pub struct Pragmas<'t> {
     packing: Option<u64>,
-    saved_packings: Vec<(Option<&'static str>, Option<u64>)>,
+    /// For each `push`: its label, the packing before it, and where it stands.
+    saved_packings: Vec<(Option<&'static str>, Option<u64>, Span)>,
     visibilities: Vec<Visibility>,
     pub(super) attribute_regions: Vec<AttributeRegion<'t>>,
     pub(super) is_unoptimized: bool,
+    pub gcc_options: GccOptions<'t>,
+    pub(super) saved_gcc_options: Vec<GccOptions<'t>>,
     pub weak_names: HashSet<Symbol>,
     /// Each weak name that stands for another.
     weak_aliases: Vec<(Name, Symbol)>,
@@ -47,7 +50,7 @@ impl Pragmas<'_> {
     }
 
     /// Returns nothing if the arguments are malformed.
-    fn pack(&mut self, arguments: &[&'static str]) -> Option<()> {
+    fn pack(&mut self, arguments: &[&'static str], span: Span) -> Option<()> {
         let mut arguments: Vec<_> = arguments.iter().copied().filter(|&word| word != ",").collect();
         let size = arguments.pop_if(|last| last.starts_with(|c: char| c.is_ascii_digit()));
         let size = match size.map(str::parse::<u64>) {
@@ -58,12 +61,12 @@ impl Pragmas<'_> {
         match *arguments {
             [] => self.packing = None,
             ["push"] | ["push", _] => {
-                self.saved_packings.push((arguments.get(1).copied(), self.packing))
+                self.saved_packings.push((arguments.get(1).copied(), self.packing, span))
             }
             ["pop"] => self.packing = self.saved_packings.pop()?.1,
             ["pop", label] => {
                 let depth =
-                    self.saved_packings.iter().rposition(|(saved, _)| *saved == Some(label))?;
+                    self.saved_packings.iter().rposition(|(saved, ..)| *saved == Some(label))?;
                 self.packing = self.saved_packings.drain(depth..).next()?.1;
             }
             _ => return None,
@@ -92,7 +95,7 @@ impl Sema<'_, '_> {
         let pragmas = &mut self.pragmas;
         match *words {
             ["mcc", "builtins", header] => pragmas.builtin_headers.push(header.trim_matches('"')),
-            ["pack", "(", ref arguments @ .., ")"] => pragmas.pack(arguments)?,
+            ["pack", "(", ref arguments @ .., ")"] => pragmas.pack(arguments, pragma.span)?,
             ["weak", _] => self.make_weak(pragma.words[1].symbol),
             ["weak", _, "=", _] => {
                 pragmas.weak_aliases.push((pragma.words[1], pragma.words[3].symbol));
@@ -102,6 +105,9 @@ impl Sema<'_, '_> {
                 pragmas.visibilities.push(kind.parse().ok()?)
             }
             ["GCC", "visibility", "pop"] => drop(pragmas.visibilities.pop()?),
+            ["GCC", "target" | "optimize" | "push_options" | "pop_options" | "reset_options", ..] => {
+                self.gcc_options_pragma(&words[1..], pragma.span)?
+            }
             ["STDC", "FP_CONTRACT" | "FENV_ACCESS" | "FENV_ROUND", ..]
             | ["clang", "fp", ..]
             | ["mcc", "precise"]
@@ -158,6 +164,12 @@ impl Sema<'_, '_> {
             global
                 .properties
                 .update(|old| Properties { flags: old.flags | GlobalFlags::WEAK, ..old });
+        }
+    }
+
+    pub(super) fn lint_unclosed_packings(&mut self) {
+        for (.., span) in std::mem::take(&mut self.pragmas.saved_packings) {
+            self.warn(Warning::PragmaPack, span, "this 'push' has no 'pop', so it packs the rest of the file");
         }
     }
 

@@ -18,6 +18,8 @@ pub struct Remembered<'t> {
     pub may_not_return: HashSet<Type<'t>>,
     /// The tagged types with `nodiscard`.
     pub must_be_used: HashSet<Type<'t>>,
+    /// The types of the arrays with `nonstring`.
+    pub nonstrings: HashSet<Type<'t>>,
     /// The enumerators that a `switch` may leave out.
     pub unused_enumerators: HashSet<Symbol>,
     /// Where the `constexpr` variables were declared.

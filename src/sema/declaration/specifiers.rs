@@ -98,7 +98,13 @@ impl<'t> Sema<'_, 't> {
                     keywords.width = Some(bits.map(|bits| (bits, width.span)));
                     keywords.span = Some(specifier.span);
                 }
-                SpecifierKind::Qualifier(word) => found.qualifiers |= qualifier(word),
+                SpecifierKind::Qualifier(word) => {
+                    if found.qualifiers.contains(qualifier(word)) && !found.attributes.is_constexpr {
+                        let message = format!("'{}' is given twice; was one meant to follow a '*'?", qualifier(word));
+                        self.lint(Warning::DuplicateDeclSpecifier, specifier.span, message);
+                    }
+                    found.qualifiers |= qualifier(word);
+                }
                 SpecifierKind::Storage(StorageClass::Auto) if has_auto => {
                     self.diagnostics.later_feature(
                         Standard::C23,

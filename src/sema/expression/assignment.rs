@@ -113,6 +113,7 @@ impl<'t> Sema<'_, 't> {
             }
             _ => {
                 self.lint_bounds(place);
+                self.note_change(place.kind);
                 return Ok(place);
             }
         };
@@ -128,6 +129,7 @@ impl<'t> Sema<'_, 't> {
     ) -> Checked<Value<'t>> {
         let value = self.decide_overload(value, to);
         let (from, to, span) = (value.ty, to.unqualified(), value.span);
+        self.lint_packed_address(value, to);
         if from == to && !to.is_void() {
             return Ok(value);
         }

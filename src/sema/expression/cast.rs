@@ -74,10 +74,11 @@ impl<'t> Sema<'_, 't> {
             (TypeKind::Pointer(_), _) if to.is_integer() => {
                 if to.size() < from.size() && !to.is_bool() {
                     let is_untyped = from.pointee().is_some_and(Type::is_void);
-                    narrowing(if is_untyped {
-                        Warning::VoidPointerToIntCast
-                    } else {
-                        Warning::PointerToIntCast
+                    narrowing(match (is_untyped, matches!(to.kind(), TypeKind::Enum(_))) {
+                        (true, true) => Warning::VoidPointerToEnumCast,
+                        (true, false) => Warning::VoidPointerToIntCast,
+                        (false, true) => Warning::PointerToEnumCast,
+                        (false, false) => Warning::PointerToIntCast,
                     });
                 }
             }

@@ -45,7 +45,11 @@ impl<'t> Sema<'_, 't> {
         }
         let is_null = |value: Value| value.ty.is_pointer() && value.as_integer() == Some(0);
         for (at, argument) in (0..).zip(arguments) {
-            if contract.nonnull.unbounded_shr(at) & 1 != 0 && is_null(argument) {
+            let array = contract.arrays.iter().find(|it| it.position == at as usize && it.is_least);
+            if let Some(array) = array {
+                self.lint_array_argument(array, argument);
+            }
+            if (array.is_some() || contract.nonnull.unbounded_shr(at) & 1 != 0) && is_null(argument) {
                 let message =
                     format!("argument {} of '{}' must not be null", at + 1, function.name);
                 self.warn_if_reachable(Warning::Nonnull, argument.span, message);

@@ -99,7 +99,11 @@ impl<'t> Sema<'_, 't> {
             Operand::Place(place) => match place.kind {
                 PlaceKind::MatrixBlock { .. } => "a block of a matrix",
                 PlaceKind::Swizzle(..) => "several lanes of a vector",
-                _ => return Ok(self.address(place, place.ty, span)),
+                _ => {
+                    self.lint_address_bounds(place);
+                    self.note_change(place.kind);
+                    return Ok(self.address(place, place.ty, span));
+                }
             },
         };
         self.fail(span, format!("cannot take the address of {what}"))

@@ -196,6 +196,9 @@ impl<'t> Sema<'_, 't> {
                 "the string is too long for its array",
             );
         }
+        if given - 1 == room {
+            self.lint_unterminated(object.ty, place);
+        }
         let count = given.min(room);
         let ty = self.types.array(element.unqualified(), Length::Fixed(count));
         let value = self.constant(Constant::Bytes(&bytes[..ty.size() as usize]), ty, place.span);

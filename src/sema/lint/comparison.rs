@@ -18,6 +18,7 @@ impl<'t> Sema<'_, 't> {
             self.lint_self_comparison(binary, left);
         }
         if left.ty.is_pointer() || right.ty.is_pointer() {
+            self.lint_pointer_pair(binary, left, right);
             self.lint_address_comparison(binary, binary.left, right);
             return self.lint_address_comparison(binary, binary.right, left);
         }
@@ -72,6 +73,23 @@ impl<'t> Sema<'_, 't> {
             let message = format!("comparing a value with itself is always {answer}");
             self.lint_outside_macros(Warning::TautologicalCompare, binary.operator_span, message);
         }
+    }
+
+    fn lint_pointer_pair(&mut self, binary: &Binary, left: Value<'t>, right: Value<'t>) -> Option<()> {
+        let is_equality = matches!(binary.operator, Equal | NotEqual);
+        let is_array = |side: &ast::Expr| {
+            matches!(side.kind, ExprKind::Name(_)) && self.checked(side).is_some_and(|it| it.ty().as_array().is_some())
+        };
+        if !is_equality && left.ty.pointee()?.as_function().and(right.ty.pointee()?.as_function()).is_some() {
+            self.lint(Warning::OrderedCompareFunctionPointers, binary.operator_span, "functions have no order");
+        } else if is_equality
+            && [binary.left, binary.right].into_iter().all(|it| is_array(it) && self.evident_address(it).is_some())
+            && !are_same(binary.left, binary.right)
+        {
+            let message = "this compares the addresses of two arrays, and not their elements";
+            self.lint_outside_macros(Warning::TautologicalCompare, binary.operator_span, message).help("use 'memcmp'");
+        }
+        None
     }
 
     fn lint_address_comparison(

@@ -183,6 +183,10 @@ impl<'t> Sema<'_, 't> {
         let value = self.checked_value(operand)?;
         self.lint_allocation(value, to);
         let from = value.ty;
+        // A cast that changes nothing leaves the address for its next use to answer for.
+        if from != to {
+            self.lint_packed_address(value, to);
+        }
         let old = from.pointee()?;
         let cast = || format!("the cast from {} to {}", from.quoted(), to.quoted());
         let dropped = old.array_base().qualifiers() - new.array_base().qualifiers();

@@ -9,7 +9,7 @@ use crate::{
     source::Span,
     support::Symbol,
     syntax::ast::{self, ExprKind, Name},
-    tree::{GlobalFlags, Linkage, Local},
+    tree::{GlobalFlags, Linkage, Local, Place},
     types::Type,
 };
 
@@ -123,6 +123,34 @@ impl<'t> Sema<'_, 't> {
         )
         .help("give it a value, or name the members that have one, as in '.name = value'");
         None
+    }
+
+    /// For a string that fills an array of type `ty`, and leaves no room for its final zero.
+    pub(in crate::sema) fn lint_unterminated(&mut self, ty: Type<'t>, string: &Place<'t>) -> Option<()> {
+        let unit = ty.array_base().size() as usize;
+        let has_own_zero = string.as_string()?.rchunks(unit).nth(1)?.iter().all(|&byte| byte == 0);
+        let holds = |&marked: &Type<'t>| {
+            std::iter::successors(Some(marked), |it| Some(it.as_array()?.0)).any(|it| it == ty)
+        };
+        if self.wants(Warning::UnterminatedStringInitialization) && !has_own_zero && !self.remembered.nonstrings.iter().any(holds) {
+            let message = format!("{} has no room for the string's final zero", ty.quoted());
+            self.lint(Warning::UnterminatedStringInitialization, string.span, message)
+                .help("make the array longer, or give it the 'nonstring' attribute");
+        }
+        None
+    }
+
+    /// For an automatic variable without an initializer.
+    pub(in crate::sema) fn lint_blank_constant(&mut self, name: Name, ty: Type<'t>) {
+        let (warning, what) = match ty.array_base().as_record() {
+            _ if ty.size() == 0 => return,
+            _ if ty.is_const() => (Warning::DefaultConstInitVarUnsafe, "is 'const'"),
+            Some(record) if !record.is_union && record.fields().iter().any(|it| it.ty.is_const()) => {
+                (Warning::DefaultConstInitFieldUnsafe, "has a 'const' member")
+            }
+            _ => return,
+        };
+        self.lint(warning, name.span, format!("'{}' {what}, so only an initializer could give it a value", name.symbol));
     }
 
     /// For a value that begins a struct or an array without a brace.

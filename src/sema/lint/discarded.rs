@@ -55,6 +55,9 @@ impl<'t> Sema<'_, 't> {
             }
             (
                 Written::Name(_)
+                | Written::Cast(..)
+                | Written::Conditional { .. }
+                | Written::Sizeof(_)
                 | Written::Unary(..)
                 | Written::Member { .. }
                 | Written::Index { .. },

@@ -31,7 +31,7 @@ impl<'t> Sema<'_, 't> {
     }
 
     fn lint_nested_flexible_array(&mut self, ty: Type<'t>, span: Span) {
-        if ty.as_record().and_then(|it| it.fields().last()).is_some_and(|it| is_flexible(it.ty)) {
+        if ends_flexibly(ty) {
             let what = "nesting a struct that has a flexible array member";
             self.extension(Warning::FlexibleArrayExtensions, span, what);
         }
@@ -43,6 +43,11 @@ impl<'t> Sema<'_, 't> {
         is_union: bool,
         span: Span,
     ) {
+        let before_last = members.split_last().filter(|_| !is_union).map_or(&[][..], |(_, rest)| rest);
+        for member in before_last.iter().filter(|it| ends_flexibly(it.ty)) {
+            let message = format!("{} ends in a flexible array, which overlaps the next member", member.ty.quoted());
+            self.warn(Warning::GnuVariableSizedTypeNotAtEnd, member.span, message);
+        }
         if !self.diagnostics.is_pedantic() {
             return;
         }
@@ -96,4 +101,8 @@ impl<'t> Sema<'_, 't> {
 
 fn is_flexible(ty: Type) -> bool {
     matches!(ty.as_array(), Some((_, Length::Unknown)))
+}
+
+fn ends_flexibly(ty: Type) -> bool {
+    ty.as_record().and_then(|it| it.fields().last()).is_some_and(|it| is_flexible(it.ty))
 }

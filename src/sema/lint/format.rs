@@ -1,35 +1,19 @@
 //! Checks the arguments of `printf` and `scanf` against a literal format.
 
+use super::directive::{Directive, directives};
 use crate::{
     diagnostics::Warning,
     sema::{
         Sema, Value,
         declaration::{Format, FormatFamily},
     },
+    source::Span,
     support::limits::recurse,
     tree::{
         AddressBase, Call, Callee, Constant, Definition, ExprKind, GlobalFlags, Place, PlaceKind,
     },
     types::{FloatRank, IntRank, IntType, Type},
 };
-
-/// One `%` directive.
-struct Directive<'f> {
-    text: &'f [u8],
-    /// For `printf`, each takes an `int`; for `scanf`, one means that nothing is stored.
-    stars: usize,
-    size: &'f [u8],
-    conversion: u8,
-}
-
-impl Directive<'_> {
-    /// Zero if it has none.
-    fn width(&self) -> u64 {
-        let after_flags = self.text[1..].iter().skip_while(|byte| b"-+ #'I0".contains(byte));
-        let digits = after_flags.map_while(|&byte| char::from(byte).to_digit(10));
-        digits.fold(0_u32, |width, digit| width.saturating_mul(10).saturating_add(digit)).into()
-    }
-}
 
 impl<'t> Sema<'_, 't> {
     pub(in crate::sema) fn lint_format(&mut self, format: Format, arguments: &[Value<'t>]) {
@@ -39,53 +23,51 @@ impl<'t> Sema<'_, 't> {
             self.warn(Warning::FormatSecurity, string.span, message)
                 .help("a '%' in it would read arguments that are not there; put \"%s\" before it");
         }
-        let (Some(text), Some(rest)) = (literal_text(string), arguments.get(first..)) else {
+        let (Some(text), Some(rest)) = (literal_bytes(string), arguments.get(first..)) else {
             return;
         };
-        let Some(directives) = directives(text).filter(|_| self.frame.is_reachable) else { return };
-        let is_scanf = format.family == FormatFamily::Scanf;
-        let mut rest = rest.iter();
+        if text.contains(&0) {
+            self.warn_if_reachable(Warning::Format, string.span, "a zero byte ends this format early");
+        } else if let Some(directives) = directives(text).filter(|_| self.frame.is_reachable) {
+            self.lint_directives(&directives, format.family == FormatFamily::Scanf, string.span, rest);
+        }
+    }
+
+    fn lint_directives(&mut self, directives: &[Directive], is_scanf: bool, format: Span, arguments: &[Value<'t>]) {
+        let (mut next, mut used) = (0, 0);
         for directive in directives {
             let spelled = String::from_utf8_lossy(directive.text);
             let wanted = match directive.conversion {
                 b'%' | b'm' => continue,
-                _ if is_scanf && directive.stars > 0 => continue,
-                _ => self.formatted_type(&directive, is_scanf),
+                _ if is_scanf && directive.stars() > 0 => continue,
+                _ => self.formatted_type(directive, is_scanf),
             };
             let Some(wanted) = wanted else {
-                self.warn(
-                    Warning::Format,
-                    string.span,
-                    format!("invalid conversion '{spelled}' in the format"),
-                );
+                let is_known = b"\0aAbBcdeEfFgGinopsuxX[".contains(&directive.conversion);
+                let warning = if is_known { Warning::Format } else { Warning::FormatInvalidSpecifier };
+                self.warn(warning, format, format!("invalid conversion '{spelled}' in the format"));
                 return;
             };
-            for wanted in std::iter::repeat_n(self.known.int, directive.stars).chain([wanted]) {
-                let Some(&argument) = rest.next() else {
-                    self.warn(
-                        Warning::FormatInsufficientArgs,
-                        string.span,
-                        format!("'{spelled}' has no argument to go with it"),
-                    );
+            if let Some(part) = directive.complaint(is_scanf) {
+                self.warn(Warning::Format, format, format!("{part} has no meaning in '{spelled}'"));
+            }
+            next = directive.position.unwrap_or(next);
+            for wanted in std::iter::repeat_n(self.known.int, directive.stars()).chain([wanted]) {
+                let Some(&argument) = arguments.get(next) else {
+                    let message = format!("'{spelled}' has no argument to go with it");
+                    self.warn(Warning::FormatInsufficientArgs, format, message);
                     return;
                 };
+                (next, used) = (next + 1, used.max(next + 1));
                 if !self.suits(argument.ty, wanted) {
-                    let shown = self.type_before_promotion(argument);
-                    let message = format!(
-                        "'{spelled}' needs {}, but the argument is {}",
-                        wanted.quoted(),
-                        shown.quoted()
-                    );
+                    let (wanted, shown) = (wanted.quoted(), self.type_before_promotion(argument).quoted());
+                    let message = format!("'{spelled}' needs {wanted}, but the argument is {shown}");
                     self.warn(Warning::Format, argument.span, message);
                 }
             }
         }
-        if let Some(extra) = rest.next() {
-            self.warn(
-                Warning::FormatExtraArgs,
-                extra.span,
-                "the format does not use this argument",
-            );
+        if let Some(extra) = arguments.get(used) {
+            self.warn(Warning::FormatExtraArgs, extra.span, "the format does not use this argument");
         }
     }
 
@@ -190,65 +172,16 @@ impl<'t> Sema<'_, 't> {
     }
 }
 
-pub(super) fn literal_text<'t>(mut value: Value<'t>) -> Option<&'t [u8]> {
+/// The bytes of a narrow string literal, without its final zero.
+fn literal_bytes<'t>(mut value: Value<'t>) -> Option<&'t [u8]> {
     while let ExprKind::Convert(inner) = value.kind {
         value = inner;
     }
     let ExprKind::Address(place) = value.kind else { return None };
-    place.as_string().filter(|_| place.ty.array_base().size() == 1)?.split(|&byte| byte == 0).next()
+    place.as_string().filter(|_| place.ty.array_base().size() == 1)?.strip_suffix(&[0])
 }
 
-/// For each argument that `scanf` stores to, the most bytes of a string that has a limit.
-pub(super) fn scanned_sizes(format: &[u8]) -> Option<Vec<Option<u64>>> {
-    let stored =
-        directives(format)?.into_iter().filter(|it| it.stars == 0 && it.conversion != b'%');
-    let size = |it: Directive| match (it.conversion, it.size, it.width()) {
-        (b's' | b'[', b"", width @ 1..) => Some(width + 1),
-        (b'c', b"", width) => Some(width),
-        _ => None,
-    };
-    Some(stored.map(size).collect())
-}
-
-/// The fewest bytes that `printf` writes for a format.
-pub(super) fn least_printed(format: &[u8]) -> Option<u64> {
-    let mut bytes = format.len() as u64;
-    for directive in directives(format)? {
-        let (Directive { text, conversion, .. }, width) = (&directive, directive.width());
-        let may_be_empty = matches!(conversion, b's' | b'n' | b'm') || text.contains(&b'.');
-        bytes = bytes - text.len() as u64 + width.max((!may_be_empty).into());
-    }
-    Some(bytes)
-}
-
-/// Gives nothing for a format with numbered arguments or allocation, which is not checked.
-fn directives(mut text: &[u8]) -> Option<Vec<Directive<'_>>> {
-    let mut found = Vec::new();
-    while let Some(start) = memchr::memchr(b'%', text) {
-        text = &text[start..];
-        let skip = |from: usize, among: &[u8]| {
-            from + text[from..].iter().take_while(|byte| among.contains(byte)).count()
-        };
-        let size_start = skip(1, b"-+ #'I0123456789.*");
-        let size_end = skip(size_start, b"hljztLq");
-        let conversion = text.get(size_end).copied().unwrap_or(0);
-        let mut end = text.len().min(size_end + 1);
-        match (conversion, text.get(end)) {
-            (b'$', _) | (b'm', Some(b's' | b'c' | b'[')) => return None,
-            (b'[', next) => {
-                let first = end + usize::from(next == Some(&b'^')) + 1;
-                end = first + memchr::memchr(b']', text.get(first..)?)? + 1;
-            }
-            _ => {}
-        }
-        let stars = text[..size_start].iter().filter(|&&byte| byte == b'*').count();
-        found.push(Directive {
-            text: &text[..end],
-            stars,
-            size: &text[size_start..size_end],
-            conversion,
-        });
-        text = &text[end..];
-    }
-    Some(found)
+/// The same up to the first zero.
+pub(super) fn literal_text<'t>(value: Value<'t>) -> Option<&'t [u8]> {
+    literal_bytes(value)?.split(|&byte| byte == 0).next()
 }

@@ -1,8 +1,9 @@
 //! Calls to the C library whose arguments cannot be right.
 
 use super::{
+    directive::{least_printed, scanned_sizes},
     expression::{are_same, as_binary, looks_boolean},
-    format::{least_printed, literal_text, scanned_sizes},
+    format::literal_text,
 };
 use crate::{
     diagnostics::Warning,
@@ -16,6 +17,8 @@ use crate::{
     tree::{Linkage, PlaceKind, SizeKind},
     types::Type,
 };
+
+const ROOM_FOR_STRNCAT: &str = "pass the room that is left: 'sizeof buffer - strlen(buffer) - 1'";
 
 /// A call to a function that is known by its name.
 #[derive(Clone, Copy)]
@@ -40,6 +43,7 @@ impl<'t> Sema<'_, 't> {
             ("sprintf", 2..) | ("snprintf" | "vsnprintf", 3..) => Self::lint_printing,
             ("abs" | "labs" | "llabs" | "fabsf" | "fabs" | "fabsl", 1) => Self::lint_absolute_value,
             ("scanf", 1..) | ("sscanf" | "fscanf", 2..) => Self::lint_scanning,
+            ("__memcpy_chk" | "__memmove_chk" | "__memset_chk" | "__strncpy_chk", 4) => Self::lint_checked_access,
             ("free", 1) => Self::lint_free,
             _ => return None,
         };
@@ -75,6 +79,12 @@ impl<'t> Sema<'_, 't> {
         if name == "memset" {
             self.lint_transposed(&others[1], size);
         }
+        if name == "bzero" && matches!(size.kind, ExprKind::Integer(it) if it.value == 0) {
+            self.lint_outside_macros(Warning::SuspiciousBzero, size.span, "'bzero' is to clear no bytes");
+        }
+        if name == "strncat" {
+            self.lint_source_size(&others[1], size);
+        }
         let pointers = if name == "memset" { &others[..1] } else { others };
         pointers.iter().find_map(|pointer| self.lint_pointer_size(call, pointer, size));
         match name {
@@ -82,6 +92,23 @@ impl<'t> Sema<'_, 't> {
             "bcopy" => self.lint_size_of_buffer(call, &others[1], size),
             _ => self.lint_size_of_buffer(call, &others[0], size),
         }
+    }
+
+    fn lint_source_size(&mut self, source: &ast::Expr, size: &ast::Expr) {
+        if matches!(size.kind, ExprKind::Sizeof(TypeOrExpr::Expr(measured)) if are_same(measured, source)) {
+            self.lint(Warning::StrncatSize, size.span, "'strncat' is given the size of its source")
+                .help(ROOM_FOR_STRNCAT);
+        }
+    }
+
+    /// The last argument is the room that `_FORTIFY_SOURCE` has found.
+    fn lint_checked_access(&mut self, Call { name, arguments }: Call) -> Option<()> {
+        let [bytes, room] = [2, 3].map(|at| self.checked_constant(&arguments[at]).filter(|&it| it >= 0));
+        let (bytes, room) = bytes.zip(room).filter(|(bytes, room)| bytes > room)?;
+        let name = name.trim_start_matches('_').trim_end_matches("_chk");
+        let message = format!("'{name}' is told to write {bytes} bytes, but the buffer has {room}");
+        self.warn_if_reachable(Warning::BuiltinMemcpyChkSize, arguments[2].span, message);
+        None
     }
 
     fn lint_transposed(&mut self, byte: &ast::Expr, size: &ast::Expr) {
@@ -176,7 +203,7 @@ impl<'t> Sema<'_, 't> {
             let message =
                 "'strncat' adds this many bytes, and a zero, to those that the buffer holds";
             self.lint(Warning::StrncatSize, size.span, message)
-                .help("pass the room that is left: 'sizeof buffer - strlen(buffer) - 1'");
+                .help(ROOM_FOR_STRNCAT);
         }
         None
     }

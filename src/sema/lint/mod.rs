@@ -5,6 +5,7 @@
 mod comparison;
 mod conversion;
 mod declaration;
+mod directive;
 mod discarded;
 mod expression;
 mod extension;
@@ -17,6 +18,7 @@ mod precedence;
 mod range;
 mod report;
 mod sequence;
+mod signature;
 mod tautology;
 
 pub use expression::looks_boolean;
@@ -28,7 +30,7 @@ use crate::{
     source::Span,
     syntax::ast,
     tree::{
-        BinaryOperator, Comparison, Constant, Definition, ExprKind, Global, GlobalFlags, Linkage,
+        AddressBase, BinaryOperator, Comparison, Constant, Definition, ExprKind, Global, GlobalFlags, Linkage,
         Local, Place, PlaceKind,
     },
     types::{Length, Type, TypeKind},
@@ -132,9 +134,18 @@ impl<'t> Sema<'_, 't> {
         }
     }
 
-    /// Called for a place that is read or written; one past the end may still have its address taken.
+    /// Called for a place that is read or written.
     pub(super) fn lint_bounds(&mut self, place: &Place<'t>) {
         self.lint_null_access(place);
+        self.lint_constant_index(place, 0);
+    }
+
+    /// The address of the element just past the end may be taken.
+    pub(super) fn lint_address_bounds(&mut self, place: &Place<'t>) {
+        self.lint_constant_index(place, 1);
+    }
+
+    fn lint_constant_index(&mut self, place: &Place<'t>, spare: u64) {
         let PlaceKind::Element(whole, index) = place.kind else { return };
         let length = match whole.ty.kind() {
             // A last member of one element is the old way to write a flexible array.
@@ -148,18 +159,15 @@ impl<'t> Sema<'_, 't> {
             TypeKind::Vector(vector) => vector.lanes.into(),
             _ => return,
         };
-        if let Some(constant) =
-            index.as_integer().filter(|constant| !(0..length.into()).contains(constant))
-        {
-            self.warn_if_reachable(
-                Warning::ArrayBounds,
-                index.span,
-                format!("index {constant} is outside {}", whole.ty.quoted()),
-            );
+        let allowed = 0..i128::from(length) + i128::from(spare);
+        if let Some(constant) = index.as_integer().filter(|constant| !allowed.contains(constant)) {
+            let message = format!("index {constant} is outside {}", whole.ty.quoted());
+            self.warn_if_reachable(Warning::ArrayBounds, index.span, message);
         }
     }
 
     pub(super) fn lint_returned(&mut self, value: Value<'t>, result: Type<'t>) {
+        self.lint_null_result(value);
         if let Some((what, span)) = stack_object_behind(value).filter(|_| result.is_pointer()) {
             let message = format!("returning the address of {what}");
             self.warn_if_reachable(Warning::ReturnStackAddress, span, message);
@@ -202,7 +210,14 @@ impl<'t> Sema<'_, 't> {
         if global.properties.get().linkage != Linkage::Internal || global.parent.is_some() {
             return;
         }
-        if self.diagnostics.error_count() > 0 || self.is_wanted(global) {
+        if self.diagnostics.error_count() > 0 {
+            return;
+        }
+        if global.definition.get().is_none() && self.globals.facts(global).is_evaluated {
+            let message = format!("'{}' is 'static' and is used, but this file does not define it", global.name);
+            self.warn(Warning::UndefinedInternal, span, message);
+        }
+        if self.is_wanted(global) {
             return;
         }
         // A header's inline functions and tables are there for whoever needs them.
@@ -212,6 +227,7 @@ impl<'t> Sema<'_, 't> {
             Some(Definition::Function(_)) if !(is_in_header && global.has(GlobalFlags::INLINE)) => {
                 (Warning::UnusedFunction, "function")
             }
+            None if global.is_function() && !is_in_header => (Warning::UnusedFunction, "function"),
             Some(Definition::Object(_) | Definition::Tentative) if !global.ty.get().is_const() => {
                 (Warning::UnusedVariable, "variable")
             }
@@ -229,7 +245,13 @@ fn stack_object_behind(mut pointer: Value) -> Option<(String, Span)> {
     while let ExprKind::Convert(inner) | ExprKind::Offset { pointer: inner, .. } = pointer.kind {
         pointer = inner;
     }
-    let ExprKind::Address(mut place) = pointer.kind else { return None };
+    let mut place = match pointer.kind {
+        ExprKind::Address(place) => place,
+        ExprKind::Constant(Constant::Address(AddressBase::Label(label), _)) => {
+            return Some((format!("the label '{}'", label.name?), pointer.span));
+        }
+        _ => return None,
+    };
     while let PlaceKind::Field(whole, _) | PlaceKind::Element(whole, _) = place.kind {
         place = whole;
     }

@@ -64,6 +64,13 @@ impl<'t> Sema<'_, 't> {
             let message = format!("{address} is never null, so this is always true");
             self.lint_outside_macros(Warning::PointerBoolConversion, tested.span, message);
         }
+        if let ExprKind::Conditional { then: Some(then), otherwise, .. } = without_parentheses(tested).kind
+            && [then, otherwise].iter().all(|arm| matches!(arm.kind, ExprKind::Integer(it) if it.value != 0))
+            && [then, otherwise].iter().any(|arm| self.checked_constant(arm) != Some(1))
+        {
+            let message = "both arms of this '?:' are true";
+            self.lint_outside_macros(Warning::TautologicalConstantCompare, tested.span, message);
+        }
         let binary = as_binary(without_parentheses(tested))?;
         let is_variable = self.checked_constant(tested).is_none();
         let constants = [binary.left, binary.right].map(|it| self.checked_constant(it));
@@ -90,8 +97,13 @@ impl<'t> Sema<'_, 't> {
         None
     }
 
-    /// Describes the function, array or variable whose address an expression plainly is.
+    /// Describes an expression that is plainly not null.
     pub(super) fn evident_address(&self, expr: &ast::Expr) -> Option<String> {
+        self.named_address(expr).or_else(|| self.nonnull_parameter(expr))
+    }
+
+    /// Describes the function, array or variable whose address an expression is.
+    fn named_address(&self, expr: &ast::Expr) -> Option<String> {
         let (named, is_taken) = match without_parentheses(expr).kind {
             ExprKind::Unary(UnaryOperator::AddressOf, inner) => (inner, true),
             ExprKind::Name(_) | ExprKind::Member { .. } => (expr, false),

@@ -3,7 +3,7 @@
 use crate::{
     diagnostics::Warning,
     sema::{Sema, Value},
-    tree::{Callee, ExprKind, GlobalFlags, Linkage, PlaceKind},
+    tree::{Callee, ExprKind, GlobalFlags, Linkage, Place, PlaceKind},
     types::Type,
 };
 
@@ -39,6 +39,35 @@ impl<'t> Sema<'_, 't> {
                 self.lint_outside_macros(Warning::PointerBoolConversion, value.span, message);
             }
             _ => {}
+        }
+        None
+    }
+
+    /// For a pointer that is kept as one of type `to`, which promises an alignment.
+    pub(in crate::sema) fn lint_packed_address(&mut self, value: Value<'t>, to: Type<'t>) -> Option<()> {
+        let ExprKind::Address(member @ &Place { kind: PlaceKind::Field(_, field), .. }) = value.kind else {
+            return None;
+        };
+        let (mut root, mut offset, mut is_packed) = (member, 0, false);
+        while let PlaceKind::Field(whole, field) = root.kind {
+            (root, offset, is_packed) = (whole, offset + field.offset, is_packed || field.is_packed);
+        }
+        let start = match root.kind {
+            PlaceKind::Local(local) => local.align(),
+            PlaceKind::Global(global) => global.align(),
+            _ => root.ty.align(),
+        };
+        let (known, promised) = (1 << (start | offset).trailing_zeros(), to.pointee()?.align().min(field.ty.align()));
+        // As in clang, an array's own name is left alone.
+        let is_decayed = value.ty.pointee()?.as_array().is_none() && field.ty.as_array().is_some();
+        if is_packed && known < promised && !is_decayed {
+            let message = format!(
+                "the packed member '{}' may be aligned only to {known}, but {} promises {promised}",
+                field.name?,
+                to.quoted()
+            );
+            self.lint(Warning::AddressOfPackedMember, value.span, message)
+                .help("copy the member, or pass its address as 'void *' and use 'memcpy'");
         }
         None
     }

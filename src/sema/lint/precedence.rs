@@ -51,6 +51,11 @@ impl Sema<'_, '_> {
                 .help("add parentheses to show which is meant to come first");
             }
         }
+        let is_order = |it| is_comparison(it) && !matches!(it, Equal | NotEqual);
+        if is_order(outer.operator) && as_binary(outer.left).is_some_and(|it| is_order(it.operator)) {
+            self.lint(Warning::Parentheses, outer.operator_span, "this compares the 0 or 1 that the first comparison gives")
+                .help("write two comparisons with '&&' between them");
+        }
         if is_comparison(outer.operator) || outer.operator == BitAnd {
             self.lint_negated_operand(outer);
         }

@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, ops::Range};
 
-use strum::{EnumCount, IntoEnumIterator};
+use strum::IntoEnumIterator;
 
 use crate::{
     diagnostics::{Diagnostic, Diagnostics, Warning},
@@ -12,9 +12,10 @@ use crate::{
     types::Type,
 };
 
+#[derive(Default)]
 pub struct Lints<'t> {
     /// By warning: whether a flag or any pragma turns it on.
-    wanted: [bool; Warning::COUNT],
+    wanted: Vec<bool>,
     pub(in crate::sema) expression: FullExpression<'t>,
     /// The enum of each enumerator, by the address of its constant, which all its uses share.
     pub(super) enums: HashMap<usize, Type<'t>>,
@@ -41,10 +42,8 @@ pub struct FullExpression<'t> {
 
 impl Lints<'_> {
     pub fn new(diagnostics: &Diagnostics) -> Self {
-        let mut wanted = [false; Warning::COUNT];
-        Warning::iter().for_each(|it| wanted[it as usize] = diagnostics.may_show(it));
-        let (expression, enums, aliased_enums, macro_uses) = Default::default();
-        Self { wanted, expression, enums, aliased_enums, macro_uses }
+        let wanted = Warning::iter().map(|it| diagnostics.may_show(it)).collect();
+        Self { wanted, ..Self::default() }
     }
 }
 

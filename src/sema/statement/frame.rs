@@ -43,6 +43,9 @@ pub struct Frame<'t> {
     pub bound_constants: RefCell<HashMap<Slot, Constant<'t>>>,
     /// The ids of parameters that were written as arrays.
     pub array_parameters: HashSet<u32>,
+    /// The ids of the `nonnull` parameters that still have their first value.
+    pub nonnull_parameters: Vec<u32>,
+    pub last_parameter: Option<&'t Local<'t>>,
     /// By id.
     pub marked_parameters: HashMap<u32, MarkedParameter<'t>>,
     /// In an `enable_if` or a `diagnose_if`, what is known of a parameter waits for each call.
@@ -89,6 +92,8 @@ impl<'t> Frame<'t> {
             constants: HashMap::default(),
             bound_constants: RefCell::default(),
             array_parameters: HashSet::default(),
+            nonnull_parameters: Vec::new(),
+            last_parameter: None,
             marked_parameters: HashMap::default(),
             reads_condition: false,
             pending_lengths: Vec::new(),

@@ -43,9 +43,11 @@ impl<'t> Sema<'_, 't> {
         parameters: &[&'t Local<'t>],
     ) -> Block<'t> {
         let errors = self.diagnostics.error_count();
+        self.note_parameters(parameters);
         self.frame.jumps.open_block();
         let float_pragmas = self.pragmas.float.current;
-        if float_pragmas != FloatPragmas::default() {
+        self.pragmas.float.current = self.pragmas.gcc_options.float_pragmas(float_pragmas);
+        if self.pragmas.float.current != FloatPragmas::default() {
             self.emit_float_pragmas(body.span);
         }
         self.evaluate_lengths();

@@ -157,6 +157,13 @@ impl<'t> Sema<'_, 't> {
         let label = self.switch_label("case", span)?;
         let open = self.frame.switches.last_mut().ok_or(Reported)?;
         let int = open.value?.ty.as_int().ok_or(Reported)?;
+        if !int.has_bits_for(low) {
+            let message = format!("conversion to '{int}' changes the case from {low} to {}", int.wrap(low));
+            self.lint(Warning::Switch, first.span, message);
+        } else if low > high {
+            self.lint(Warning::Switch, first.span, format!("the range {low} to {high} is empty"));
+        }
+        let open = self.frame.switches.last_mut().ok_or(Reported)?;
         let (low, high) = (int.wrap(low), int.wrap(high));
         let is_chosen = open.known_value().is_none_or(|value| (low..=high).contains(&value));
         self.frame.is_reachable = was_reachable || (open.is_entered && is_chosen);

@@ -128,7 +128,7 @@ impl Macros {
 
 fn language(macros: &mut Macros, dialect: &Dialect, options: &MacroOptions) {
     let version = match dialect.standard {
-        Standard::C89 => None,
+        Standard::C89 => dialect.is_amended.then_some("199409L"),
         Standard::C99 => Some("199901L"),
         Standard::C11 => Some("201112L"),
         Standard::C17 => Some("201710L"),

@@ -73,7 +73,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     ) {
         let kind = Sanitizers::POINTER_OVERFLOW;
         if !self.checks(kind)
-            || self.unit.options.pointer_overflow_wraps
+            || self.pointers_wrap()
             || pointer.is_zero()
             || index.is_zero()
         {

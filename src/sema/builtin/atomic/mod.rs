@@ -8,11 +8,12 @@ pub use name::{Atomic, parse};
 use self::name::{Action, Style};
 use super::Call;
 use crate::{
+    diagnostics::Warning,
     sema::{Checked, Reported, Sema, Value, expression::Purpose},
     target::FloatFormat,
     tree::{
         AtomicUpdate, Builtin, PlaceKind,
-        memory_order::{ACQUIRE, RELEASE, SEQUENTIAL},
+        memory_order::{ACQUIRE, ACQUIRE_RELEASE, CONSUME, RELAXED, RELEASE, SEQUENTIAL},
     },
     types::{IntRank, Qualifiers, Type},
 };
@@ -76,6 +77,13 @@ impl<'t> Sema<'_, 't> {
         match arguments.style {
             Style::Sync => Ok(self.integer(implied, self.known.int, arguments.call.span)),
             _ => self.next_as(arguments, self.known.int),
+        }
+    }
+
+    /// Warns of an order that `what` cannot have. The strongest then stands in for it.
+    fn lint_order(&mut self, order: Value<'t>, what: &str, unfit: &[i128]) {
+        if order.as_integer().is_some_and(|it| unfit.contains(&it) || !(RELAXED..=SEQUENTIAL).contains(&it)) {
+            self.warn(Warning::AtomicMemoryOrdering, order.span, format!("{what} cannot have this memory order"));
         }
     }
 
@@ -159,6 +167,7 @@ impl<'t> Sema<'_, 't> {
                     self.number(0, ty, span)
                 };
                 let order = self.order(arguments, RELEASE)?;
+                self.lint_order(order, "a store", &[CONSUME, ACQUIRE, ACQUIRE_RELEASE]);
                 Ok(self.builtin(Builtin::AtomicStore, &[pointer, value, order], void, span))
             }
             Action::TestAndSet => {
@@ -199,6 +208,7 @@ impl<'t> Sema<'_, 't> {
         let is_weak = is_weak.unwrap_or(flag.is_some_and(|flag| flag.as_integer() == Some(1)));
         let success = self.order(arguments, SEQUENTIAL)?;
         let failure = self.order(arguments, SEQUENTIAL)?;
+        self.lint_order(failure, "an exchange that fails", &[RELEASE, ACQUIRE_RELEASE]);
         let operands = [pointer, expected, desired, success, failure];
         let exchange =
             self.builtin(Builtin::AtomicCompareExchange { is_weak }, &operands, bool, span);
@@ -237,7 +247,11 @@ impl<'t> Sema<'_, 't> {
         let (span, is_indirect) = (arguments.call.span, arguments.style == Style::GnuIndirect);
         let result =
             is_indirect.then(|| self.next_as(arguments, self.types.pointer(ty))).transpose()?;
-        operands.push(self.order(arguments, SEQUENTIAL)?);
+        let order = self.order(arguments, SEQUENTIAL)?;
+        if builtin == Builtin::AtomicLoad {
+            self.lint_order(order, "a load", &[RELEASE, ACQUIRE_RELEASE]);
+        }
+        operands.push(order);
         let old = self.builtin(builtin, &operands, ty, span);
         Ok(result.map_or(old, |result| {
             self.convert(self.store(self.deref(result, span), old, span), self.known.void)

@@ -34,6 +34,7 @@ pub struct Attributes<'t> {
     pub may_alias: bool,
     pub is_transparent_union: bool,
     pub is_unused: bool,
+    pub is_nonstring: bool,
     pub is_gnu_inline: bool,
     pub is_constexpr: bool,
     pub warns_of_unused_result: bool,
@@ -180,6 +181,7 @@ impl<'t> Sema<'_, 't> {
             (Meaning::MayAlias, Some([])) => found.may_alias = true,
             (Meaning::TransparentUnion, Some([])) => found.is_transparent_union = true,
             (Meaning::Unused, Some([])) => found.is_unused = true,
+            (Meaning::Nonstring, Some([])) => found.is_nonstring = true,
             (Meaning::GnuInline, Some([])) => found.is_gnu_inline = true,
             (Meaning::WarnUnusedResult, _) => found.warns_of_unused_result = true,
             (Meaning::Aligned, Some([])) => {

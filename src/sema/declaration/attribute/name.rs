@@ -36,6 +36,7 @@ pub enum Meaning {
     #[strum(serialize = "no_sanitize_address", serialize = "no_address_safety_analysis")]
     NoSanitizeAddress,
     Nonnull,
+    Nonstring,
     OpaqueType,
     Overloadable,
     Packed,
@@ -107,7 +108,7 @@ const HINTS: &str = "align_value alloc_align annotate artificial assume_aligned 
     designated_init enum_extensibility fallthrough flag_enum gcc_struct leaf likely \
     min_vector_width minsize no_profile_instrument_function \
     no_sanitize_memory no_sanitize_thread no_split_stack nodebug noescape \
-    nomerge nonstring nothrow reproducible sysv_abi uninitialized unlikely unsequenced";
+    nomerge nothrow reproducible sysv_abi uninitialized unlikely unsequenced";
 
 /// Ignoring one of these would change what a program does, or drop a protection.
 const UNSUPPORTED: &str = "address_space \

@@ -1,0 +1,3 @@
+#ifndef MISGUARDED_H
+#define MISGAURDED_H
+#endif
