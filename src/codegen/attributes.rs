@@ -190,6 +190,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             (is_small && !is_untouched).then_some("optsize"),
             (options.goal == Goal::LeastSize && !is_untouched).then_some("minsize"),
             global.has(GlobalFlags::NAKED).then_some("naked"),
+            options.avoids_red_zone.then_some("noredzone"),
             options.null_is_valid.then_some("null_pointer_is_valid"),
             protector.filter(|_| !global.has(GlobalFlags::NO_STACK_PROTECTOR | GlobalFlags::NAKED)),
         ];
@@ -257,6 +258,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
             ("target-features", Some(&features)),
             ("prefer-vector-width", self.options.preferred_vector_bits),
             ("disable-tail-calls", self.options.keeps_callers.then_some("true")),
+            ("no-jump-tables", self.options.avoids_jump_tables.then_some("true")),
             ("stackrealign", self.options.realigns_stack.then_some("")),
             ("tune-cpu", target.llvm_tune_cpu()),
             ("frame-pointer", self.frame_pointer().map(|(name, _)| name)),

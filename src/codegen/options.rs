@@ -69,6 +69,10 @@ pub struct Options {
     pub keeps_callers: bool,
     /// `-fno-plt`
     pub binds_eagerly: bool,
+    /// `-fno-jump-tables`
+    pub avoids_jump_tables: bool,
+    /// `-mno-red-zone`
+    pub avoids_red_zone: bool,
     /// `-fno-ident`
     pub omits_producer: bool,
     /// Names values and blocks, for people to read.

@@ -90,6 +90,8 @@ pub struct Properties<'t> {
     /// Where it differs from the unit's: by attribute, or by what the function's builtins need.
     pub target: Option<&'t Target>,
     pub complaint: Option<Complaint>,
+    /// A bit for each of the first arguments that must not be null.
+    pub nonnull: u64,
     /// The positions of the parameters whose product is the size of what the result points to.
     pub allocation: Option<(u32, Option<u32>)>,
 }

@@ -24,11 +24,12 @@ bitflags::bitflags! {
         const SIGNED_INTEGER_OVERFLOW = 1 << 15;
         const UNREACHABLE = 1 << 16;
         const VLA_BOUND = 1 << 17;
-        const UNDEFINED = (1 << 18) - Self::ALIGNMENT.bits();
+        const NONNULL_ATTRIBUTE = 1 << 18;
+        const UNDEFINED = (1 << 19) - Self::ALIGNMENT.bits();
 
         // These are not undefined, but are often mistakes.
-        const FLOAT_DIVIDE_BY_ZERO = 1 << 18;
-        const UNSIGNED_INTEGER_OVERFLOW = 1 << 19;
+        const FLOAT_DIVIDE_BY_ZERO = 1 << 19;
+        const UNSIGNED_INTEGER_OVERFLOW = 1 << 20;
 
         const BOUNDS = Self::ARRAY_BOUNDS.bits();
         const SHIFT = Self::SHIFT_BASE.bits() | Self::SHIFT_EXPONENT.bits();

@@ -41,6 +41,7 @@ const SCENES: &[&str] = &[
     "--list-builtins vabd_s8",
     "-c absent.o",
     "-DTRIVIAL",
+    "-S -emit-llvm -o - -DTRIVIAL -fprofile-arcs",
     "-O1 -S -emit-llvm -o - -fsanitize=undefined -fsanitize-trap=null -fno-sanitize-recover=shift,bounds,alignment",
 ];
 
@@ -60,6 +61,7 @@ const VALUES: &[(&str, &str)] = &[
     ("<kinds>", "standard"),
     ("<language>", "assembler-with-cpp"),
     ("<level>", "1"),
+    ("<method>", "atomic"),
     ("<mode>", "off"),
     ("<model>", "local-exec"),
     ("<name[=body]>", "EXTRA"),

@@ -15,6 +15,7 @@ static volatile long long sink;
 static matrix copy(void) { return m; }
 __attribute__((no_sanitize("undefined"))) static int excused(int x) { return x << 31; }
 __attribute__((returns_nonnull)) static int *promised(int *p) { return p; }
+__attribute__((nonnull)) static int demanding(int x, int *p) { return x; }
 
 int main(int count, char **words) {
   volatile int bad = atoi(words[2]);
@@ -47,6 +48,9 @@ int main(int count, char **words) {
   case 22: if (bad) __builtin_unreachable(); break; // reached an unreachable program point
   case 23: sink = 1 % (1 - bad); break; // division by zero
   case 24: sink = (long)promised(bad ? 0 : array); break; // null pointer returned
+  case 25: memcpy(array, bad ? NULL : floats, 0); break; // null pointer passed as argument 2
+  case 26: sink = demanding(1, bad ? NULL : array); break; // null pointer passed as argument 2
+  case 27: sink = (_BitInt(9))(-255 - bad) - 1wb; break; // signed integer overflow: -256 - 1
   }
   free(open);
 }

@@ -204,10 +204,22 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         builtin: Builtin,
         [to, source, size]: [&'t Expr<'t>; 3],
     ) -> Value<'c> {
-        let (builder, to) = (self.builder, self.bytes_at(to));
+        let name = match builtin {
+            Builtin::MemoryCopy | Builtin::InlineCopy => "memcpy",
+            Builtin::MemoryMove => "memmove",
+            _ => "memset",
+        };
+        // The C library's header says which arguments of the function may be null.
+        let declared = self.unit.global_named(name);
+        let bytes_at = |this: &mut Self, position, pointer| {
+            let bytes = this.bytes_at(pointer);
+            this.check_argument(declared, position, (bytes.0, pointer));
+            bytes
+        };
+        let (builder, to) = (self.builder, bytes_at(self, 0, to));
         match builtin {
-            Builtin::MemoryCopy => builder.memcpy(to, self.bytes_at(source), self.value(size)),
-            Builtin::MemoryMove => builder.memmove(to, self.bytes_at(source), self.value(size)),
+            Builtin::MemoryCopy => builder.memcpy(to, bytes_at(self, 1, source), self.value(size)),
+            Builtin::MemoryMove => builder.memmove(to, bytes_at(self, 1, source), self.value(size)),
             Builtin::InlineCopy | Builtin::InlineSet => {
                 let (pointer, source, size) = (to.0.ty(), self.value(source), self.value(size));
                 let (name, source, overloads) = if builtin == Builtin::InlineCopy {

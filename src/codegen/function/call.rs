@@ -39,7 +39,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             plan.named = self.unit.plan_of(global).named.map(|named| named.min(types.len()));
         }
         let (mut arguments, mut copies) = (Vec::with_capacity(types.len() + 1), Vec::new());
-        for (argument, transfer) in call.arguments.iter().zip(&plan.arguments) {
+        for ((position, argument), transfer) in (0..).zip(call.arguments).zip(&plan.arguments) {
             if transfer.passing == Passing::Reference {
                 let copy = self.temporary(argument.ty);
                 self.evaluate_into(argument, copy);
@@ -47,6 +47,9 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 copies.push(copy.pointer);
             } else {
                 let operand = self.evaluate(argument, None);
+                if let Operand::Value(value) = operand {
+                    self.check_argument(global, position, (value, argument));
+                }
                 arguments.extend(self.pack(operand, transfer));
             }
         }

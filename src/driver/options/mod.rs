@@ -145,6 +145,7 @@ pub struct Options {
     pub remarks: RemarkOptions,
 
     pub counts_arcs: bool,
+    pub counts_atomically: Option<bool>,
     pub writes_coverage_notes: bool,
     pub optimizes_at_link: bool,
     pub outlines_atomics: Option<bool>,

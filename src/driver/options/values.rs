@@ -106,9 +106,13 @@ pub fn position_independence(options: &mut Options, is_on: bool, level: u32, is_
 }
 
 pub fn dwarf_version(options: &mut Options, version: &str) -> Checked {
+    (options.code.debug.level, options.code.debug.dwarf_version) = (DebugLevel::Full, None);
+    default_dwarf_version(options, version)
+}
+
+pub fn default_dwarf_version(options: &mut Options, version: &str) -> Checked {
     let version = choose(version, &[("2", 2), ("3", 3), ("4", 4), ("5", 5)])?;
-    (options.code.debug.level, options.code.debug.dwarf_version) =
-        (DebugLevel::Full, Some(version));
+    options.code.debug.dwarf_version.get_or_insert(version);
     Ok(())
 }
 

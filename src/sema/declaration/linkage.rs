@@ -207,6 +207,7 @@ impl<'t> Sema<'_, 't> {
         }
         properties.complaint = attributes.complaint.or(properties.complaint);
         if attributes.contract.passed_sizes.is_empty() {
+            properties.nonnull |= attributes.contract.nonnull;
             properties.allocation = attributes.contract.allocation.or(properties.allocation);
         }
         if attributes.weak_reference.is_some() {

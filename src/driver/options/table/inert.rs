@@ -8,7 +8,7 @@ pub const DEFAULTS: &[Flag] = &[
           -fexcess-precision=standard, -fexcess-precision=fast, -fdollars-in-identifiers, \
           -finput-charset=UTF-8, -fexec-charset=UTF-8, \
           -mlittle-endian, -mcmodel=small, -mfp16-format=ieee, \
-          -mfpmath=sse, -no-canonical-prefixes, -fno-rtti",
+          -mfpmath=sse, -fsigned-bitfields, -no-canonical-prefixes, -fno-rtti",
         "These name a default", Ignore),
 ];
 
@@ -23,11 +23,15 @@ pub const HINTS: &[Flag] = &[
           -g[no-]record-command-line, -f[no-]record-gcc-switches, -ggnu-pubnames, \
           -fsanitize-address-use-after-scope",
         "More of those", Ignore),
+    Flag("-fvisibility-inlines-hidden, -flto-jobs=<count>, -frandom-seed=<text>, -f[no-]limit-debug-info, \
+          -f[no-]merge-constants, -f[no-]unroll-all-loops, -f[no-]cx-limited-range, -gdwarf-aranges, \
+          -gpubnames, -fparse-all-comments, -fno-working-directory, -shared-libasan, -shared-libsan",
+        "And more, some of them for C++ or for GCC", Ignore),
     Flag("-emit-pch, -f[no-]pch-timestamp, -f[no-]pch-instantiate-templates, -fpch-preprocess",
         "Choices about precompiled headers, which mcc reads again", Ignore),
     Flag("-fmessage-length=<width>, -f[no-]diagnostics-show-option, \
           -f[no-]caret-diagnostics, -f[no-]show-column, -fmacro-backtrace-limit=<count>, \
-          -Rpass-analysis=<regex>",
+          -fansi-escape-codes, -fdiagnostics-absolute-paths, -Rpass-analysis=<regex>",
         "Other compilers' choices about their messages", Ignore),
 ];
 
