@@ -45,7 +45,15 @@ const BEFORE_A_LOOP: &[&str] = &[
 ];
 
 /// They allow what mcc need not do, speak to an editor, or undo each other.
-const HINTS: &[&str] = &["STDC CX_LIMITED_RANGE ON", "mark x", "region", "endregion", "GCC optimize(\"O3,unroll-loops\")", "GCC push_options\n#pragma GCC target(\"avx2\")\n#pragma GCC pop_options", "GCC optimize 0\n#pragma GCC reset_options"];
+const HINTS: &[&str] = &[
+    "STDC CX_LIMITED_RANGE ON",
+    "mark x",
+    "region",
+    "endregion",
+    "GCC optimize(\"O3,unroll-loops\")",
+    "GCC push_options\n#pragma GCC target(\"avx2\")\n#pragma GCC pop_options",
+    "GCC optimize 0\n#pragma GCC reset_options",
+];
 
 const REFUSED: &[&str] = &[
     "redefine_extname f g",

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::types::{Type, TypeKind};
 
-/// Half precision counts in a homogeneous aggregate.
+/// The bytes of the smallest float that a homogeneous aggregate may hold.
 const LEAST_FLOAT: u64 = 2;
 
 pub fn argument(ty: Type) -> Passing {

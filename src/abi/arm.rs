@@ -10,7 +10,7 @@ use crate::{
     types::{Type, VectorType},
 };
 
-/// Half precision does not count in a homogeneous aggregate.
+/// The bytes of the smallest float that a homogeneous aggregate may hold.
 const LEAST_FLOAT: u64 = 4;
 
 /// A larger composite is copied as one block. It lands where its words would.

@@ -108,7 +108,7 @@ pub fn plan<'t>(target: Target, signature: &Signature<'t>, arguments: &[Type<'t>
     plan
 }
 
-/// A convention, with what it must remember on its way through the arguments.
+/// A convention, with the registers that the arguments so far have taken.
 enum Walk {
     Aarch64(scalable::Registers),
     Darwin(scalable::Registers),
@@ -160,7 +160,7 @@ fn matrix(ty: Type) -> Passing {
     if is_small { Passing::Direct } else { Passing::Reference }
 }
 
-/// No ABI speaks of these, so they go as LLVM passes their fixed vectors.
+/// No ABI covers emulated scalable vectors, so they go as LLVM passes fixed ones.
 fn is_emulated(ty: Type) -> bool {
     ty.as_scalable().is_some_and(|it| it.emulated_granules.is_some())
 }

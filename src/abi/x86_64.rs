@@ -237,7 +237,8 @@ impl Classes {
     }
 }
 
-/// Both go in the same registers, and LLVM moves a `__bf16` to them by converting it twice.
+/// LLVM would convert a `__bf16` to `float` and back on its way to a register, and so change
+/// some NaNs. A `_Float16` goes in the same register, with its bits unchanged.
 pub fn pass_bfloat_as_half(transfer: &mut Transfer) {
     use FloatFormat::{BFloat, Half};
     let ty = transfer.ty;

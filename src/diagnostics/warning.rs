@@ -3,9 +3,7 @@
 use strum::{EnumIter, EnumString, IntoStaticStr};
 
 /// A warning's `-W` name is clang's: the variant's name in kebab case unless it says otherwise.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, EnumIter, EnumString, IntoStaticStr,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumIter, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 #[expect(clippy::enum_variant_names, reason = "the names are clang's")]
 pub enum Warning {

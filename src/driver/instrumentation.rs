@@ -48,7 +48,11 @@ impl Session<'_> {
                 file.map_err(|error| cannot("create a file in", &env::temp_dir(), &error))?;
             name_coverage_files(module, [file.path(), &counts].map(|it| it.display().to_string()));
             let atomic = [on("gcov-atomic-counter")];
-            let switches = if options.counts_atomically.unwrap_or(options.pthread) { &atomic[..] } else { &[] };
+            let switches = if options.counts_atomically.unwrap_or(options.pthread) {
+                &atomic[..]
+            } else {
+                &[]
+            };
             let options = PassOptions { switches, ..PassOptions::default() };
             unit.machine
                 .run_passes(module, "insert-gcov-profiling", options)

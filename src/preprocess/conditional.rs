@@ -38,13 +38,16 @@ impl Preprocessor<'_> {
     }
 
     fn check_guard(&mut self, guard: Spelling, conditional: &Conditional) {
-        let Some(defined) = conditional.first_defined.filter(|_| self.macros.get(guard).is_none()) else {
+        let Some(defined) = conditional.first_defined.filter(|_| self.macros.get(guard).is_none())
+        else {
             return;
         };
         let (tested, given) = (self.spellings.text(guard), self.spellings.text(defined.spelling));
         if nearest(&tested, [&*given]).is_some() {
             let message = format!("the header's guard tests '{tested}', but defines '{given}'");
-            self.diagnostics.warn(Warning::HeaderGuard, conditional.span, message).label(defined.span, "defined here");
+            self.diagnostics
+                .warn(Warning::HeaderGuard, conditional.span, message)
+                .label(defined.span, "defined here");
         }
     }
 

@@ -180,12 +180,18 @@ impl Lexer {
             // Once for each file is enough.
             self.rules.lacks_line_comments = false;
         }
-        if let Some(inside) = length.and_then(|end| self.text[self.position..][..end].strip_prefix(b"/*"))
-            && let Some(at) = memchr::memchr_iter(b'/', inside).find(|&at| matches!(inside[at..], [_, b'*', next, ..] if next != b'/'))
+        if let Some(inside) =
+            length.and_then(|end| self.text[self.position..][..end].strip_prefix(b"/*"))
+            && let Some(at) = memchr::memchr_iter(b'/', inside)
+                .find(|&at| matches!(inside[at..], [_, b'*', next, ..] if next != b'/'))
         {
             self.pass_cuts(self.position + 2 + at + 1, false);
             let start = self.offset() + 2 + at as u32;
-            self.warn(Warning::NestedComment, Span::new(start, start + 2), "'/*' inside a comment, which may lack its '*/'");
+            self.warn(
+                Warning::NestedComment,
+                Span::new(start, start + 2),
+                "'/*' inside a comment, which may lack its '*/'",
+            );
         }
         if length.is_none() {
             let span = Span::new(self.offset(), self.offset() + 2);

@@ -81,7 +81,8 @@ impl Preprocessor<'_> {
                 self.expand_operands(&mut tokens, 1)?;
                 reaches_parser = true;
             }
-            ["clang", "loop" | "attribute", ..] | ["GCC", "unroll" | "nounroll" | "optimize" | "target", ..] => {
+            ["clang", "loop" | "attribute", ..]
+            | ["GCC", "unroll" | "nounroll" | "optimize" | "target", ..] => {
                 self.expand_operands(&mut tokens, 2)?;
                 reaches_parser = true;
             }

@@ -1,4 +1,4 @@
-//! The operations behind builtins that are generic over types, and so cannot be table rows.
+//! The operations behind the builtins that table rows cannot express.
 //!
 //! Each variant lists its operands. Sema has converted them, and the result has the type of the
 //! expression that holds the builtin.
@@ -60,7 +60,7 @@ pub enum Builtin {
     Expect,
     /// `(condition)`: a `_Bool` without side effects.
     Assume,
-    /// `(pointer, offset)`: yields the pointer, which less the `size_t` offset is so aligned.
+    /// `(pointer, offset)`: yields the pointer, and promises that `pointer - offset` is aligned.
     AssumeAligned {
         align: u64,
     },
@@ -74,10 +74,10 @@ pub enum Builtin {
     InlineSet,
     /// `(function)`, which is not evaluated: marks a call of one with a [`super::Complaint`].
     ForbiddenCall,
-    /// Yields a `_Bool`.
+    /// `()`: a `_Bool` that says whether the running machine has a feature, or is some CPU.
     AskMachine(Question),
     Unreachable,
-    /// The length of a variable-length array, unchanged. It should be positive.
+    /// `(length)`: yields the length of a variable-length array, for the sanitizer to check.
     ArrayLength,
     Trap,
     /// `(buffer)`: yields 0, and then 1 after each `LongJump` with that buffer.

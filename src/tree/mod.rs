@@ -1,7 +1,7 @@
 //! The typed tree: a checked program, with every conversion explicit and every name resolved.
 //!
-//! Nodes live in one arena and have no destructors. Sema has already reduced what C can say in
-//! several ways: there is one kind of loop, `case` is a label, and `a[i]` on a pointer is `*(a + i)`.
+//! Nodes live in one arena and have no destructors. Where C has several ways to say a thing, the
+//! tree has one: there is one kind of loop, `case` is a label, and `a[i]` on a pointer is `*(a + i)`.
 
 mod builtin;
 mod constant;

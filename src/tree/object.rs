@@ -96,7 +96,7 @@ pub struct Properties<'t> {
     pub allocation: Option<(u32, Option<u32>)>,
 }
 
-/// What the `error` or `warning` attribute says of each call that the optimizer leaves.
+/// The message of an `error` or `warning` attribute, for each call that survives optimization.
 #[derive(Clone, Copy)]
 pub struct Complaint {
     pub is_error: bool,

@@ -114,8 +114,8 @@ pub struct Label {
     pub id: u32,
     /// `case` and `default` have none.
     pub name: Option<Symbol>,
-    /// How many guards are in force at the label. No jump enters the scope of one, so these are
-    /// the outermost of those in force at any jump here, and the jump runs the rest.
+    /// How many guards are in force at the label. A guard is a cleanup call or the freeing of a
+    /// variable-length array. A jump here runs those beyond this many, innermost first.
     pub guards: Cell<u32>,
     pub is_address_taken: Cell<bool>,
 }

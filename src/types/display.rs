@@ -10,7 +10,7 @@ use super::{
 };
 use crate::support::Symbol;
 
-/// Past this many pointers, arrays and functions, a spelling helps no reader.
+/// A type with more levels of pointers, arrays and functions than this is cut short with `...`.
 const MOST_DERIVATIONS: usize = 32;
 
 impl fmt::Display for Type<'_> {

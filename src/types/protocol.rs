@@ -65,7 +65,7 @@ impl Protocol {
     }
 }
 
-/// The attributes that say it, each after a space.
+/// Spells it as keywords and attributes, each after a space.
 impl fmt::Display for Protocol {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self.mode {

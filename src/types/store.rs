@@ -39,7 +39,7 @@ impl<'t> Types<'t> {
         self.target.abi()
     }
 
-    /// The size that no object may exceed, so that offsets in bits still fit 64 bits.
+    /// The size that no object may exceed. An offset in bits then fits in 64 bits.
     pub fn largest_object(&self) -> u64 {
         if self.abi().pointer_bytes == 4 { u32::MAX.into() } else { u64::MAX >> 4 }
     }

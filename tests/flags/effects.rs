@@ -21,7 +21,8 @@ const LINKING: &str = "Linking";
 const REFUSED: &str = "Refused";
 
 /// These need more than a scene has, and have tests of their own.
-const TESTED_APART: [&str; 3] = ["--run", "--specs <file>", "--gcc-toolchain <folder>"];
+const TESTED_APART: [&str; 4] =
+    ["-fprofile-update=<method>", "--run", "--specs <file>", "--gcc-toolchain <folder>"];
 
 /// Command lines for `effects.c`. A flag must change what one of them gives.
 const SCENES: &[&str] = &[
@@ -41,7 +42,6 @@ const SCENES: &[&str] = &[
     "--list-builtins vabd_s8",
     "-c absent.o",
     "-DTRIVIAL",
-    "-S -emit-llvm -o - -DTRIVIAL -fprofile-arcs",
     "-O1 -S -emit-llvm -o - -fsanitize=undefined -fsanitize-trap=null -fno-sanitize-recover=shift,bounds,alignment",
 ];
 
@@ -61,7 +61,6 @@ const VALUES: &[(&str, &str)] = &[
     ("<kinds>", "standard"),
     ("<language>", "assembler-with-cpp"),
     ("<level>", "1"),
-    ("<method>", "atomic"),
     ("<mode>", "off"),
     ("<model>", "local-exec"),
     ("<name[=body]>", "EXTRA"),

@@ -17,6 +17,7 @@ pub fn tests() -> Vec<Trial> {
         only_active_lanes_count,
         the_examples_are_clean,
         coverage_counts_lines,
+        threads_count_atomically,
         the_fuzzer_finds_a_guarded_fault,
     ]
 }
@@ -156,6 +157,21 @@ fn coverage_counts_lines() -> Outcome {
     let counts =
         tool("llvm-cov-22").current_dir(scratch.path()).words("gcov -t out/a.gcda").succeed()?;
     ensure!(counts.contains(" 5:    4:") && counts.contains("#####:    6:"), "{counts}");
+    Ok(())
+}
+
+fn threads_count_atomically() -> Outcome {
+    let scratch = Scratch::new()?;
+    scratch.write("a.c", "void f(void) {}\n")?;
+    for (flags, is_atomic) in [
+        ("", false),
+        ("-pthread", true),
+        ("-fprofile-update=atomic", true),
+        ("-pthread -fprofile-update=single", false),
+    ] {
+        let code = scratch.mcc("-fprofile-arcs -S -emit-llvm -o - a.c").words(flags).succeed()?;
+        ensure!(code.contains("atomicrmw") == is_atomic, "with '{flags}': {code}");
+    }
     Ok(())
 }
 

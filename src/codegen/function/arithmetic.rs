@@ -74,7 +74,10 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         // C computes on a narrower type as an `int`, and converting that back wraps.
         const INT_BYTES: u64 = 4;
         let is_computed_in = ty.size() >= INT_BYTES || ty.is_bit_precise();
-        ty.is_signed() && is_computed_in && !self.unit.options.signed_overflow_wraps && !self.global.has(GlobalFlags::WRAPS)
+        ty.is_signed()
+            && is_computed_in
+            && !self.unit.options.signed_overflow_wraps
+            && !self.global.has(GlobalFlags::WRAPS)
     }
 
     fn binary(

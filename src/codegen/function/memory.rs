@@ -228,7 +228,8 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     }
 
     fn tagged(&self, access: Value<'c>, address: Address<'c, 't>, ty: Type<'t>) -> Value<'c> {
-        let aliasing = self.unit.aliasing.as_ref().filter(|_| !self.global.has(GlobalFlags::LAX_ALIASING));
+        let aliasing =
+            self.unit.aliasing.as_ref().filter(|_| !self.global.has(GlobalFlags::LAX_ALIASING));
         if let Some(tag) = aliasing.and_then(|it| it.tag(address.access, ty)) {
             access.set_metadata("tbaa", tag);
         }

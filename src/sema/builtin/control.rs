@@ -73,7 +73,8 @@ impl<'t> Sema<'_, 't> {
                 let [level] = self.written(call)?;
                 let level = self.constant_up_to(level, DEEPEST_FRAME, "the frame's level")?;
                 if level > 0 {
-                    let message = "a caller's frame may have no pointer to follow, and then this crashes";
+                    let message =
+                        "a caller's frame may have no pointer to follow, and then this crashes";
                     self.lint(Warning::FrameAddress, span, message);
                 }
                 let is_return = matches!(which, Control::ReturnAddress);

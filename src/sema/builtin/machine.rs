@@ -20,7 +20,7 @@ impl<'t> Sema<'_, 't> {
         let ask = match which {
             Machine::Is => Question::Is,
             Machine::Supports => Question::Supports,
-            // Each question prepares its own answer.
+            // Each query examines the machine by itself, so there is nothing to initialize.
             Machine::Init => {
                 self.written::<0>(call)?;
                 let always = self.integer(1, self.known.bool, call.span);

@@ -17,7 +17,7 @@ use crate::{
     types::{Field, Length, Type},
 };
 
-/// A position in so many bytes.
+/// An offset into an object, and that object's size.
 #[derive(Clone, Copy)]
 struct Extent {
     size: u64,

@@ -112,14 +112,25 @@ impl<'t> Sema<'_, 't> {
             self.error(local.span, "only a pointer can have 'pass_object_size'");
         } else if is_nonnull || kind.is_some() {
             let size = kind.map(|kind| (kind, self.temporary(self.known.size, local.span)));
-            self.frame.marked_parameters.insert(local.id, MarkedParameter { length: None, is_nonnull, size });
+            self.frame
+                .marked_parameters
+                .insert(local.id, MarkedParameter { length: None, is_nonnull, size });
         }
     }
 
-    pub(super) fn mark_array_parameter(&mut self, local: &Local<'t>, written: Type<'t>, declarator: &ast::Declarator) {
+    pub(super) fn mark_array_parameter(
+        &mut self,
+        local: &Local<'t>,
+        written: Type<'t>,
+        declarator: &ast::Declarator,
+    ) {
         let Some((_, Length::Fixed(length))) = written.as_array() else { return };
-        let Some(DerivationKind::Array(array)) = declarator.derivations.first().map(|it| it.kind) else { return };
-        let is_least = array.qualifiers.iter().any(|word| matches!(word.kind, SpecifierKind::Storage(_)));
+        let Some(DerivationKind::Array(array)) = declarator.derivations.first().map(|it| it.kind)
+        else {
+            return;
+        };
+        let is_least =
+            array.qualifiers.iter().any(|word| matches!(word.kind, SpecifierKind::Storage(_)));
         self.frame.marked_parameters.entry(local.id).or_default().length = Some((length, is_least));
     }
 
@@ -138,7 +149,12 @@ impl<'t> Sema<'_, 't> {
         for (position, local) in parameters.locals.iter().enumerate() {
             let Some(marked) = self.frame.marked_parameters.get(&local.id) else { continue };
             sizes.extend(marked.size.map(|(kind, _)| PassedSize { position, kind }));
-            arrays.extend(marked.length.map(|(length, is_least)| ArrayParameter { position, length, is_least, span: local.span }));
+            arrays.extend(marked.length.map(|(length, is_least)| ArrayParameter {
+                position,
+                length,
+                is_least,
+                span: local.span,
+            }));
             found.contract.nonnull |= u64::from(marked.is_nonnull).unbounded_shl(position as u32);
         }
         found.contract.arrays = self.arena.alloc_slice_copy(&arrays);

@@ -70,9 +70,16 @@ impl<'t> Sema<'_, 't> {
     }
 
     /// Every call of a `void` function that is `const` or `pure` could be removed, which nobody means.
-    fn without_idle_purity(&mut self, mut attributes: Attributes<'t>, ty: Type<'t>, name: Name) -> Attributes<'t> {
+    fn without_idle_purity(
+        &mut self,
+        mut attributes: Attributes<'t>,
+        ty: Type<'t>,
+        name: Name,
+    ) -> Attributes<'t> {
         let purity = GlobalFlags::CONST | GlobalFlags::PURE;
-        if attributes.flags.intersects(purity) && ty.as_function().is_some_and(|it| it.result.is_void()) {
+        if attributes.flags.intersects(purity)
+            && ty.as_function().is_some_and(|it| it.result.is_void())
+        {
             let message = "'const' and 'pure' are ignored on a function that returns 'void'";
             self.warn(Warning::IgnoredAttributes, name.span, message);
             attributes.flags -= purity;

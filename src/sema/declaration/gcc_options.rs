@@ -56,7 +56,10 @@ impl<'t> GccOptions<'t> {
             "fp-contract=on" => self.contraction = Some(Contraction::On),
             "fp-contract=fast" => self.contraction = Some(Contraction::Fast),
             "signed-zeros" => self.is_precise = is_on,
-            "associative-math" | "fast-math" | "finite-math-only" | "reciprocal-math"
+            "associative-math"
+            | "fast-math"
+            | "finite-math-only"
+            | "reciprocal-math"
             | "unsafe-math-optimizations" => self.is_precise = !is_on,
             _ => {}
         }
@@ -73,7 +76,9 @@ impl Sema<'_, '_> {
             ["reset_options"] => pragmas.gcc_options = GccOptions::default(),
             ["target", ref list @ ..] => self.add_gcc_target(&joined(list)?, span),
             ["optimize", ref list @ ..] => {
-                joined(list)?.split(',').for_each(|option| self.add_gcc_optimization(option.trim(), span));
+                joined(list)?
+                    .split(',')
+                    .for_each(|option| self.add_gcc_optimization(option.trim(), span));
             }
             _ => return None,
         }
@@ -87,7 +92,11 @@ impl Sema<'_, '_> {
         match base.with_attribute(text) {
             Ok(target) => self.pragmas.gcc_options.target = Some(self.arena.alloc(target)),
             Err(reason) => {
-                self.warn(Warning::IgnoredPragmas, span, format!("'#pragma GCC target' ignored: {reason}"));
+                self.warn(
+                    Warning::IgnoredPragmas,
+                    span,
+                    format!("'#pragma GCC target' ignored: {reason}"),
+                );
             }
         }
     }
@@ -106,7 +115,9 @@ impl Sema<'_, '_> {
 /// The text of a list of strings and numbers, which may be in parentheses.
 fn joined(words: &[&str]) -> Option<String> {
     let words = if let ["(", inside @ .., ")"] = words { inside } else { words };
-    let is_item = |word: &&str| word.starts_with(|first: char| first.is_ascii_digit() || "\",".contains(first));
+    let is_item = |word: &&str| {
+        word.starts_with(|first: char| first.is_ascii_digit() || "\",".contains(first))
+    };
     let text = words.iter().map(|word| word.trim_matches('"'));
     (!words.is_empty() && words.iter().all(is_item)).then(|| text.collect())
 }

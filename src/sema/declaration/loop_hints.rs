@@ -2,7 +2,7 @@
 
 use crate::tree::LoopHints;
 
-/// Hints that are not understood are no loss, so they are passed over in silence.
+/// A hint changes no result, so one that is not understood is ignored without a warning.
 pub fn add_loop_hints(hints: &mut LoopHints, words: &[&str]) {
     match *words {
         ["nounroll"] | ["GCC", "nounroll"] => hints.unroll = Some(1),

@@ -6,8 +6,8 @@ mod declarator;
 mod deferred;
 mod enumeration;
 mod function;
-mod generic;
 mod gcc_options;
+mod generic;
 mod global;
 mod infer;
 mod linkage;
@@ -148,7 +148,8 @@ impl<'t> Sema<'_, 't> {
             self.warn(Warning::IgnoredAttributes, name.span, message);
         }
         if attributes.is_packed {
-            let message = "'packed' is ignored: it belongs straight after 'struct' or after the '}'";
+            let message =
+                "'packed' is ignored: it belongs straight after 'struct' or after the '}'";
             self.warn(Warning::IgnoredAttributes, name.span, message);
         }
         let runs = attributes.constructor.or(attributes.destructor).is_some();

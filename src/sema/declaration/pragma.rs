@@ -105,9 +105,11 @@ impl Sema<'_, '_> {
                 pragmas.visibilities.push(kind.parse().ok()?)
             }
             ["GCC", "visibility", "pop"] => drop(pragmas.visibilities.pop()?),
-            ["GCC", "target" | "optimize" | "push_options" | "pop_options" | "reset_options", ..] => {
-                self.gcc_options_pragma(&words[1..], pragma.span)?
-            }
+            [
+                "GCC",
+                "target" | "optimize" | "push_options" | "pop_options" | "reset_options",
+                ..,
+            ] => self.gcc_options_pragma(&words[1..], pragma.span)?,
             ["STDC", "FP_CONTRACT" | "FENV_ACCESS" | "FENV_ROUND", ..]
             | ["clang", "fp", ..]
             | ["mcc", "precise"]
@@ -169,7 +171,11 @@ impl Sema<'_, '_> {
 
     pub(super) fn lint_unclosed_packings(&mut self) {
         for (.., span) in std::mem::take(&mut self.pragmas.saved_packings) {
-            self.warn(Warning::PragmaPack, span, "this 'push' has no 'pop', so it packs the rest of the file");
+            self.warn(
+                Warning::PragmaPack,
+                span,
+                "this 'push' has no 'pop', so it packs the rest of the file",
+            );
         }
     }
 

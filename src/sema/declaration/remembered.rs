@@ -1,4 +1,4 @@
-//! What attributes have said that no type has room for.
+//! Facts about declarations that are no part of their types, kept for later checks.
 
 use crate::{
     source::Span,
@@ -26,7 +26,7 @@ pub struct Remembered<'t> {
     pub constexprs: HashSet<Span>,
     /// How often any other `const` variable has been replaced with its value.
     pub folded_reads: usize,
-    /// By where each name was declared. A global's is among its facts.
+    /// `deprecated` and `unavailable`, by where each name was declared. A global's is in its facts.
     pub restrictions: HashMap<Span, Restriction>,
     /// The member that counts the elements of each one with `counted_by`, by where that is declared.
     pub counters: HashMap<Span, Name>,

@@ -99,8 +99,12 @@ impl<'t> Sema<'_, 't> {
                     keywords.span = Some(specifier.span);
                 }
                 SpecifierKind::Qualifier(word) => {
-                    if found.qualifiers.contains(qualifier(word)) && !found.attributes.is_constexpr {
-                        let message = format!("'{}' is given twice; was one meant to follow a '*'?", qualifier(word));
+                    if found.qualifiers.contains(qualifier(word)) && !found.attributes.is_constexpr
+                    {
+                        let message = format!(
+                            "'{}' is given twice; was one meant to follow a '*'?",
+                            qualifier(word)
+                        );
                         self.lint(Warning::DuplicateDeclSpecifier, specifier.span, message);
                     }
                     found.qualifiers |= qualifier(word);

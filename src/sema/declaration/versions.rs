@@ -21,7 +21,7 @@ use crate::{
     },
 };
 
-/// What the attributes of a function's declarations say, besides that there is a default.
+/// A function's versions, apart from the default one.
 #[derive(Clone, Copy, Default)]
 pub struct Versions<'t> {
     /// Copies of the default's body.
@@ -51,13 +51,13 @@ impl<'t> Sema<'_, 't> {
         Ok(self.arena.alloc_slice_copy(&clones.into_iter().unique_by(|it| it.suffix).collect_vec()))
     }
 
-    /// Nothing stands for the default.
+    /// Gives `None` for "default".
     pub(super) fn version_named(&mut self, text: &str, span: Span) -> Checked<Option<Version>> {
         let version = (text != "default").then(|| self.options.target.function_version(text));
         version.transpose().or_else(|reason| self.fail(span, reason))
     }
 
-    /// Declares a function, and under a name of its own the version that is returned.
+    /// Declares a function and one version of it. Gives the version, which has its own symbol.
     pub(super) fn declare_version(
         &mut self,
         declared: &Declared<'t>,

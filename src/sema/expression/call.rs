@@ -60,7 +60,7 @@ impl<'t> Sema<'_, 't> {
         self.call_with(callee?, &arguments?, span).map(Operand::Value)
     }
 
-    /// Only a name that could be an ordinary function's is declared implicitly.
+    /// A name that looks like a builtin's is an error, and is not declared implicitly.
     fn undeclared_function(&mut self, name: Name) -> Checked<&'t Global<'t>> {
         if name.symbol.starts_with("__builtin_") {
             return self.fail(name.span, format!("the builtin '{}' is not supported", name.symbol));

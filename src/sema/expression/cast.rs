@@ -38,7 +38,7 @@ impl<'t> Sema<'_, 't> {
             let has_effect = ty.is_integer() || ty.element().is_float() && ty.element().size() == 2;
             let is_unchanged =
                 std::ptr::eq(converted, value) && value.as_constant().is_none() && has_effect;
-            // Only a true constant makes a null pointer constant.
+            // `(void *)zero` is no null pointer constant if `zero` is a `const` variable.
             let is_opaque =
                 reads_variable && ty == sema.known.void_pointer && value.ty.is_integer();
             let kind =

@@ -49,7 +49,8 @@ impl<'t> Sema<'_, 't> {
             if let Some(array) = array {
                 self.lint_array_argument(array, argument);
             }
-            if (array.is_some() || contract.nonnull.unbounded_shr(at) & 1 != 0) && is_null(argument) {
+            if (array.is_some() || contract.nonnull.unbounded_shr(at) & 1 != 0) && is_null(argument)
+            {
                 let message =
                     format!("argument {} of '{}' must not be null", at + 1, function.name);
                 self.warn_if_reachable(Warning::Nonnull, argument.span, message);

@@ -42,7 +42,7 @@ pub enum Ending {
     /// The block has no code.
     #[default]
     Nothing,
-    /// Nor has this one, but it begins with a label.
+    /// The block has a label and no code.
     Label,
     Code,
     /// `[[fallthrough]];`

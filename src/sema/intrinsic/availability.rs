@@ -40,7 +40,7 @@ impl<'t> Sema<'_, 't> {
         if let Some(reason) = &builtin.unsupported {
             return self.fail(name.span, format!("'{symbol}' is not supported: {reason}"));
         }
-        // Where it only runs portably is no reason to go there.
+        // The advice names only the targets that have it natively.
         let mut homes = entry.architectures().collect_vec();
         let native = &entry.library.instruction_set.native;
         if homes.iter().any(|isa| native.contains(isa)) {
@@ -98,7 +98,7 @@ impl<'t> Sema<'_, 't> {
     pub(super) fn missing_features<'b>(&self, builtin: &'b Builtin) -> Vec<&'b str> {
         let has = |tag: &str| self.satisfies(tag);
         let needed = builtin.body(has).into_iter().flat_map(|body| &body.features);
-        // Of alternatives, name SME's to a streaming function and the first to any other.
+        // Where one of several features would do, suggest SME's to a streaming function.
         let suits = |tag: &&str| tag.starts_with("sme") && self.meets(Need::Streaming);
         let choose = |either: &'b str| either.split('/').find(suits).or(either.split('/').next());
         let lacking = needed.filter(|either| !either.split('/').any(has));

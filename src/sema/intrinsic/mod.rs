@@ -136,7 +136,7 @@ impl<'t> Sema<'_, 't> {
                 *argument = self.integer(number, argument.ty, argument.span);
             }
         }
-        // After a trap it is also dead to LLVM, at any level.
+        // The trap makes LLVM drop the call too, even at -O0.
         let trap = self.builtin(tree::Builtin::Trap, &[], self.known.void, span);
         self.comma(trap, self.row_call(builtin, signature, &arguments, span))
     }

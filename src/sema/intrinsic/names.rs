@@ -30,7 +30,7 @@ impl<'t> Sema<'_, 't> {
         !self.table_entries(&name).is_empty()
     }
 
-    /// Whether an undeclared name is a builtin without its header, or a slip for one.
+    /// Whether an undeclared name is a builtin without its header, or a misspelling of one.
     pub(in crate::sema) fn resembles_table_builtin(&self, name: Symbol) -> bool {
         self.table_header(name).is_some() || nearest(&name, self.table_builtin_names()).is_some()
     }

@@ -1,4 +1,4 @@
-//! Comparisons of something else than they seem to compare.
+//! Comparisons that do not compare what they seem to.
 
 use super::{expression::are_same, range::Range};
 use crate::{
@@ -75,19 +75,34 @@ impl<'t> Sema<'_, 't> {
         }
     }
 
-    fn lint_pointer_pair(&mut self, binary: &Binary, left: Value<'t>, right: Value<'t>) -> Option<()> {
+    fn lint_pointer_pair(
+        &mut self,
+        binary: &Binary,
+        left: Value<'t>,
+        right: Value<'t>,
+    ) -> Option<()> {
         let is_equality = matches!(binary.operator, Equal | NotEqual);
         let is_array = |side: &ast::Expr| {
-            matches!(side.kind, ExprKind::Name(_)) && self.checked(side).is_some_and(|it| it.ty().as_array().is_some())
+            matches!(side.kind, ExprKind::Name(_))
+                && self.checked(side).is_some_and(|it| it.ty().as_array().is_some())
         };
-        if !is_equality && left.ty.pointee()?.as_function().and(right.ty.pointee()?.as_function()).is_some() {
-            self.lint(Warning::OrderedCompareFunctionPointers, binary.operator_span, "functions have no order");
+        if !is_equality
+            && left.ty.pointee()?.as_function().and(right.ty.pointee()?.as_function()).is_some()
+        {
+            self.lint(
+                Warning::OrderedCompareFunctionPointers,
+                binary.operator_span,
+                "functions have no order",
+            );
         } else if is_equality
-            && [binary.left, binary.right].into_iter().all(|it| is_array(it) && self.evident_address(it).is_some())
+            && [binary.left, binary.right]
+                .into_iter()
+                .all(|it| is_array(it) && self.evident_address(it).is_some())
             && !are_same(binary.left, binary.right)
         {
             let message = "this compares the addresses of two arrays, and not their elements";
-            self.lint_outside_macros(Warning::TautologicalCompare, binary.operator_span, message).help("use 'memcmp'");
+            self.lint_outside_macros(Warning::TautologicalCompare, binary.operator_span, message)
+                .help("use 'memcmp'");
         }
         None
     }

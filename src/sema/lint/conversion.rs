@@ -27,7 +27,7 @@ impl<'t> Sema<'_, 't> {
                 format!("{} is converted to {}, another enum", from.quoted(), to.quoted());
             self.lint(Warning::ImplicitEnumEnumCast, value.span, message);
         }
-        // `byte += count` says which type it means.
+        // `byte += count` is meant to wrap to a byte.
         if !(value.ty.is_integer() && is_update(value)) {
             self.lint_implicit_conversion(value, to);
         }

@@ -1,4 +1,4 @@
-//! Declarations that hide others, have no use, or lack a counterpart; and doubtful initializers.
+//! Declarations that hide others, are unused or have no prototype, and doubtful initializers.
 
 use crate::{
     diagnostics::Warning,
@@ -9,7 +9,7 @@ use crate::{
     source::Span,
     support::Symbol,
     syntax::ast::{self, ExprKind, Name},
-    tree::{GlobalFlags, Linkage, Local, Place},
+    tree::{Definition, Global, GlobalFlags, Linkage, Local, Place},
     types::Type,
 };
 
@@ -126,13 +126,20 @@ impl<'t> Sema<'_, 't> {
     }
 
     /// For a string that fills an array of type `ty`, and leaves no room for its final zero.
-    pub(in crate::sema) fn lint_unterminated(&mut self, ty: Type<'t>, string: &Place<'t>) -> Option<()> {
+    pub(in crate::sema) fn lint_unterminated(
+        &mut self,
+        ty: Type<'t>,
+        string: &Place<'t>,
+    ) -> Option<()> {
         let unit = ty.array_base().size() as usize;
         let has_own_zero = string.as_string()?.rchunks(unit).nth(1)?.iter().all(|&byte| byte == 0);
         let holds = |&marked: &Type<'t>| {
             std::iter::successors(Some(marked), |it| Some(it.as_array()?.0)).any(|it| it == ty)
         };
-        if self.wants(Warning::UnterminatedStringInitialization) && !has_own_zero && !self.remembered.nonstrings.iter().any(holds) {
+        if self.wants(Warning::UnterminatedStringInitialization)
+            && !has_own_zero
+            && !self.remembered.nonstrings.iter().any(holds)
+        {
             let message = format!("{} has no room for the string's final zero", ty.quoted());
             self.lint(Warning::UnterminatedStringInitialization, string.span, message)
                 .help("make the array longer, or give it the 'nonstring' attribute");
@@ -145,12 +152,18 @@ impl<'t> Sema<'_, 't> {
         let (warning, what) = match ty.array_base().as_record() {
             _ if ty.size() == 0 => return,
             _ if ty.is_const() => (Warning::DefaultConstInitVarUnsafe, "is 'const'"),
-            Some(record) if !record.is_union && record.fields().iter().any(|it| it.ty.is_const()) => {
+            Some(record)
+                if !record.is_union && record.fields().iter().any(|it| it.ty.is_const()) =>
+            {
                 (Warning::DefaultConstInitFieldUnsafe, "has a 'const' member")
             }
             _ => return,
         };
-        self.lint(warning, name.span, format!("'{}' {what}, so only an initializer could give it a value", name.symbol));
+        self.lint(
+            warning,
+            name.span,
+            format!("'{}' {what}, so only an initializer could give it a value", name.symbol),
+        );
     }
 
     /// For a value that begins a struct or an array without a brace.
@@ -190,6 +203,52 @@ impl<'t> Sema<'_, 't> {
         )
         .help("add a ',' between them, or parentheses around them if that is meant");
         None
+    }
+
+    fn is_wanted(&mut self, global: &Global<'t>) -> bool {
+        let facts = self.globals.facts(global);
+        facts.is_referenced || facts.may_be_unused || global.is_retained()
+    }
+
+    /// Called for each global once the whole unit is known.
+    pub(in crate::sema) fn lint_global(&mut self, global: &'t Global<'t>) {
+        if let Some(Definition::Function(body)) = global.definition.get() {
+            self.lint_flow(global, body);
+        }
+        let span = global.span.get();
+        if global.properties.get().linkage != Linkage::Internal || global.parent.is_some() {
+            return;
+        }
+        if self.diagnostics.error_count() > 0 {
+            return;
+        }
+        if global.definition.get().is_none() && self.globals.facts(global).is_evaluated {
+            let message = format!(
+                "'{}' is 'static' and is used, but this file does not define it",
+                global.name
+            );
+            self.warn(Warning::UndefinedInternal, span, message);
+        }
+        if self.is_wanted(global) {
+            return;
+        }
+        // A header's inline functions and tables are there for whoever needs them.
+        let is_in_header =
+            self.sources.include_chain(self.sources.user_span(span)).next().is_some();
+        let (warning, what) = match global.definition.get() {
+            Some(Definition::Function(_)) if !(is_in_header && global.has(GlobalFlags::INLINE)) => {
+                (Warning::UnusedFunction, "function")
+            }
+            None if global.is_function() && !is_in_header => (Warning::UnusedFunction, "function"),
+            Some(Definition::Object(_) | Definition::Tentative) if !global.ty.get().is_const() => {
+                (Warning::UnusedVariable, "variable")
+            }
+            Some(Definition::Object(_) | Definition::Tentative) if !is_in_header => {
+                (Warning::UnusedConstVariable, "variable")
+            }
+            _ => return,
+        };
+        self.warn(warning, span, format!("unused {what} '{}'", global.name));
     }
 }
 

@@ -26,10 +26,16 @@ impl Directive<'_> {
     /// What is wrong with the parts between the `%` and the size.
     pub fn complaint(&self, is_scanf: bool) -> Option<String> {
         let has = |flag| self.flags.contains(&flag);
-        let lacks_meaning = |users: &[u8]| !b"aAeEfFgG".contains(&self.conversion) && !users.contains(&self.conversion);
+        let lacks_meaning = |users: &[u8]| {
+            !b"aAeEfFgG".contains(&self.conversion) && !users.contains(&self.conversion)
+        };
         let idle = match () {
-            _ if is_scanf => return (has(b'0') && self.width() == 0).then(|| "a width of zero".into()),
-            _ if self.amounts.contains(&b'.') && lacks_meaning(b"bBdiouxXsSp") => return Some("the precision".into()),
+            _ if is_scanf => {
+                return (has(b'0') && self.width() == 0).then(|| "a width of zero".into());
+            }
+            _ if self.amounts.contains(&b'.') && lacks_meaning(b"bBdiouxXsSp") => {
+                return Some("the precision".into());
+            }
             _ if has(b'#') && lacks_meaning(b"bBoxXm") => '#',
             _ if has(b'0') && (has(b'-') || lacks_meaning(b"bBdiouxX")) => '0',
             _ if has(b'+') && lacks_meaning(b"di") => '+',
@@ -78,7 +84,9 @@ pub fn directives(mut text: &[u8]) -> Option<Vec<Directive<'_>>> {
             from + text[from..].iter().take_while(|byte| among.contains(byte)).count()
         };
         let (position, flags) = match skip(1, b"0123456789") {
-            end if text.get(end) == Some(&b'$') => (Some(number(&text[1..]).checked_sub(1)? as usize), end + 1),
+            end if text.get(end) == Some(&b'$') => {
+                (Some(number(&text[1..]).checked_sub(1)? as usize), end + 1)
+            }
             _ => (None, 1),
         };
         let amounts = skip(flags, b"-+ #'I0");

@@ -1,4 +1,4 @@
-//! Extensions that only types reveal, for `-pedantic`. The parser finds those of syntax.
+//! `-pedantic`'s warnings that depend on types. The parser gives those that depend only on syntax.
 
 use crate::{
     diagnostics::Warning,
@@ -43,9 +43,13 @@ impl<'t> Sema<'_, 't> {
         is_union: bool,
         span: Span,
     ) {
-        let before_last = members.split_last().filter(|_| !is_union).map_or(&[][..], |(_, rest)| rest);
+        let before_last =
+            members.split_last().filter(|_| !is_union).map_or(&[][..], |(_, rest)| rest);
         for member in before_last.iter().filter(|it| ends_flexibly(it.ty)) {
-            let message = format!("{} ends in a flexible array, which overlaps the next member", member.ty.quoted());
+            let message = format!(
+                "{} ends in a flexible array, which overlaps the next member",
+                member.ty.quoted()
+            );
             self.warn(Warning::GnuVariableSizedTypeNotAtEnd, member.span, message);
         }
         if !self.diagnostics.is_pedantic() {

@@ -27,13 +27,28 @@ impl<'t> Sema<'_, 't> {
             return;
         };
         if text.contains(&0) {
-            self.warn_if_reachable(Warning::Format, string.span, "a zero byte ends this format early");
+            self.warn_if_reachable(
+                Warning::Format,
+                string.span,
+                "a zero byte ends this format early",
+            );
         } else if let Some(directives) = directives(text).filter(|_| self.frame.is_reachable) {
-            self.lint_directives(&directives, format.family == FormatFamily::Scanf, string.span, rest);
+            self.lint_directives(
+                &directives,
+                format.family == FormatFamily::Scanf,
+                string.span,
+                rest,
+            );
         }
     }
 
-    fn lint_directives(&mut self, directives: &[Directive], is_scanf: bool, format: Span, arguments: &[Value<'t>]) {
+    fn lint_directives(
+        &mut self,
+        directives: &[Directive],
+        is_scanf: bool,
+        format: Span,
+        arguments: &[Value<'t>],
+    ) {
         let (mut next, mut used) = (0, 0);
         for directive in directives {
             let spelled = String::from_utf8_lossy(directive.text);
@@ -44,7 +59,8 @@ impl<'t> Sema<'_, 't> {
             };
             let Some(wanted) = wanted else {
                 let is_known = b"\0aAbBcdeEfFgGinopsuxX[".contains(&directive.conversion);
-                let warning = if is_known { Warning::Format } else { Warning::FormatInvalidSpecifier };
+                let warning =
+                    if is_known { Warning::Format } else { Warning::FormatInvalidSpecifier };
                 self.warn(warning, format, format!("invalid conversion '{spelled}' in the format"));
                 return;
             };
@@ -60,14 +76,20 @@ impl<'t> Sema<'_, 't> {
                 };
                 (next, used) = (next + 1, used.max(next + 1));
                 if !self.suits(argument.ty, wanted) {
-                    let (wanted, shown) = (wanted.quoted(), self.type_before_promotion(argument).quoted());
-                    let message = format!("'{spelled}' needs {wanted}, but the argument is {shown}");
+                    let (wanted, shown) =
+                        (wanted.quoted(), self.type_before_promotion(argument).quoted());
+                    let message =
+                        format!("'{spelled}' needs {wanted}, but the argument is {shown}");
                     self.warn(Warning::Format, argument.span, message);
                 }
             }
         }
         if let Some(extra) = arguments.get(used) {
-            self.warn(Warning::FormatExtraArgs, extra.span, "the format does not use this argument");
+            self.warn(
+                Warning::FormatExtraArgs,
+                extra.span,
+                "the format does not use this argument",
+            );
         }
     }
 
@@ -114,7 +136,7 @@ impl<'t> Sema<'_, 't> {
         };
         let is_fixed =
             initializer.is_some_and(|it| it.parts.iter().all(|it| self.is_fixed_text(it.value)));
-        // It was out of the table meanwhile, because an initializer may name its own variable.
+        // The initializer was taken out of the table, since it may name its own variable.
         if let (PlaceKind::Local(local), Some(initializer)) = (place.kind, initializer) {
             self.frame.constants.insert(local.id, initializer);
         }

@@ -1,4 +1,4 @@
-//! Statements whose layout shows another structure than they have.
+//! Statements whose layout suggests a structure that they do not have.
 
 use crate::{
     diagnostics::Warning,

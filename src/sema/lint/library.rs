@@ -43,7 +43,9 @@ impl<'t> Sema<'_, 't> {
             ("sprintf", 2..) | ("snprintf" | "vsnprintf", 3..) => Self::lint_printing,
             ("abs" | "labs" | "llabs" | "fabsf" | "fabs" | "fabsl", 1) => Self::lint_absolute_value,
             ("scanf", 1..) | ("sscanf" | "fscanf", 2..) => Self::lint_scanning,
-            ("__memcpy_chk" | "__memmove_chk" | "__memset_chk" | "__strncpy_chk", 4) => Self::lint_checked_access,
+            ("__memcpy_chk" | "__memmove_chk" | "__memset_chk" | "__strncpy_chk", 4) => {
+                Self::lint_checked_access
+            }
             ("free", 1) => Self::lint_free,
             _ => return None,
         };
@@ -80,7 +82,11 @@ impl<'t> Sema<'_, 't> {
             self.lint_transposed(&others[1], size);
         }
         if name == "bzero" && matches!(size.kind, ExprKind::Integer(it) if it.value == 0) {
-            self.lint_outside_macros(Warning::SuspiciousBzero, size.span, "'bzero' is to clear no bytes");
+            self.lint_outside_macros(
+                Warning::SuspiciousBzero,
+                size.span,
+                "'bzero' is to clear no bytes",
+            );
         }
         if name == "strncat" {
             self.lint_source_size(&others[1], size);
@@ -95,7 +101,8 @@ impl<'t> Sema<'_, 't> {
     }
 
     fn lint_source_size(&mut self, source: &ast::Expr, size: &ast::Expr) {
-        if matches!(size.kind, ExprKind::Sizeof(TypeOrExpr::Expr(measured)) if are_same(measured, source)) {
+        if matches!(size.kind, ExprKind::Sizeof(TypeOrExpr::Expr(measured)) if are_same(measured, source))
+        {
             self.lint(Warning::StrncatSize, size.span, "'strncat' is given the size of its source")
                 .help(ROOM_FOR_STRNCAT);
         }
@@ -103,7 +110,8 @@ impl<'t> Sema<'_, 't> {
 
     /// The last argument is the room that `_FORTIFY_SOURCE` has found.
     fn lint_checked_access(&mut self, Call { name, arguments }: Call) -> Option<()> {
-        let [bytes, room] = [2, 3].map(|at| self.checked_constant(&arguments[at]).filter(|&it| it >= 0));
+        let [bytes, room] =
+            [2, 3].map(|at| self.checked_constant(&arguments[at]).filter(|&it| it >= 0));
         let (bytes, room) = bytes.zip(room).filter(|(bytes, room)| bytes > room)?;
         let name = name.trim_start_matches('_').trim_end_matches("_chk");
         let message = format!("'{name}' is told to write {bytes} bytes, but the buffer has {room}");
@@ -129,7 +137,7 @@ impl<'t> Sema<'_, 't> {
             .help("the value comes second, and the size last");
     }
 
-    /// Gives something if the size is that of the pointer, and not of what it points to.
+    /// Gives `Some` if the size is that of the pointer, and not of what it points to.
     fn lint_pointer_size(
         &mut self,
         call: Call,
@@ -202,8 +210,7 @@ impl<'t> Sema<'_, 't> {
         } else if call.name == "strncat" && bytes == room && is_sizeof {
             let message =
                 "'strncat' adds this many bytes, and a zero, to those that the buffer holds";
-            self.lint(Warning::StrncatSize, size.span, message)
-                .help(ROOM_FOR_STRNCAT);
+            self.lint(Warning::StrncatSize, size.span, message).help(ROOM_FOR_STRNCAT);
         }
         None
     }

@@ -64,8 +64,11 @@ impl<'t> Sema<'_, 't> {
             let message = format!("{address} is never null, so this is always true");
             self.lint_outside_macros(Warning::PointerBoolConversion, tested.span, message);
         }
-        if let ExprKind::Conditional { then: Some(then), otherwise, .. } = without_parentheses(tested).kind
-            && [then, otherwise].iter().all(|arm| matches!(arm.kind, ExprKind::Integer(it) if it.value != 0))
+        if let ExprKind::Conditional { then: Some(then), otherwise, .. } =
+            without_parentheses(tested).kind
+            && [then, otherwise]
+                .iter()
+                .all(|arm| matches!(arm.kind, ExprKind::Integer(it) if it.value != 0))
             && [then, otherwise].iter().any(|arm| self.checked_constant(arm) != Some(1))
         {
             let message = "both arms of this '?:' are true";

@@ -1,10 +1,10 @@
-//! Pointers that are made from, or into, something unlikely.
+//! Pointers that are null, misaligned, too short or outside their object.
 
 use crate::{
     diagnostics::Warning,
     sema::{Sema, Value},
     tree::{Callee, ExprKind, GlobalFlags, Linkage, Place, PlaceKind},
-    types::Type,
+    types::{Length, Type, TypeKind},
 };
 
 impl<'t> Sema<'_, 't> {
@@ -44,20 +44,28 @@ impl<'t> Sema<'_, 't> {
     }
 
     /// For a pointer that is kept as one of type `to`, which promises an alignment.
-    pub(in crate::sema) fn lint_packed_address(&mut self, value: Value<'t>, to: Type<'t>) -> Option<()> {
-        let ExprKind::Address(member @ &Place { kind: PlaceKind::Field(_, field), .. }) = value.kind else {
+    pub(in crate::sema) fn lint_packed_address(
+        &mut self,
+        value: Value<'t>,
+        to: Type<'t>,
+    ) -> Option<()> {
+        let ExprKind::Address(member @ &Place { kind: PlaceKind::Field(_, field), .. }) =
+            value.kind
+        else {
             return None;
         };
         let (mut root, mut offset, mut is_packed) = (member, 0, false);
         while let PlaceKind::Field(whole, field) = root.kind {
-            (root, offset, is_packed) = (whole, offset + field.offset, is_packed || field.is_packed);
+            (root, offset, is_packed) =
+                (whole, offset + field.offset, is_packed || field.is_packed);
         }
         let start = match root.kind {
             PlaceKind::Local(local) => local.align(),
             PlaceKind::Global(global) => global.align(),
             _ => root.ty.align(),
         };
-        let (known, promised) = (1 << (start | offset).trailing_zeros(), to.pointee()?.align().min(field.ty.align()));
+        let (known, promised) =
+            (1 << (start | offset).trailing_zeros(), to.pointee()?.align().min(field.ty.align()));
         // As in clang, an array's own name is left alone.
         let is_decayed = value.ty.pointee()?.as_array().is_none() && field.ty.as_array().is_some();
         if is_packed && known < promised && !is_decayed {
@@ -102,5 +110,37 @@ impl<'t> Sema<'_, 't> {
             self.lint(Warning::AllocSize, value.span, message);
         }
         None
+    }
+
+    /// Called for a place that is read or written.
+    pub(in crate::sema) fn lint_bounds(&mut self, place: &Place<'t>) {
+        self.lint_null_access(place);
+        self.lint_constant_index(place, 0);
+    }
+
+    /// The address of the element just past the end may be taken.
+    pub(in crate::sema) fn lint_address_bounds(&mut self, place: &Place<'t>) {
+        self.lint_constant_index(place, 1);
+    }
+
+    fn lint_constant_index(&mut self, place: &Place<'t>, spare: u64) {
+        let PlaceKind::Element(whole, index) = place.kind else { return };
+        let length = match whole.ty.kind() {
+            // A last member of one element is the old way to write a flexible array.
+            TypeKind::Array(_, Length::Fixed(1))
+                if matches!(whole.kind, PlaceKind::Field(..))
+                    && self.options.dialect.may_be_flexible(1) =>
+            {
+                return;
+            }
+            TypeKind::Array(_, Length::Fixed(length)) if length > 0 => length,
+            TypeKind::Vector(vector) => vector.lanes.into(),
+            _ => return,
+        };
+        let allowed = 0..i128::from(length) + i128::from(spare);
+        if let Some(constant) = index.as_integer().filter(|constant| !allowed.contains(constant)) {
+            let message = format!("index {constant} is outside {}", whole.ty.quoted());
+            self.warn_if_reachable(Warning::ArrayBounds, index.span, message);
+        }
     }
 }

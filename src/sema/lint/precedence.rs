@@ -1,4 +1,4 @@
-//! Operators that group otherwise than a reader may think.
+//! Operators whose precedence a reader may mistake.
 
 use super::expression::{as_binary, is_comparison, looks_boolean};
 use crate::{
@@ -52,9 +52,14 @@ impl Sema<'_, '_> {
             }
         }
         let is_order = |it| is_comparison(it) && !matches!(it, Equal | NotEqual);
-        if is_order(outer.operator) && as_binary(outer.left).is_some_and(|it| is_order(it.operator)) {
-            self.lint(Warning::Parentheses, outer.operator_span, "this compares the 0 or 1 that the first comparison gives")
-                .help("write two comparisons with '&&' between them");
+        if is_order(outer.operator) && as_binary(outer.left).is_some_and(|it| is_order(it.operator))
+        {
+            self.lint(
+                Warning::Parentheses,
+                outer.operator_span,
+                "this compares the 0 or 1 that the first comparison gives",
+            )
+            .help("write two comparisons with '&&' between them");
         }
         if is_comparison(outer.operator) || outer.operator == BitAnd {
             self.lint_negated_operand(outer);
@@ -110,6 +115,21 @@ impl Sema<'_, '_> {
         // A comparison of vectors gives a mask.
         let ty = self.checked(expr)?.ty();
         Some(ty.is_bool() || ty.is_integer() && looks_boolean(expr))
+    }
+
+    pub(in crate::sema) fn lint_condition(&mut self, condition: &ast::Expr) {
+        self.lint_truth(condition);
+        self.lint_doubled_parentheses(condition);
+        if let ast::ExprKind::Assign(assignment) = condition.kind
+            && assignment.operator.is_none()
+        {
+            self.warn(
+                Warning::Parentheses,
+                assignment.operator_span,
+                "an assignment is used as a condition",
+            )
+            .help("use '==' to compare, or add parentheses if the assignment is meant");
+        }
     }
 }
 

@@ -49,7 +49,7 @@ fn fixed_answer(int: IntType, boundaries: &[i128], test: impl Fn(i128) -> bool) 
 }
 
 impl<'t> Sema<'_, 't> {
-    /// Gives something if a comparison of integers, made in the type `common`, has only one answer.
+    /// Gives `Some` if a comparison of integers, made in the type `common`, has only one answer.
     pub(super) fn lint_decided(&mut self, binary: &Binary, common: Type<'t>) -> Option<()> {
         let test = self.as_test(binary)?;
         self.lint_limit(binary, test, common).or_else(|| self.lint_mask(binary, test))
@@ -80,7 +80,7 @@ impl<'t> Sema<'_, 't> {
         })
     }
 
-    /// Gives something if the variable's type alone decides the test.
+    /// Gives `Some` if the variable's type alone decides the test.
     fn lint_limit(&mut self, binary: &Binary, written: Test, common: Type<'t>) -> Option<()> {
         let (ty, common) = (self.checked(written.variable)?.ty(), common.as_int()?);
         let is_boolean = self.is_boolean(written.variable)?;
@@ -108,7 +108,7 @@ impl<'t> Sema<'_, 't> {
         Some(())
     }
 
-    /// Gives something for `(x & 8) == 4` and `(x | 8) == 4`.
+    /// Gives `Some` for `(x & 8) == 4` and `(x | 8) == 4`.
     fn lint_mask(&mut self, binary: &Binary, test: Test) -> Option<()> {
         let masked = as_binary(without_parentheses(test.variable))?;
         let ExprKind::Integer(_) = without_parentheses(test.limit).kind else { return None };

@@ -56,7 +56,7 @@ impl<'t> Sema<'_, 't> {
         Err(Reported)
     }
 
-    /// Checks that the current function can hold a value of `ty`. Merely naming it needs nothing.
+    /// Checks that the current function can hold a value of `ty`. Naming the type needs no feature.
     #[inline]
     pub(in crate::sema) fn check_can_hold(&mut self, ty: Type<'t>, span: Span) {
         if (ty.is_sizeless() || ty.is_native_fixed_length()) && self.frame.is_reachable {

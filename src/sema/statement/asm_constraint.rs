@@ -19,7 +19,7 @@ pub struct Constraint<'t> {
     pub text: &'t str,
     pub allows_register: bool,
     pub allows_memory: bool,
-    /// How much better any other alternative would be.
+    /// Of the alternatives that fit, the one with the least is chosen.
     penalty: u32,
 }
 

@@ -158,7 +158,8 @@ impl<'t> Sema<'_, 't> {
         let open = self.frame.switches.last_mut().ok_or(Reported)?;
         let int = open.value?.ty.as_int().ok_or(Reported)?;
         if !int.has_bits_for(low) {
-            let message = format!("conversion to '{int}' changes the case from {low} to {}", int.wrap(low));
+            let message =
+                format!("conversion to '{int}' changes the case from {low} to {}", int.wrap(low));
             self.lint(Warning::Switch, first.span, message);
         } else if low > high {
             self.lint(Warning::Switch, first.span, format!("the range {low} to {high} is empty"));

@@ -72,11 +72,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         step: u64,
     ) {
         let kind = Sanitizers::POINTER_OVERFLOW;
-        if !self.checks(kind)
-            || self.pointers_wrap()
-            || pointer.is_zero()
-            || index.is_zero()
-        {
+        if !self.checks(kind) || self.pointers_wrap() || pointer.is_zero() || index.is_zero() {
             return;
         }
         let (builder, word) = (self.builder, self.unit.size_type());

@@ -54,14 +54,22 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     }
 
     /// For the argument at `position` of a call of `callee`.
-    pub(super) fn check_argument(&mut self, callee: Option<&Global<'t>>, position: u32, (value, written): (Value<'c>, &Expr<'t>)) {
+    pub(super) fn check_argument(
+        &mut self,
+        callee: Option<&Global<'t>>,
+        position: u32,
+        (value, written): (Value<'c>, &Expr<'t>),
+    ) {
         let kind = Sanitizers::NONNULL_ATTRIBUTE;
         if self.checks(kind)
             && let Some(callee) = callee
             && callee.properties.get().nonnull.unbounded_shr(position) & 1 != 0
             && written.ty.is_pointer()
         {
-            let facts = &[Fact::Position(callee.span.get()), Fact::Constant(self.context.const_i32(position + 1))];
+            let facts = &[
+                Fact::Position(callee.span.get()),
+                Fact::Constant(self.context.const_i32(position + 1)),
+            ];
             let (handler, span) = (Handler("nonnull_arg", 16), written.span);
             self.check(self.is_zero(value), Check { kind, handler, span, facts, values: &[] });
         }

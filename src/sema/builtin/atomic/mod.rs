@@ -82,8 +82,15 @@ impl<'t> Sema<'_, 't> {
 
     /// Warns of an order that `what` cannot have. The strongest then stands in for it.
     fn lint_order(&mut self, order: Value<'t>, what: &str, unfit: &[i128]) {
-        if order.as_integer().is_some_and(|it| unfit.contains(&it) || !(RELAXED..=SEQUENTIAL).contains(&it)) {
-            self.warn(Warning::AtomicMemoryOrdering, order.span, format!("{what} cannot have this memory order"));
+        if order
+            .as_integer()
+            .is_some_and(|it| unfit.contains(&it) || !(RELAXED..=SEQUENTIAL).contains(&it))
+        {
+            self.warn(
+                Warning::AtomicMemoryOrdering,
+                order.span,
+                format!("{what} cannot have this memory order"),
+            );
         }
     }
 

@@ -82,7 +82,7 @@ pub fn parse(name: &str) -> Option<Atomic> {
         (Style::Sync, name) => arithmetic(name, "fetch_and_", "_and_fetch")?,
         (_, name) => arithmetic(name, "fetch_", "_fetch")?,
     };
-    // Some names that follow the pattern are those of no compiler.
+    // Not every style has every action.
     let exists = match action {
         Action::Update { how: AtomicUpdate::Min | AtomicUpdate::Max, yields_new }
             if style == Style::Sync =>

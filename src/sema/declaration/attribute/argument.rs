@@ -11,13 +11,13 @@ use crate::{
 };
 
 impl<'t> Sema<'_, 't> {
-    /// A constructor or destructor without a priority has the last.
+    /// A constructor or destructor without a priority has the greatest number.
     pub(super) fn priority(&mut self, argument: Option<&ast::Expr>) -> Checked<u32> {
         const LAST: u32 = 65_535;
         argument.map_or(Ok(LAST), |priority| self.constant_up_to(priority, LAST, "a priority"))
     }
 
-    /// The position of a parameter, which is written from one, counted from zero.
+    /// The position of a parameter. The attribute counts from one, and the result from zero.
     pub(super) fn position(&mut self, argument: &ast::Expr) -> Checked<u32> {
         match self.constant_up_to(argument, u16::MAX.into(), "a parameter's position")? {
             0 => self.fail(argument.span, "parameters are counted from 1"),

@@ -2,7 +2,7 @@
 
 use crate::tree::GlobalFlags;
 
-/// The attributes with a meaning of their own, as opposed to the three lists below.
+/// The attributes that sema interprets. The lists below have the flags, the hints and the refused.
 #[derive(Clone, Copy, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Meaning {

@@ -44,7 +44,11 @@ impl<'t> Builder<'_, 't> {
                 self.children(Node::Value(value));
                 self.call(call);
             }
-            ExprKind::Builtin(Builtin::Unreachable | Builtin::Trap, _) => self.jump(EXIT),
+            ExprKind::Builtin(Builtin::Unreachable | Builtin::Trap | Builtin::LongJump, _) => {
+                self.children(Node::Value(value));
+                self.jump(EXIT);
+            }
+            ExprKind::Builtin(Builtin::SetJump, _) => self.block().events.push(Event::WriteAll),
             // These look at their operand without evaluating it.
             ExprKind::Builtin(
                 Builtin::IsConstant | Builtin::ObjectSize(_) | Builtin::Assume,
