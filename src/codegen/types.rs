@@ -42,13 +42,12 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
                 recurse(|| self.memory_type(element)).array(length)
             }
             TypeKind::Record(record) => self.record_type(record),
-            TypeKind::Scalable(scalable) => self.scalable_type(scalable),
+            TypeKind::Scalable(it) => self.scalable_type(it, self.value_type(it.element)),
             TypeKind::Opaque(opaque) => context.target_type(&opaque.name),
         }
     }
 
-    fn scalable_type(&self, scalable: ScalableType<'t>) -> llvm::Type<'c> {
-        let lane = self.value_type(scalable.element);
+    fn scalable_type(&self, scalable: ScalableType<'t>, lane: llvm::Type<'c>) -> llvm::Type<'c> {
         let part = match scalable.emulated_granules {
             Some(granules) => lane.vector(granules * scalable.lanes),
             None => lane.scalable_vector(scalable.lanes),
@@ -74,13 +73,10 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         }
     }
 
-    /// LLVM loads and stores only a predicate with a lane for each byte. Memory holds any other as
-    /// a vector of integers.
+    /// The type in which memory holds a predicate of few lanes, or a tuple of them.
     pub(super) fn widened_predicate(&self, ty: Type<'t>) -> Option<llvm::Type<'c>> {
-        let TypeKind::Scalable(it) = ty.kind() else { return None };
-        let is_native = it.is_predicate() && !it.is_tuple() && it.emulated_granules.is_none();
-        (is_native && it.lanes < GRANULE_BITS / 8)
-            .then(|| self.context.int((GRANULE_BITS / it.lanes).min(64)).scalable_vector(it.lanes))
+        let scalable = ty.as_scalable()?;
+        Some(self.scalable_type(scalable, self.context.int(scalable.widened_lane_bits()?)))
     }
 
     /// The alignment of a variable, which may be more than its type's.

@@ -45,11 +45,18 @@ impl ScalableType<'_> {
         u64::from(self.lanes) * if self.is_predicate() { 1 } else { 8 * self.element.size() }
     }
 
+    /// LLVM loads and stores only a predicate with a lane for each byte. Memory holds one with
+    /// fewer as integers of this many bits, which fill a vector.
+    pub fn widened_lane_bits(self) -> Option<u32> {
+        let is_native = self.is_predicate() && self.emulated_granules.is_none();
+        (is_native && self.lanes < GRANULE_BITS / 8).then(|| (GRANULE_BITS / self.lanes).min(64))
+    }
+
     /// The size, which is zero unless it is emulated, and the alignment.
     pub(super) fn layout(self) -> (u64, u64) {
-        let granules = u64::from(self.emulated_granules.unwrap_or(0) * self.parts);
+        let granules = u64::from(self.emulated_granules.unwrap_or(0));
         let align = self.granule_bits().div_ceil(8).next_power_of_two().min(16);
-        ((granules * self.granule_bits()).div_ceil(8), align)
+        ((granules * self.granule_bits()).div_ceil(8) * u64::from(self.parts), align)
     }
 }
 

@@ -113,20 +113,27 @@ impl<'c, 't> DebugInfo<'_, 'c, 't> {
         })
     }
 
-    /// A tuple is one long vector, and a predicate a vector of bytes.
+    /// A tuple is one long vector. A predicate is its bytes, or the integers that memory holds.
     fn scalable(&self, scalable: ScalableType<'t>, bits: u64) -> Metadata<'c> {
-        let (element, lanes) = if scalable.is_predicate() {
-            let byte = IntType { rank: IntRank::Char, is_signed: false, bits: 8 };
-            (Some(self.integer(byte)), scalable.lanes.div_ceil(8))
-        } else {
-            (self.describe(scalable.element), scalable.lanes)
+        let unsigned = |bits| {
+            let rank = match bits {
+                8 => IntRank::Char,
+                16 => IntRank::Short,
+                32 => IntRank::Int,
+                _ => IntRank::LongLong,
+            };
+            Some(self.integer(IntType { rank, is_signed: false, bits }))
         };
-        let lanes = lanes * scalable.parts;
+        let lanes = scalable.lanes * scalable.emulated_granules.unwrap_or(1);
+        let (element, count) = match scalable.widened_lane_bits() {
+            Some(bits) => (unsigned(bits), lanes),
+            None if scalable.is_predicate() => (unsigned(8), lanes.div_ceil(8)),
+            None => (self.describe(scalable.element), lanes),
+        };
+        let count = count * scalable.parts;
         match scalable.emulated_granules {
-            Some(granules) => {
-                self.builder.array_type(element, &[(granules * lanes).into()], bits, true)
-            }
-            None => self.builder.scalable_vector_type(element, lanes, VECTOR_LENGTH_REGISTER),
+            Some(_) => self.builder.array_type(element, &[count.into()], bits, true),
+            None => self.builder.scalable_vector_type(element, count, VECTOR_LENGTH_REGISTER),
         }
     }
 

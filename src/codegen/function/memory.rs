@@ -171,7 +171,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 let ir = self.unit.value_type(ty);
                 let held = self.widened_in_memory(ty).unwrap_or(ir);
                 let value = self.tagged(self.load_raw(held, from), from, ty);
-                self.builder.cast(CastOp::Trunc, value, ir)
+                self.cast_parts(CastOp::Trunc, value, ir)
             }
         })
     }
@@ -208,7 +208,18 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     /// `value` as memory holds it.
     pub(super) fn as_stored(&self, value: Value<'c>, ty: Type<'t>) -> Value<'c> {
         let extension = if ty.is_signed() { CastOp::SExt } else { CastOp::ZExt };
-        self.widened_in_memory(ty).map_or(value, |wide| self.builder.cast(extension, value, wide))
+        self.widened_in_memory(ty).map_or(value, |wide| self.cast_parts(extension, value, wide))
+    }
+
+    /// A cast that also takes a tuple.
+    fn cast_parts(&self, cast: CastOp, value: Value<'c>, to: llvm::Type<'c>) -> Value<'c> {
+        if value.ty() == to || to.kind() != llvm::TypeKind::Struct {
+            return self.builder.cast(cast, value, to);
+        }
+        (0..).zip(to.fields()).fold(to.poison(), |tuple, (position, ty)| {
+            let part = self.builder.cast(cast, self.builder.extract_value(value, position), ty);
+            self.builder.insert_value(tuple, part, position)
+        })
     }
 
     /// A fresh copy of `operand` in memory.
