@@ -126,8 +126,9 @@ impl<'t> Sema<'_, 't> {
             None if scalar.ty.size() > ty.element().size() => scalar.ty.quoted().to_string(),
             _ => return Ok(()),
         };
+        let help = format!("to keep only the low bits, cast it to '{}'", self.named_lane_type(ty));
         self.error(scalar.span, format!("{what} does not fit the lanes of {}", ty.quoted()))
-            .help(format!("to keep only the low bits, cast it to {}", ty.element().quoted()));
+            .help(help);
         Err(Reported)
     }
 

@@ -102,6 +102,16 @@ impl<'t> Sema<'_, 't> {
         })
     }
 
+    /// The type of a vector's lanes. For Arm's vectors it has the name that their manual uses.
+    pub(in crate::sema) fn named_lane_type(&self, vector: Type<'t>) -> Type<'t> {
+        let element = vector.element();
+        let is_arms = vector.is_sizeless() || vector.as_vector().is_some_and(|it| it.is_neon());
+        let name = shape_of(element).filter(|_| is_arms).map(|it| it.element.c_stem() + "_t");
+        name.and_then(|name| self.file_typedef(&name))
+            .filter(|&it| it == element)
+            .unwrap_or(element)
+    }
+
     fn file_typedef(&self, name: &str) -> Option<Type<'t>> {
         match self.scopes.ordinary.in_file(Symbol::new(name))?.entity {
             Entity::Typedef(ty) => Some(ty),
