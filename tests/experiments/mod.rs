@@ -16,6 +16,7 @@ pub fn tests() -> Vec<Trial> {
         rewrites_fire_where_they_match_and_keep_results,
         a_condition_that_fails_is_remarked_on,
         a_loop_in_one_program_is_an_error,
+        a_negation_is_no_subtraction,
         a_rewrite_replaces_one_of_the_same_name,
         true_rewrites_pass_the_check,
         false_rewrites_fail_the_check,
@@ -208,6 +209,11 @@ fn a_loop_in_one_program_is_an_error() -> Outcome {
     ensure!(errors.starts_with("t.tbl:2:1: error: the rewrite 'swap' loops"), "{errors}");
     ensure!(errors.contains("an expression in 'f'"), "{errors}");
     Ok(())
+}
+
+fn a_negation_is_no_subtraction() -> Outcome {
+    let scratch = project("rewrite r: a - b => a + -b", &function("int", 3, "a - b * c"))?;
+    scratch.mcc("use.c -c --builtins t.tbl").succeed().map(drop)
 }
 
 fn a_rewrite_replaces_one_of_the_same_name() -> Outcome {

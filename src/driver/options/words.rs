@@ -50,7 +50,10 @@ fn unpack(word: OsString, depth: usize, words: &mut Vec<OsString>) -> Result<(),
             // To the preprocessor, these two take the depfile's name.
             words.extend(matches!(item, b"-MD" | b"-MMD").then(|| "-MF".into()));
         }
-    } else if let Some(path) = word.as_bytes().strip_prefix(b"@") {
+    } else if let Some(path) = word.as_bytes().strip_prefix(b"@")
+        // `@` and `@@` are operators, as in `--explain @`.
+        && !path.iter().all(|byte| byte.is_ascii_punctuation() && *byte != b'_')
+    {
         let path = Path::new(OsStr::from_bytes(path));
         let fault = |reason: &str| Message::error(format!("in '@{}': {reason}", path.display()));
         if depth == RESPONSE_DEPTH {

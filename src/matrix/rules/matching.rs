@@ -153,10 +153,9 @@ fn as_operation<'e, 'c>(
         (Kind::Transpose, Action::Transpose) => Some((operands, None)),
         (&Kind::Product(flags), Action::Product)
         | (&Kind::Map(Operation::Negate, flags), Action::Negate) => Some((operands, Some(flags))),
-        // LLVM negates an integer by taking it from zero.
-        (&Kind::Map(Operation::Binary(BinaryOp::Sub), flags), Action::Negate) => {
-            let is_zero = matches!(operands[0].kind, Kind::Splat(value) if value.is_zero());
-            is_zero.then(|| (&operands[1..], Some(flags)))
+        // LLVM negates an integer by taking it from zero, which is then no subtraction.
+        (&Kind::Map(Operation::Binary(BinaryOp::Sub), flags), _) if matches!(operands[0].kind, Kind::Splat(value) if value.is_zero()) => {
+            (action == Action::Negate).then(|| (&operands[1..], Some(flags)))
         }
         (&Kind::Map(Operation::Binary(own), flags), _) => {
             let &(_, on_integers, on_floats) = ARITHMETIC.iter().find(|it| it.0 == action)?;
