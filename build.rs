@@ -1,4 +1,4 @@
-//! Links LLVM and generates the grammar, the builtin index and the embedded headers.
+//! Links LLVM and generates the grammar, the embedded headers and the checked tables.
 
 #[path = "build/grammar.rs"]
 mod grammar;

@@ -44,7 +44,7 @@ struct Folder {
 #[derive(Default)]
 struct Tables {
     files: Vec<File>,
-    /// Each stands after those that it uses.
+    /// Each comes after the folders that it uses.
     folders: Vec<Folder>,
 }
 
@@ -71,7 +71,7 @@ pub fn generate(out_dir: &Path) -> Outcome {
     Ok(fs::write(out_dir.join("tables.rs"), code)?)
 }
 
-/// Each header's typedefs for each machine, since writing them takes longer than reading them.
+/// Writes out each header's typedefs for each machine, so that no compilation has to.
 fn typedefs(library: &Library) -> String {
     let mut headers: Vec<_> = library.index.all(Key::Declares).map(|(header, _)| header).collect();
     headers.dedup();

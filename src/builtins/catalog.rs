@@ -5,32 +5,16 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{
-    Builtin, Entry, Isa, Machine, Need, arch, embedded, operators,
-    table::{
-        Error, Place,
-        builtin::is_identifier,
-        index::Key,
-        library::Library,
-        load::Surroundings,
-        parse,
-        rewrite::Rewrite,
-        syntax::{Item, Tag},
-    },
+    Builtin, Entry, Isa, Machine, embedded, span,
+    table::{builtin::is_identifier, index::Key, library::Library, rewrite::Rewrite, syntax::Item},
 };
-use crate::{
-    diagnostics::Diagnostics,
-    source::{FileId, SourceMap, Span},
-    support::nearest,
-};
-
-/// The instruction set that a table extends unless it names another. Format 1 knew no other.
-const USUAL_SET: &str = "neon";
+use crate::source::SourceMap;
 
 /// All the builtins of one compilation. The default has the built-in ones, and costs nothing.
 #[derive(Default)]
 pub struct Catalog {
     /// Users' tables, the last first. Each sees and overrides those that were loaded before it.
-    tables: Vec<Arc<Library>>,
+    pub(super) tables: Vec<Arc<Library>>,
 }
 
 /// Where a builtin's row is written.
@@ -41,44 +25,6 @@ pub struct RowSource {
 }
 
 impl Catalog {
-    /// Adds a user's table, or reports its mistakes and adds nothing.
-    ///
-    /// Only LLVM can judge the intrinsics that the rows name, which `rows::verify` asks it to do.
-    pub fn load(&mut self, sources: &SourceMap, file: FileId, diagnostics: &mut Diagnostics) {
-        let file = sources.file(file);
-        // Each stray byte becomes one question mark, so that offsets stay right.
-        let chunks = file.text().utf8_chunks();
-        let text = chunks.map(|c| c.valid().to_owned() + &"?".repeat(c.invalid().len())).join("");
-        let (library, errors) = match self.read(&text, file.span().start) {
-            Ok(library) => {
-                let unknown = unknown_features(&library, file.span());
-                let errors = [library.check(), unknown, operators::check(&library)].concat();
-                (Some(library), errors)
-            }
-            Err(errors) => (None, errors),
-        };
-        for error in &errors {
-            let diagnostic = diagnostics.error(span(error.place), error.to_string());
-            let known = library.iter().flat_map(Library::scope).flat_map(c_names);
-            if let Some(name) = error.unknown_name.as_ref().and_then(|name| nearest(name, known)) {
-                diagnostic.help(format!("did you mean '{name}'?"));
-            }
-        }
-        if let Some(library) = library.filter(|_| errors.is_empty()) {
-            self.tables.insert(0, library.into());
-        }
-    }
-
-    fn read(&self, text: &str, offset: u32) -> Result<Library, Vec<Error>> {
-        let table = parse::table(text, offset).map_err(|error| vec![error])?;
-        let find = |name: &str| {
-            let own = || self.tables.iter().rfind(|it| *it.instruction_set.name == *name).cloned();
-            embedded::named(name).or_else(own)
-        };
-        let surroundings = Surroundings::of(&table, &self.tables, find, embedded::named(USUAL_SET));
-        Library::new(table.items, surroundings.map_err(|error| vec![error])?)
-    }
-
     pub(super) fn libraries(&self) -> impl Iterator<Item = &Library> {
         self.tables.iter().chain(embedded::all()).map(|library| &**library)
     }
@@ -104,7 +50,7 @@ impl Catalog {
         found.into_iter().find(|entries| !entries.is_empty()).unwrap_or_default()
     }
 
-    /// All that has a name in C, under any header. An operator's symbol names its builtins.
+    /// Every builtin of this name, under any header. An operator's symbol names its builtins.
     pub fn find_anywhere(&self, name: &str) -> impl Iterator<Item = Entry<'_>> {
         let libraries = self.libraries().filter(|_| is_identifier(name));
         libraries.flat_map(move |it| named(it, name)).chain(self.operator_entries(name))
@@ -182,7 +128,7 @@ impl Entry<'_> {
     }
 }
 
-/// What a library itself has under a full or a short name, with or without its set's prefix.
+/// A library's own builtins of a full or a short name, with or without its set's prefix.
 pub(super) fn named<'c>(library: &'c Library, name: &str) -> impl Iterator<Item = Entry<'c>> {
     let bare = library.instruction_set.prefix.as_deref().and_then(|it| name.strip_prefix(it));
     let keys = [name].into_iter().chain(bare).cartesian_product([Key::Builtin, Key::Overload]);
@@ -197,44 +143,7 @@ fn rewrites(library: &Library) -> impl Iterator<Item = &Rewrite> {
     })
 }
 
-fn c_names(library: &Library) -> impl Iterator<Item = &str> {
+pub(super) fn c_names(library: &Library) -> impl Iterator<Item = &str> {
     let names = library.index.all(Key::Builtin).chain(library.index.all(Key::Overload));
     names.map(|(name, _)| name).filter(|name| is_identifier(name)).dedup()
-}
-
-/// The source text at a place in a user's table.
-pub fn span(place: Place) -> Span {
-    Span::new(place.start, place.end)
-}
-
-/// Finds the feature tags, written within `file`, that no architecture in question has.
-fn unknown_features(library: &Library, file: Span) -> Vec<Error> {
-    let on_members = library.rows().flat_map(|item| library.members(item)).flat_map(Entry::tags);
-    let bodies = library.items().flat_map(|item| match item {
-        Item::Row(row) => &row.bodies[..],
-        Item::Form(form) => &form.bodies,
-        _ => &[],
-    });
-    let errors = on_members.chain(bodies.flat_map(|body| &body.tags)).filter_map(|tag| {
-        let Tag::Feature(owner, names, place) = tag else { return None };
-        let owners = owner.map_or(library.instruction_set.native.clone(), |owner| vec![owner]);
-        let name = names
-            .split('/')
-            .filter(|it| Need::of_tag(it).is_none())
-            .find(|it| !owners.iter().any(|&isa| arch(isa).knows_feature(*it)))?;
-        let home =
-            Isa::ALL.into_iter().find(|&isa| owner.is_none() && arch(isa).knows_feature(name));
-        let message = match home {
-            Some(isa) => {
-                format!(
-                    "'{name}' is a feature of {}: write '+{}.{name}'",
-                    arch(isa).name(),
-                    isa.tag()
-                )
-            }
-            None => format!("unknown feature '{name}'; tables use LLVM's names, such as fullfp16"),
-        };
-        (file.start..file.end).contains(&place.start).then(|| Error::new(*place, message))
-    });
-    errors.unique_by(|error| error.place.start).collect()
 }

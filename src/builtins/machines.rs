@@ -1,4 +1,4 @@
-//! Between the compiler's targets and the machines that tables speak of.
+//! Translates between the compiler's targets and the machines that tables name.
 
 use super::{Element, InstructionSet, Isa, Kind, Machine};
 use crate::{

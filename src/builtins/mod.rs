@@ -2,18 +2,21 @@
 //!
 //! A [`Catalog`] maps a name to a [`Builtin`]: a signature for sema, and typed steps that `rows`
 //! turns into IR. Built-in and users' tables go through the same code in `table`. No Rust code
-//! knows the name of an intrinsic.
+//! knows the name of an intrinsic. The catalog also has the operators and the matrix rewrites that
+//! tables declare.
 
 mod catalog;
 mod effects;
 mod embedded;
+mod loading;
 mod machines;
 mod need;
 mod operators;
 mod sets;
 mod table;
 
-pub use catalog::{Catalog, span};
+pub use catalog::Catalog;
+pub use loading::span;
 pub use machines::{arch, float_format, is_for_other_cores, machine};
 pub use need::Need;
 pub use operators::NewOperator;

@@ -1,4 +1,4 @@
-//! The tags that ask for a mode or for state, and not for a feature.
+//! The tags that ask for one of SME's modes or for its state, and not for a target feature.
 
 /// What a builtin, or a function, needs of its caller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
@@ -15,7 +15,7 @@ impl Need {
         tag.parse().ok()
     }
 
-    /// What a function has after its parameters to meet it.
+    /// The keyword that gives a function this mode or state.
     pub fn keyword(self) -> &'static str {
         match self {
             Self::Streaming => "__arm_streaming",

@@ -7,14 +7,14 @@ use super::{
     table::{index::Key, library::Library},
 };
 
-/// The sets that a program has asked for, should they be foreign to its machine.
+/// The instruction sets of other machines that a compilation has asked for.
 ///
-/// Unless asked for they stay hidden, or a configure script would take the machine for another.
+/// The rest stay hidden, or a configure script would take the machine for another.
 #[derive(Clone, Debug, Default)]
 pub struct Wishes {
     /// The names in `-mNAME-portable`.
     pub named: Vec<String>,
-    /// Whether the program is only run or looked at, so that nothing can be misled.
+    /// Whether all are wanted, as under `--run`, where no configure script is asking.
     pub has_all: bool,
 }
 
@@ -24,7 +24,7 @@ impl Catalog {
         sets.filter(|set| !set.name.is_empty()).unique_by(|set| &set.name)
     }
 
-    /// Whether the machine has the set, or it has been asked for, itself or by a set that uses it.
+    /// Whether a program may use the set: it is native, or it or a set that uses it was asked for.
     pub fn offers(&self, set: &InstructionSet, machine: Machine, wishes: &Wishes) -> bool {
         let is_named =
             |it: &&Library| wishes.named.iter().any(|name| *name == *it.instruction_set.name);

@@ -1,7 +1,8 @@
 //! Lets a 32-bit machine's code keep addresses in 32-bit lanes, where pointers are longer.
 //!
-//! A row reads such a lane as the address nearest to its function's `anchor()`, which is the pointer
-//! that the function last cut to 32 bits. A cut that this could not undo stops the program.
+//! A *cut* is a cast of a pointer to 32 bits. A function's `anchor()` is the pointer that it last
+//! cut, and a row restores a lane to the address nearest to that. If a cut could not be undone in
+//! this way, the program stops with a message.
 
 use std::collections::HashSet;
 
@@ -13,7 +14,7 @@ use crate::{
 
 /// The anchor for lanes that hold whole addresses: all of those are within its reach.
 const MIDDLE_OF_LOW_MEMORY: u32 = 1 << 31;
-/// How far apart a function's pointers may be. It leaves as much again for the offsets from each.
+/// How far apart a function's pointers may be. Offsets from them may add as much again.
 const MOST_DISTANCE: u32 = 1 << 30;
 
 const UNUSED_HERE: &str = "a pointer does not fit a 32-bit lane: \
@@ -129,7 +130,7 @@ fn is_address<'c>(value: Value<'c>, seen: &mut HashSet<Value<'c>>) -> bool {
         return false;
     }
     match value.opcode() {
-        // The difference of two addresses is none.
+        // The difference of two addresses is not an address.
         Some(Opcode::Binary(BinaryOp::Sub)) => {
             !is_address(value.operand(1), seen) && is_address(value.operand(0), seen)
         }

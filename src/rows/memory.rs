@@ -9,7 +9,7 @@ use crate::{
 impl<'c> Emitter<'_, 'c> {
     pub(super) fn load(&self, access: &Access, ty: Type<'c>, frame: &Frame<'_, 'c>) -> Value<'c> {
         let load = self.bare_load(access, ty, frame);
-        // It may leave its object on purpose.
+        // An untraced load reads past its object on purpose, so no sanitizer may report it.
         if let Operation::Untraced(_) = frame.body.steps[access.pointer].operation {
             load.set_metadata("nosanitize", self.builder.context().metadata_node(&[]));
         }
@@ -59,7 +59,8 @@ impl<'c> Emitter<'_, 'c> {
         self.builder.wrapping_gep(context.int(8), pointer, &[bytes])
     }
 
-    /// Scalable vectors are counted in bytes, since LLVM's fast instruction selector cannot.
+    /// Advances a pointer. A step over scalable vectors is made in bytes, since LLVM's fast
+    /// instruction selector cannot scale by them.
     pub(super) fn offset(&self, pointer: Value<'c>, unit: Type<'c>, count: Value<'c>) -> Value<'c> {
         let (builder, word) = (self.builder, count.ty());
         if !unit.is_scalable() {

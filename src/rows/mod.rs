@@ -1,7 +1,7 @@
 //! Evaluates the body of a builtin's row on LLVM values.
 //!
 //! `builtins` has already expanded and typed each body, so a step here is one instruction or one
-//! call, and nothing can fail. What only LLVM can judge in a user's table, [`verify`] asks it first.
+//! call, and nothing can fail. The intrinsics in a user's table have passed [`verify`] by then.
 
 mod branch;
 mod memory;
@@ -117,7 +117,7 @@ impl<'c> Emitter<'_, 'c> {
         for (step, runs) in body.steps.iter().zip(running) {
             let value = if runs { self.step(step, &mut frame) } else { skipped };
             if value.is_instruction() && value.name().is_empty() {
-                // Of `llvm.aarch64.neon.tbl1.v8i8`, the end says what it does.
+                // A value in the row for `llvm.aarch64.neon.tbl1.v8i8` is named `tbl1.v8i8`.
                 let own_words = || self.name.splitn(4, '.').last().unwrap_or(self.name);
                 value.named(step.name.as_deref().unwrap_or_else(own_words));
             }

@@ -1,4 +1,4 @@
-//! The primitives that reach past a row's operands: to its thread, and to the operating system.
+//! The primitives that need more than a row's operands: thread variables and system calls.
 
 use super::{Emitter, shape_type};
 use crate::{
@@ -15,7 +15,7 @@ const EFAULT: i32 = 14;
 const PAGE_BYTES: i64 = 4096;
 
 impl<'c> Emitter<'_, 'c> {
-    /// An empty piece of assembly passes the pointer on.
+    /// Passes the pointer through empty assembly, which hides its origin from the optimizer.
     pub(super) fn untraced(&self, pointer: Value<'c>) -> Value<'c> {
         let ty = pointer.ty().function(&[pointer.ty()], false);
         let call =
@@ -43,8 +43,8 @@ impl<'c> Emitter<'_, 'c> {
         self.builder.uniform_intrinsic("llvm.threadlocal.address", &[variable.as_value()])
     }
 
-    /// Hands the kernel the page as a path, which it reads before it finds the directory invalid.
-    /// No path is longer than a page. Without a kernel, all memory counts as readable.
+    /// Passes the pointer's page to `faccessat` as a path. The kernel reads the path first, and
+    /// answers `EFAULT` if it cannot. It reads at most a page. On bare metal, all is readable.
     pub(super) fn is_readable(&self, pointer: Value<'c>) -> Value<'c> {
         let (builder, context) = (self.builder, self.builder.context());
         let system = self.options.target.system();

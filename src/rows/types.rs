@@ -1,4 +1,4 @@
-//! How LLVM holds the types of rows, and the way between those and what C holds.
+//! The IR types of rows' values, and conversions to and from the types that C holds them as.
 
 use crate::{
     builtins::{self, Element, Kind, Shape},
@@ -32,7 +32,7 @@ pub fn shape_type(context: &Context, shape: Shape) -> Type<'_> {
     }
 }
 
-/// What a row calls a number or a fixed vector of them. Integers are unsigned.
+/// The row's type for an IR scalar or fixed vector. Integers are unsigned.
 pub fn row_type(ty: Type) -> Option<builtins::Type> {
     let kind = match ty.scalar().kind() {
         TypeKind::Int(_) => Kind::Unsigned,

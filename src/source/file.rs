@@ -41,7 +41,7 @@ impl Text {
         }
     }
 
-    /// For text that no editor saved.
+    /// For text that mcc made itself, which has no byte-order mark.
     pub fn verbatim(bytes: &[u8]) -> Self {
         Self(bytes.into())
     }
@@ -88,7 +88,7 @@ pub struct File {
     included_at: Option<Span>,
     is_system: bool,
     marks: Vec<LineMark>,
-    /// Most files never need theirs.
+    /// Found on first use, since most files never need them.
     line_starts: OnceLock<Vec<u32>>,
 }
 

@@ -1,6 +1,6 @@
 //! The limits that keep any input from exhausting time, memory or the stack.
 
-/// How deep any recursive form may nest.
+/// How deep brackets, statements, declarators and right-grouping operators may each nest.
 pub const NESTING: usize = 2048;
 
 /// How deep `#include` may nest.

@@ -63,7 +63,7 @@ impl<'t> Input<'t> {
                     remaining.by_ref().take(count - 1).for_each(drop);
                 }
                 _ if nullability.contains(&Some(token.spelling)) => {}
-                // Two colons, because `asm("" :: "r"(x))` has two.
+                // `::` counts as two colons, as it does in `asm("" :: "r"(x))`.
                 _ if Some(token.spelling) == double_colon => {
                     input.push((Terminal::Colon, code(":")), index);
                     input.push((Terminal::Colon, code(":")), index);

@@ -1,4 +1,4 @@
-//! Words a syntax error, from where pest stopped and which rules failed there.
+//! Makes the message for a syntax error, from where pest stopped and which rules failed there.
 
 use super::{
     ast::Control,
@@ -61,6 +61,10 @@ impl Report<'_> {
         let is_first = position == item.start;
         let text = self.input.text(position);
         let (message, help) = match self.found {
+            Terminal::Stray if text == "@" => (
+                "stray '@' in the program".into(),
+                Some("if a table declares it as an operator, load that with '--builtins'"),
+            ),
             Terminal::Stray => (format!("stray '{text}' in the program"), None),
             Terminal::Pragma => (
                 "this pragma cannot stand inside a declaration or an expression".into(),

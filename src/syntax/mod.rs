@@ -1,6 +1,7 @@
 //! Tokens become a syntax tree, one declaration or function at a time.
 //!
 //! 1. `input` gives each token a one-byte code, so that pest matches tokens instead of characters.
+//!    `operators` joins the tokens of each operator that a table declares.
 //! 2. `outline` finds where the item ends and which of its names are types. A pest grammar cannot
 //!    consult a symbol table, so this is settled before it runs.
 //! 3. `grammar` matches the item against `grammar/c.pest`.

@@ -30,8 +30,7 @@ impl Recovery {
         if let Ok(nodes) = parse(input) {
             return nodes;
         }
-        // Innermost first, so that it is the innermost of the items that fail at one position that
-        // explains it.
+        // If several items fail at one position, the innermost explains it best, so it comes first.
         let indices = (0..outline.len()).rev();
         let mut errors: Vec<_> =
             indices.filter_map(|i| check_alone(input, &outline[i..])).collect();

@@ -6,13 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{
-    body::{Body, Operation, StepId},
-    constant::Constant,
-    declared::CType,
-    syntax::Name,
-    types::Type,
-};
+use super::{body::Body, constant::Constant, declared::CType, syntax::Name, types::Type};
 
 #[derive(Debug)]
 pub struct Prototype {
@@ -25,7 +19,7 @@ pub struct Prototype {
     pub parameters: Vec<Parameter>,
     pub result: Type,
     pub c_result: CType,
-    /// Whether its tags and its types leave it a place on this machine.
+    /// Whether this machine has it, going by its tags and its types.
     pub exists: bool,
 }
 
@@ -55,7 +49,7 @@ pub struct Immediate {
 }
 
 impl Immediate {
-    /// Whether the value at `position` among a call's `immediates` may be this one's.
+    /// Whether a call may pass `immediates[position]` for it. Its condition may read the others.
     pub fn admits(&self, position: usize, immediates: &[i128]) -> bool {
         let holds =
             |(test, _): &(Constant, _)| test.evaluate(immediates, 0).is_some_and(|n| n != 0);
@@ -79,7 +73,8 @@ impl Prototype {
         self.parameters.iter().any(|parameter| parameter.immediate.is_some())
     }
 
-    /// The first of `immediates`, which go by position, that is wrong, and what it must be.
+    /// The first immediate of a call that is not allowed, and its rule. `immediates` has a number
+    /// for each parameter.
     pub fn objection(&self, immediates: &[i128]) -> Option<(usize, &Immediate)> {
         let rules = self.parameters.iter().map(|parameter| parameter.immediate.as_ref());
         let mut rules = rules.enumerate().filter_map(|(position, rule)| Some((position, rule?)));
@@ -112,31 +107,7 @@ impl Builtin {
         !self.bodies.is_empty()
     }
 
-    /// Whether it computes with floats by other instructions than its own.
-    pub fn imitates_arithmetic(&self) -> bool {
-        self.computes_with_floats(false)
-    }
-
-    /// Only steps of a stand-in count, which are all if the caller `is_stand_in`.
-    fn computes_with_floats(&self, is_stand_in: bool) -> bool {
-        self.bodies.iter().any(|body| {
-            let counts = is_stand_in || body.is_stand_in;
-            let is_float = |ty: Type| ty.shape().is_some_and(|shape| shape.element.is_float());
-            let takes_float = |step: &StepId| is_float(body.steps[*step].ty);
-            body.steps.iter().any(|step| match &step.operation {
-                Operation::Call(callee, _) => callee.computes_with_floats(counts),
-                Operation::Infix(_, left, _) => counts && takes_float(left),
-                Operation::MultiplyAdd { .. } => counts,
-                Operation::Convert { value, .. } => {
-                    counts && (is_float(step.ty) || takes_float(value))
-                }
-                Operation::Intrinsic(it) => counts && it.arguments.iter().any(takes_float),
-                _ => false,
-            })
-        })
-    }
-
-    /// The first body whose features are all there, or else the last, which asks for least.
+    /// The first body whose features the target `has`, or else the last, which needs the fewest.
     pub fn body(&self, has: impl Fn(&str) -> bool) -> Option<&Body> {
         self.bodies.iter().find(|body| body.lacking(&has).next().is_none()).or(self.bodies.last())
     }

@@ -1,6 +1,6 @@
-//! The types that tables declare: what C calls a row's type, how it holds it, and the typedefs.
+//! The types that tables declare: what C calls a row's type, and how C holds it.
 
-use std::{collections::HashSet, fmt};
+use std::fmt;
 
 use super::{
     Place, Result,
@@ -19,7 +19,7 @@ use super::{
 pub struct CType {
     /// A typedef's name, or keywords. For a pointer, those of what it points to.
     pub name: Name,
-    /// Its make-up. It differs from the row's type where, say, an integer holds a mask.
+    /// Its representation. It differs from the row's type where, say, an integer holds a mask.
     pub held: Type,
 }
 
@@ -27,7 +27,7 @@ pub struct Declared {
     /// What rows see.
     pub ty: Type,
     pub c: CType,
-    attributes: Option<Name>,
+    pub(super) attributes: Option<Name>,
 }
 
 impl Entry<'_> {
@@ -84,7 +84,7 @@ pub(super) fn exists_in_c(held: Type, is_declared: bool, isa: Isa, place: Place)
 impl Library {
     fn declarations(&self, key: Key, name: &str, machine: Machine) -> Vec<Declared> {
         let own = |library: &Self| {
-            // One that is for other machines still lets a row be read that is for them too.
+            // A row for another machine must still be checked here, so that machine's types count.
             let (here, elsewhere): (Vec<_>, _) =
                 library.entries(key, name).partition(|entry| entry.is_allowed(machine));
             let entries = if here.is_empty() { elsewhere } else { here }.into_iter();
@@ -94,15 +94,16 @@ impl Library {
         self.scope().find_map(own).unwrap_or_default()
     }
 
-    /// What a C name means in a row. Of several types that share it, the most like what C holds.
+    /// What a C name means in a row. If several types share it, as with `__m128i`, this is the one
+    /// closest to its representation.
     pub fn type_named(&self, name: &str, machine: Machine) -> Option<Declared> {
         let bits = |ty: Type| ty.shape().map(Shape::bits);
         let distance = |it: &Declared| (it.ty != it.c.held, bits(it.ty) != bits(it.c.held));
         self.declarations(Key::Type, name, machine).into_iter().min_by_key(distance)
     }
 
-    /// The first name that is declared for a type. For an integer a typedef is only an alias.
-    fn name_of(&self, ty: Type, machine: Machine) -> Option<CType> {
+    /// The first name that is declared for a type. An integer is renamed only by C's keywords.
+    pub(super) fn name_of(&self, ty: Type, machine: Machine) -> Option<CType> {
         let is_integer = ty.shape().is_some_and(|shape| {
             shape.lanes.is_none() && matches!(shape.element.kind, Kind::Signed | Kind::Unsigned)
         });
@@ -116,7 +117,7 @@ impl Library {
         self.scope().any(|library| library.index.find(Key::TypeOf, &spelling).next().is_some())
     }
 
-    /// How C sees a type that a signature does not spell as C does.
+    /// The C type for a type that a signature spells in the table's way, such as `s32x4`.
     pub fn c_type(&self, ty: Type, machine: Machine) -> CType {
         let named = match ty {
             Type::Void | Type::Pointer { to: None, .. } => None,
@@ -127,73 +128,9 @@ impl Library {
         };
         named.unwrap_or_else(|| CType { name: ty.default_c_name().into(), held: ty })
     }
-
-    /// The C text that declares this library's types for one header, or for none.
-    pub fn typedefs(&self, header: &str, machine: Machine) -> String {
-        let wanted = (header, machine.isa, self.instruction_set.is_native(machine));
-        let mut written = self.written_typedefs.iter();
-        if let Some(typedefs) = written.find(|it| (it.header, it.isa, it.is_native) == wanted) {
-            return typedefs.text.to_owned();
-        }
-        let items = self.index.find(Key::Declares, header).map(|position| position.item);
-        let entries = items.flat_map(|item| self.members(item));
-        let entries = entries.filter(|entry| entry.is_allowed(machine));
-        let mut seen = HashSet::new();
-        (entries.filter_map(|entry| entry.declared(machine).ok()))
-            .filter(|it| !is_keywords(&it.c.name) && seen.insert(it.c.name.clone()))
-            .map(|it| self.typedef(&it.c, it.attributes.as_deref(), machine))
-            .collect()
-    }
-
-    /// The C text that makes a type's name usable: its header, or a typedef if it has none.
-    pub fn c_text_for(&self, c: &CType, machine: Machine) -> String {
-        let declaration = |name: &str| {
-            let mut entries = self.scope().flat_map(|library| library.entries(Key::Type, name));
-            let header = entries.find(|entry| entry.is_allowed(machine))?.domain().header.as_ref();
-            Some(header.map(|header| format!("#include <{header}>\n")).unwrap_or_default())
-        };
-        let shape = if let Type::Pointer { to, .. } = c.held { to } else { c.held.shape() };
-        let undeclared = || shape?.lanes.map(|_| self.typedef(c, None, machine));
-        declaration(&c.name).or_else(undeclared).unwrap_or_default()
-    }
-
-    /// The line of C that declares a type. `attributes` replace those that give it its shape.
-    fn typedef(&self, c: &CType, attributes: Option<&str>, machine: Machine) -> String {
-        let name = &c.name;
-        let (shape, parts) = match c.held {
-            Type::Value(shape) | Type::Pointer { to: Some(shape), .. } => (shape.nominal(), 1),
-            Type::Tuple(shape, count) if shape.nominal().is_scalable() => (shape.nominal(), count),
-            Type::Tuple(shape, count) => {
-                let vector = self.c_type(Type::Value(shape), machine).name;
-                return format!("typedef struct {name} {{ {vector} val[{count}]; }} {name};\n");
-            }
-            Type::Opaque(it) => {
-                return format!("typedef void __attribute__((opaque_type(\"{it}\"))) {name};\n");
-            }
-            _ => return String::new(),
-        };
-        // The header of another library's name for the element may not have been included.
-        let scalar = Type::Value(Shape::scalar(shape.element));
-        let is_own = self.index.find(Key::TypeOf, &scalar.to_string()).next().is_some();
-        let named = self.name_of(scalar, machine).filter(|_| is_own);
-        let named = named.filter(|it| shape.lanes.is_some() || is_keywords(&it.name));
-        let element = named.map_or_else(|| shape.element.c_keyword(), |it| it.name.to_string());
-        let shaping = match (shape.lanes, shape.dimensions()) {
-            (None, _) => String::new(),
-            (_, Some([rows, columns])) => format!("matrix_type({rows}, {columns})"),
-            (Some(least), _) if shape.is_scalable() => {
-                format!("scalable_vector_type({least}, {parts})")
-            }
-            _ => format!("vector_size({})", shape.bits() / 8),
-        };
-        match attributes.unwrap_or(&shaping) {
-            "" => format!("typedef {element} {name};\n"),
-            list => format!("typedef {element} __attribute__(({list})) {name};\n"),
-        }
-    }
 }
 
-fn is_keywords(name: &str) -> bool {
+pub(super) fn is_keywords(name: &str) -> bool {
     Element::of_keywords(name, Isa::A64).is_some()
 }
 

@@ -48,7 +48,7 @@ impl<'s> Entry<'s> {
         self.domain().needs.iter().chain(&self.member.tags)
     }
 
-    /// Whether its tags leave it a place on `machine`.
+    /// Whether its tags allow it on `machine`.
     pub fn is_allowed(self, machine: Machine) -> bool {
         self.library.instruction_set.allows(self.tags(), machine)
     }
@@ -74,12 +74,13 @@ impl<'s> Entry<'s> {
         self.member.builtins.get(machine, |_| check::builtin(self, machine, callers).map(Arc::new))
     }
 
-    /// Whether its row takes vectors or matrices of any size, so that it is only a sample.
+    /// Whether its row takes vectors or matrices of any size. Until a call gives the sizes, the
+    /// row's members are only samples.
     pub fn is_open(self) -> bool {
         self.library.family(self.item, Given::new()).is_ok_and(|family| family.is_open)
     }
 
-    /// The members of its open row that have its name, and the sizes of these arguments.
+    /// For a row of any size: its members of this name that take arguments of these shapes.
     pub fn instances(self, arguments: &[Option<Shape>]) -> Result<Vec<Self>> {
         let mut given = Given::new();
         for (parameter, argument) in self.row().signature.parameters.iter().zip(arguments) {

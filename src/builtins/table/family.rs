@@ -28,7 +28,7 @@ pub struct Family {
 pub struct Member {
     choice: usize,
     pub variables: Variables,
-    /// Its forms, innermost first, each with the place of its own variables.
+    /// Its forms, innermost first, each with the range of `variables` that it has added.
     pub forms: Vec<(Name, Range<usize>)>,
     /// The tags on the sizes and the values that it was made from.
     pub tags: Vec<Tag>,
@@ -206,7 +206,7 @@ impl<'s> Expansion<'s> {
         bindings: &Bindings<'s>,
     ) -> Result<Vec<Value<Term>>> {
         let sizings = list.first().and_then(|first| sizings(first, bindings.library));
-        // Among the words that a variable lists, a letter is only a letter.
+        // In a list of words, such as `M = D Q`, a capital letter is no size.
         let has_types = || {
             let rest = values(&list[1..], bindings, 0, Bindings::term);
             matches!(rest.as_deref(), Ok([(Term::Type(_), ..), ..]))

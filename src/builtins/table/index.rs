@@ -17,7 +17,7 @@ pub enum Key {
     Type = b't',
     /// A declared type, by its spelling in rows.
     TypeOf = b'u',
-    /// The rows of types, by their header or by nothing.
+    /// The rows of types, by their header's name, which is empty if they need none.
     Declares = b'h',
     /// The rows of builtins, in the same way.
     Reveals = b'r',

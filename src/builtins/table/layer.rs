@@ -33,8 +33,8 @@ pub fn layers(entry: Entry, machine: Machine) -> Result<Vec<Layer>> {
     layers.map_err(|error| error.settled())
 }
 
-/// The types that a further form would see under the names of the parameters and `R`.
-/// It sees none while the signature has variables that are yet to be bound.
+/// The types of a member's parameters and of `R`, for the clauses of the next form to use.
+/// There are none while the signature has variables that are not bound yet.
 pub fn parameter_types(row: &Row, member: &Member, library: &Library) -> Variables {
     let layers = member_layers(row, member, library, Machine::NOMINAL).unwrap_or_default();
     layers.last().map(Layer::types).unwrap_or_default()
@@ -81,7 +81,7 @@ impl<'s> Layer<'s> {
         Ok(Self { form: Some(name), bindings, parameters, result, bodies, signature })
     }
 
-    /// Puts a mistake in this layer's text at a place in the row's.
+    /// Reports a mistake in a form at the row that uses it, since the form may be in another table.
     pub fn blame(&self, error: Error, row: Place) -> Error {
         match self.form {
             Some(name) => error.inside(name, row).settled(),
@@ -214,7 +214,7 @@ pub fn prototype(entry: Entry, layers: &[Layer]) -> Result<Prototype> {
     Ok(Prototype { name, short_name, header, parameters, result, c_result, exists })
 }
 
-/// A condition speaks of the immediates by their final positions, which only now are known.
+/// Compiles an immediate's `where`. It needs the parameters' final positions, after all forms.
 fn add_proviso(immediate: &mut Immediate, name: &str, layers: &[Layer], row: Place) -> Result<()> {
     let declared = layers.iter().rev().find_map(|layer| Some((layer, layer.proviso(name)?)));
     let Some((layer, Some(Proviso { condition, wording }))) = declared else { return Ok(()) };

@@ -1,4 +1,4 @@
-//! The items of one table or one folder of tables, in front of those that it sees.
+//! A library: the items of one table or one folder of tables, and the libraries that it sees.
 
 use std::{
     iter,
@@ -17,8 +17,8 @@ use super::{
     syntax::{Definition, Form, Item, Set, Size},
 };
 
-/// Each name is found together with its own library, so that what a later table defines never
-/// changes the meaning of an earlier one.
+/// A look-up also gives the library that has the name, where the names in its text are then looked
+/// up. So a later table never changes the meaning of an earlier one.
 pub struct Library {
     /// The instruction set that its rows belong to.
     pub instruction_set: Arc<InstructionSet>,

@@ -174,7 +174,7 @@ impl Library {
     }
 }
 
-/// Refuses a name that may be defined only once, and has been.
+/// Refuses the second definition of a name that must be unique.
 fn claim(names: Names, taken: &mut HashSet<(u8, String)>, place: Place) -> Result<Names> {
     for (key, name, _) in &names {
         if !key.may_repeat() && !taken.insert((*key as u8, name.clone())) {
@@ -188,7 +188,7 @@ fn name_place(item: &Item) -> Place {
     if let Item::Row(row) = item { row.name.path.place } else { item.place() }
 }
 
-/// A row that calls a faulty one meets the same mistake again.
+/// Sorts the errors, and drops the repeats that come from rows which call a faulty one.
 fn in_order(mut errors: Vec<Error>) -> Vec<Error> {
     errors.sort_by_key(|error| error.place.start);
     errors.dedup_by_key(|error| error.place);

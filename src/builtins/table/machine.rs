@@ -36,12 +36,12 @@ impl Isa {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Machine {
     pub isa: Isa,
-    /// Where scalable vectors are fixed ones, how many times their least length they have.
+    /// If scalable vectors are emulated, their length in units of 128 bits.
     pub scale: Option<u32>,
 }
 
 impl Machine {
-    /// What names and the types column are worked out for, since they must not vary.
+    /// The machine for which names and the types column are worked out, so that they never vary.
     pub const NOMINAL: Self = Self { isa: Isa::A64, scale: None };
 }
 
@@ -58,12 +58,12 @@ pub struct InstructionSet {
     pub intrinsics: Vec<Name>,
     /// The headers that exist only where it does.
     pub headers: Vec<Name>,
-    /// What may stand in front of each of its names.
+    /// An optional prefix of each of its names, such as `__arm_`.
     pub prefix: Option<Name>,
 }
 
 impl InstructionSet {
-    /// That of rows which belong to C itself.
+    /// The set of the `__builtin_` rows, which every machine has.
     pub fn universal() -> Self {
         Self { native: Isa::ALL.into(), ..Self::default() }
     }
@@ -116,7 +116,7 @@ impl InstructionSet {
         *first.unwrap_or(&machine.isa)
     }
 
-    /// What its name is short for in that of an intrinsic, such as `llvm.arm.neon`.
+    /// What `NAME.` stands for in the name of an intrinsic, such as `llvm.arm.neon`.
     pub fn intrinsic_prefix(&self, machine: Machine) -> Option<&str> {
         let position = self.native.iter().position(|&isa| isa == machine.isa);
         position.and_then(|n| self.intrinsics.get(n)).or(self.intrinsics.first()).map(|it| &**it)

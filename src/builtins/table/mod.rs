@@ -3,7 +3,8 @@
 //! The build script compiles this folder too, to check the built-in tables and to index them, so
 //! it uses nothing else of mcc. Text becomes [`syntax`] trees in [`parse`], which a [`library`]
 //! holds; [`family`] lists the builtins that a row stands for; [`layer`] applies a member's forms
-//! to its signature; [`check`] turns its bodies into typed [`body`] steps.
+//! to its signature; [`check`] turns its bodies into typed [`body`] steps. [`operator`] and
+//! [`rewrite`] are the two items that extend the language and not its builtins.
 
 pub mod bindings;
 pub mod body;
@@ -25,6 +26,7 @@ pub mod parse;
 pub mod rewrite;
 pub mod syntax;
 mod transform;
+mod typedefs;
 pub mod types;
 
 use std::fmt;
@@ -78,7 +80,7 @@ pub struct Error {
     helper: Option<Name>,
     /// The member of a family that it was found in.
     member: Option<Name>,
-    /// Whether `place` is in the text of a row, where it stays.
+    /// Whether `place` is final: it is in the text of a row, so [`Self::inside`] does not move it.
     is_settled: bool,
 }
 

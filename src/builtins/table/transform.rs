@@ -65,6 +65,8 @@ fn property(shape: Shape, name: &str) -> Option<i128> {
             (Kind::Float, 16) => 10,
             (Kind::Float, 32) => 23,
             (Kind::Float, 64) => 52,
+            (Kind::Float, 80) => 63,
+            (Kind::Float, 128) => 112,
             _ => return None,
         },
         _ => return None,

@@ -65,11 +65,11 @@ pub struct Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Extent {
     Fixed,
-    /// It is the least number, which the machine multiplies.
+    /// The lanes in each 128 bits of a vector whose length only the machine knows.
     Scalable,
-    /// It is that of a scalable vector whose length has been fixed, at this many times the least.
+    /// All the lanes of a scalable vector whose length is fixed, at this many times 128 bits.
     Emulated(u32),
-    /// It counts a matrix's elements, column by column.
+    /// The elements of a matrix, column by column.
     Matrix {
         rows: u32,
     },

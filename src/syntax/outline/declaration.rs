@@ -184,7 +184,7 @@ impl Outliner<'_> {
                 }
                 Typeof | TypeofUnqualified | BitInt | Alignas if has_operand => {
                     self.advance();
-                    // A builtin's name is undeclared, and the declarator after it makes it seem a cast.
+                    // In `typeof(__builtin_x) y`, the undeclared name must not be guessed to be a type.
                     if self.binding_at(1) == Some(Binding::Undeclared)
                         && self.peek_at(2) == CloseParen
                     {

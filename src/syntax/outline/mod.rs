@@ -91,7 +91,7 @@ pub struct Outliner<'t> {
     pub input: Input<'t>,
     standard: Standard,
     position: usize,
-    /// From here on there seem to be no tokens. Moving it closer ends every open construct.
+    /// The outliner sees `End` from this position on. Moving it closer ends every open construct.
     horizon: usize,
     scopes: Scopes,
     /// The position and the bindings with which the current item at file scope began.

@@ -42,7 +42,7 @@ impl Outliner<'_> {
     }
 
     fn starts_declaration(&mut self, place: Place) -> bool {
-        // Only builtins need no declaration, and none of them is a number.
+        // `x * y` with `x` undeclared is never valid: only builtins need no declaration.
         if self.peek_at(1) == Terminal::STAR && self.binding_at(0) == Some(Binding::Undeclared) {
             self.found_fault();
         }

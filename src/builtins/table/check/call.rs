@@ -60,7 +60,7 @@ impl<'s> Checker<'s> {
         if let Some((definition, home)) = scope.definition(&used.name) {
             return self.expand(definition, home, used, expected);
         }
-        // Outside a body, the row that this would find may be the one that is being expanded.
+        // A types column cannot call builtins: the look-up could lead to the row that it is in.
         if has_builtins && let Some(entry) = scope.entry(&used.name) {
             return self.builtin(entry, &used);
         }

@@ -109,7 +109,7 @@ pub(super) fn thread_variable(used: &Use) -> Result<(Type, Operation)> {
     }
 }
 
-/// How many arguments choose the lanes and their addresses.
+/// How many arguments the access has for its active lanes and their offsets.
 fn own_arguments(used: &Use) -> usize {
     match used.name.as_str() {
         "load_masked" | "store_masked" => 1,

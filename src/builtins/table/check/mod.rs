@@ -44,7 +44,7 @@ struct Located {
     place: Place,
 }
 
-/// A layer of a builtin, with the one of its bodies that is in hand.
+/// A layer of a builtin, and the body of it that is being checked.
 type Stage<'s> = (&'s Layer<'s>, &'s [Statement]);
 
 /// The names of a row, of a form, or of one use of a definition.
@@ -65,14 +65,14 @@ impl<'s> Frame<'s> {
 
 struct Checker<'s> {
     frame: Frame<'s>,
-    /// That of the row in hand.
+    /// The instruction set of the row that is being checked.
     instruction_set: &'s InstructionSet,
-    /// Where the name of the row in hand stands.
+    /// Where that row's name stands.
     row: Place,
-    /// The builtin in hand, after those whose check led to it.
+    /// The chain of calls that led to this builtin, outermost first and ending with it.
     callers: &'s [&'s str],
     steps: Vec<Step>,
-    /// What the next step runs under.
+    /// The branch, chosen by an immediate, that the next step is in.
     guard: Option<Guard>,
     /// The work so far, with the steps of called builtins.
     size: usize,

@@ -71,7 +71,7 @@ fn add_bodies(
     Ok(())
 }
 
-/// Each way to choose a body for every layer, best first. Of the row's, those with `label` count.
+/// Each way to choose a body for every layer, best first. Only the row's bodies with `label` count.
 fn chains<'s>(
     layers: &'s [Layer<'s>],
     label: Option<&str>,

@@ -1,4 +1,4 @@
-//! Words the grammar's failures for the person who wrote the table.
+//! Turns the grammar's failures into messages for the person who wrote the table.
 
 use pest::error::{ErrorVariant, InputLocation};
 
