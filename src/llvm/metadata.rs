@@ -55,7 +55,9 @@ impl<'c> Value<'c> {
 
     /// The two integers of this instruction's metadata of a kind, if it has such a pair.
     pub fn metadata_pair(self, kind: &str) -> Option<[u64; 2]> {
-        let kind = self.is_instruction().then(|| self.metadata_kind(kind))?;
+        // SAFETY: this is an instruction.
+        let has_any = self.is_instruction() && unsafe { LLVMHasMetadata(self.0) } != 0;
+        let kind = has_any.then(|| self.metadata_kind(kind))?;
         // SAFETY: this is an instruction.
         let node = Value::nullable(unsafe { LLVMGetMetadata(self.0, kind) })?;
         // SAFETY: what is attached to an instruction is a node.

@@ -7,7 +7,7 @@ use crate::harness::{LEVELS, Outcome, Platform, Run, Scratch, Trial, clang, ensu
 const CASES: usize = 40;
 
 /// Each takes other paths through the planner: widths, masks, layouts, instructions and tilings.
-const VARIANTS: [(Platform, &str); 13] = [
+const VARIANTS: [(Platform, &str); 14] = [
     (Platform::X86_64, ""),
     (Platform::X86_64, "-march=native"),
     (Platform::X86_64, "-march=native -mno-avx512f"),
@@ -21,6 +21,7 @@ const VARIANTS: [(Platform, &str); 13] = [
     (Platform::Armhf, ""),
     (Platform::Armhf, "-mfpu=vfpv3-d16"),
     (Platform::Armhf, "-march=armv8.6-a -mfpu=neon-fp-armv8"),
+    (Platform::X86_64, "--builtins identities.tbl -fmatrix-memory-layout=row-major"),
 ];
 
 pub fn tests() -> Vec<Trial> {
@@ -35,6 +36,7 @@ fn agrees_with_loops(platform: Platform, flags: &str, seed: u64) -> Outcome {
     let scratch = Scratch::new()?;
     let source = program::generate(seed, CASES, flags.contains("row-major"));
     scratch.write("cases.c", &source)?;
+    scratch.write("identities.tbl", include_str!("identities.tbl"))?;
     for level in LEVELS {
         let mut compile = scratch.mcc(&format!("cases.c {level} -c -I"));
         compile.arg(root().join("tests/matrix")).args(platform.flags()).words(flags).succeed()?;

@@ -93,11 +93,7 @@ impl<'t> Sema<'_, 't> {
         let rows = entries.unique_by(|entry| (std::ptr::from_ref(entry.library), entry.item));
         let describe = |entry: Entry| {
             let row = entry.source(self.sources);
-            let (name, types, signature) = row
-                .text
-                .split('|')
-                .map(|column| column.split_whitespace().join(" "))
-                .next_tuple()?;
+            let [name, types, signature] = columns(&row.text)?;
             let signature = signature.split("->").next()?.trim();
             let types = if types.is_empty() { types } else { format!(" for T = {types}") };
             Some(format!(
@@ -181,4 +177,16 @@ impl<'t> Sema<'_, 't> {
         let has_count = builtin.parameters.len() == operands.len();
         has_count.then(|| operands.iter().zip(&builtin.parameters).map(conversion).sum())?
     }
+}
+
+/// The name, the types and the signature of a row, each on one line.
+fn columns(row: &str) -> Option<[String; 3]> {
+    let code = row.lines().filter_map(|line| line.split('#').next());
+    let code = code.flat_map(str::split_whitespace).join(" ");
+    let (name, rest) = code.split_once('|')?;
+    // A condition among the types may have `||`.
+    let is_bar = |at: &usize| !rest[..*at].ends_with('|') && !rest[*at..].starts_with("||");
+    let end = rest.match_indices('|').map(|(at, _)| at).find(is_bar)?;
+    let signature = rest[end + 1..].split('|').next()?;
+    Some([name, &rest[..end], signature].map(|column| column.trim().to_owned()))
 }
