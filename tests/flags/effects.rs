@@ -82,6 +82,7 @@ const VALUES: &[(&str, &str)] = &[
     ("--builtins <file>", "own.tbl"),
     ("--sysroot <folder>", "folder"),
     ("--explain <name>", "vadd_s8"),
+    ("--check-rewrite <name>", "cancel_transposes"),
     ("-U <name>", "__linux__"),
     ("-W<name>", "zero-length-array"),
     ("-fcf-protection=<kind>", "branch"),
