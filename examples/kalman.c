@@ -6,41 +6,35 @@
 //   mcc examples/kalman.c -emit-llvm -fno-lower-matrix    shows the matrix operations
 //   mcc examples/kalman.c -O2 -c -Rpass=matrix            says what became of each
 
+#include <mcc/matrix.h>
 #include <stdio.h>
 
-typedef double State __attribute__((matrix_type(4, 1))); // x, y and their speeds
-typedef double Reading __attribute__((matrix_type(2, 1)));
-typedef double M4x4 __attribute__((matrix_type(4, 4)));
-typedef double M2x4 __attribute__((matrix_type(2, 4)));
-typedef double M4x2 __attribute__((matrix_type(4, 2)));
-typedef double M2x2 __attribute__((matrix_type(2, 2)));
-#define transpose __builtin_matrix_transpose
+typedef mat(double, 4, 1) State; // x, y and their speeds
+typedef mat(double, 2, 1) Reading;
+typedef mat(double, 4, 4) Square;
 
-static const M4x4 IDENTITY = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}};
-static const M4x4 MOTION = {{1, 0, 1, 0}, {0, 1, 0, 1}, {0, 0, 1, 0}, {0, 0, 0, 1}};
-static const M2x4 SENSOR = {{1, 0, 0, 0}, {0, 1, 0, 0}};
-static const M2x2 SENSOR_NOISE = {{0.25, 0}, {0, 0.25}};
+static const Square MOTION = {{1, 0, 1, 0}, {0, 1, 0, 1}, {0, 0, 1, 0}, {0, 0, 0, 1}};
+static const mat(double, 2, 4) SENSOR = {{1, 0, 0, 0}, {0, 1, 0, 0}};
+static const mat(double, 2, 2) SENSOR_NOISE = {{0.25, 0}, {0, 0.25}};
 
 struct filter {
   State state;
-  M4x4 covariance;
+  Square covariance;
 };
 
-static M2x2 inverse(M2x2 m) {
-  M2x2 adjugate = {{m[1][1], -m[0][1]}, {-m[1][0], m[0][0]}};
-  return adjugate / (m[0][0] * m[1][1] - m[0][1] * m[1][0]);
-}
+// Rounding makes a covariance drift away from its transpose.
+static inline auto symmetric(auto p) { return (p + mat_transpose(p)) / 2; }
 
 void predict(struct filter *f) {
   f->state = MOTION * f->state;
-  f->covariance = MOTION * f->covariance * transpose(MOTION) + 1e-6 * IDENTITY;
+  f->covariance = MOTION * f->covariance * mat_transpose(MOTION) + 1e-6 * mat_identity(Square);
 }
 
 void update(struct filter *f, Reading reading) {
-  M4x2 spread = f->covariance * transpose(SENSOR);
-  M4x2 gain = spread * inverse(SENSOR * spread + SENSOR_NOISE);
+  auto seen = SENSOR * f->covariance;
+  auto gain = mat_transpose(mat_solve_spd(seen * mat_transpose(SENSOR) + SENSOR_NOISE, seen));
   f->state += gain * (reading - SENSOR * f->state);
-  f->covariance -= gain * SENSOR * f->covariance;
+  f->covariance = symmetric(f->covariance - gain * seen);
 }
 
 static double noise(void) {
@@ -50,7 +44,7 @@ static double noise(void) {
 }
 
 int main(void) {
-  struct filter f = {.covariance = 100 * IDENTITY};
+  struct filter f = {.covariance = 100 * mat_identity(Square)};
   for (int step = 1; step <= 100; step++) {
     Reading reading = {2.0 * step, -0.5 * step};
     for (int axis = 0; axis < 2; axis++) reading[axis][0] += noise();

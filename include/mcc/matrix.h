@@ -24,7 +24,11 @@
 #define mat_identity(type) __builtin_matrix_identity((type)0)
 
 // Inlined before the matrix stage runs, so that it fuses them with the expression around them.
+#ifdef __OPTIMIZE__
 #define __mat_inline static __inline__ __attribute__((__always_inline__))
+#else
+#define __mat_inline static __inline__
+#endif
 #define __mat_element(m) __typeof_unqual__((m)[0][0])
 #define __mat_is(type, other) __builtin_types_compatible_p(type, other)
 

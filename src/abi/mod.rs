@@ -17,7 +17,7 @@ pub use variadic::{Bank, Fetch, SaveArea, SavedRegister, fetch};
 
 use crate::{
     target::{Convention, FloatFormat, Target},
-    types::{MatrixType, Protocol, Signature, Type, TypeKind},
+    types::{Protocol, Signature, Type, TypeKind},
 };
 
 pub struct Plan<'t> {
@@ -95,10 +95,17 @@ pub fn plan<'t>(target: Target, signature: &Signature<'t>, arguments: &[Type<'t>
     };
     let mut convention = Walk::new(target, signature.is_variadic);
     let result = signature.result.unqualified();
-    let result = Transfer { ty: result, passing: convention.result(result) };
+    let of_matrix = |ty: Type| {
+        let is_direct = signature.protocol.passes_directly(ty.as_matrix()?);
+        Some(if is_direct { Passing::Direct } else { Passing::Reference })
+    };
+    let passing = of_matrix(result).unwrap_or_else(|| convention.result(result));
+    let result = Transfer { ty: result, passing };
     let arguments = arguments.iter().enumerate().map(|(index, &ty)| {
-        let ty = passed_type(ty);
-        Transfer { ty, passing: convention.argument(ty, named.is_none_or(|named| index < named)) }
+        let (ty, is_named) = (passed_type(ty), named.is_none_or(|named| index < named));
+        // clang has no variadic matrices. Here they go as a struct that holds one would.
+        let own = of_matrix(ty).filter(|_| is_named);
+        Transfer { ty, passing: own.unwrap_or_else(|| convention.argument(ty, is_named)) }
     });
     let mut plan =
         Plan { result, arguments: arguments.collect(), named, protocol: signature.protocol };
@@ -131,7 +138,6 @@ impl Walk {
     fn result(&mut self, ty: Type) -> Passing {
         match self {
             _ if ty.is_void() => Passing::Ignored,
-            _ if ty.as_matrix().is_some() => matrix(ty),
             _ if is_emulated(ty) => Passing::Direct,
             _ if let Some(passing) = scalable::result(ty) => passing,
             Self::Aarch64(_) => aarch64::result(ty),
@@ -143,8 +149,6 @@ impl Walk {
 
     fn argument(&mut self, ty: Type, is_named: bool) -> Passing {
         match self {
-            // clang has no variadic matrices. Here they go as a struct that holds one would.
-            _ if is_named && ty.as_matrix().is_some() => matrix(ty),
             _ if is_emulated(ty) && is_named => Passing::Direct,
             _ if is_emulated(ty) => Passing::Reference,
             Self::Aarch64(taken) => taken.argument(ty, is_named, aarch64::argument),
@@ -153,11 +157,6 @@ impl Walk {
             Self::X86_64(convention) => convention.argument(ty, is_named),
         }
     }
-}
-
-fn matrix(ty: Type) -> Passing {
-    let is_small = ty.as_matrix().is_some_and(MatrixType::is_passed_directly);
-    if is_small { Passing::Direct } else { Passing::Reference }
 }
 
 /// No ABI covers emulated scalable vectors, so they go as LLVM passes fixed ones.

@@ -23,7 +23,7 @@ pub use store::Types;
 
 use crate::{
     source::Span,
-    support::{Symbol, limits::MATRIX_ELEMENTS_IN_REGISTERS},
+    support::Symbol,
 };
 
 bitflags::bitflags! {
@@ -163,13 +163,6 @@ pub struct MatrixType<'t> {
     pub element: Type<'t>,
     pub rows: u32,
     pub columns: u32,
-}
-
-impl MatrixType<'_> {
-    /// Whether calls pass it as one vector, and not in memory.
-    pub fn is_passed_directly(self) -> bool {
-        self.rows * self.columns <= MATRIX_ELEMENTS_IN_REGISTERS
-    }
 }
 
 impl PartialEq for Type<'_> {

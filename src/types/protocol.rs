@@ -2,6 +2,12 @@
 
 use std::fmt;
 
+use super::MatrixType;
+use crate::support::limits::MATRIX_ELEMENTS_IN_REGISTERS;
+
+/// What one vector register holds on every target. More would be split lane by lane at `-O0`.
+const PRIVATE_MATRIX_BYTES: u64 = 16;
+
 /// Two function types are compatible only if these are equal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Protocol {
@@ -11,6 +17,8 @@ pub struct Protocol {
     pub sharing: [Option<Sharing>; 2],
     /// `__arm_agnostic`: it works whatever SME state its caller has, and preserves it.
     pub is_agnostic: bool,
+    /// An instance of a generic function, which no other compiler's code can call.
+    pub is_private: bool,
 }
 
 /// Which vector registers a callee preserves.
@@ -56,6 +64,16 @@ impl State {
 }
 
 impl Protocol {
+    /// Whether a matrix goes as one of LLVM's vectors, and not by its address.
+    pub fn passes_directly(self, matrix: MatrixType) -> bool {
+        let elements = matrix.rows * matrix.columns;
+        if self.is_private {
+            u64::from(elements) * matrix.element.size() <= PRIVATE_MATRIX_BYTES
+        } else {
+            elements <= MATRIX_ELEMENTS_IN_REGISTERS
+        }
+    }
+
     pub fn shares(self, state: State) -> bool {
         self.sharing[state as usize].is_some()
     }

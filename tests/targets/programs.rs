@@ -19,6 +19,7 @@ pub fn tests() -> Vec<Trial> {
         Trial::test(name, move || matrices_run_on(cpu, float_abi))
     };
     let others = trials![
+        the_matrix_library_needs_no_c_library,
         a_static_musl_program_runs,
         lld_links_against_a_sysroot,
         bare_metal_programs_link_with_picolibc,
@@ -28,6 +29,7 @@ pub fn tests() -> Vec<Trial> {
     boards.into_iter().map(trial).chain(others).collect()
 }
 
+const BOARD_MEMORY: &str = "-Wl,--defsym=__flash_size=4M,--defsym=__ram_size=4M";
 const OUTPUT: &str = "0 faults, 1.25\n";
 
 fn with_matrices() -> Outcome<Scratch> {
@@ -39,7 +41,7 @@ fn with_matrices() -> Outcome<Scratch> {
 /// A command that links the program `board` with picolibc, once it is given a target and inputs.
 pub fn link_for_board(scratch: &Scratch) -> Command {
     let mut command = scratch.mcc("--specs=picolibc.specs --oslib=semihost -nostartfiles -o board");
-    command.arg("-Wl,--defsym=__flash_size=4M,--defsym=__ram_size=4M");
+    command.arg(BOARD_MEMORY);
     command.arg(root().join("tests/targets/start.c"));
     command
 }
@@ -57,6 +59,23 @@ fn matrices_run_on(cpu: &str, float_abi: &str) -> Outcome {
         let flags = format!("--target=arm-none-eabi -mcpu={cpu} -mfloat-abi={float_abi} {level}");
         link_for_board(&scratch).words(&flags).arg("matrices.c").succeed()?;
         check_same(OUTPUT, &run_on_board(&scratch, cpu)?)
+    })
+}
+
+fn the_matrix_library_needs_no_c_library() -> Outcome {
+    let scratch = Scratch::new()?;
+    scratch.write("library.c", include_str!("matrix_library.c"))?;
+    [
+        ("cortex-m0", "-O2 -DELEMENT=float -DSIZE=3"),
+        ("cortex-m4", "-mfloat-abi=hard -O0 -DELEMENT=double -DSIZE=4"),
+        ("cortex-m4", "-mfloat-abi=hard -Os -DELEMENT=float -DSIZE=12"),
+        ("cortex-m55", "-mfloat-abi=hard -O2 -DELEMENT=double -DSIZE=33"),
+    ]
+    .into_iter()
+    .try_for_each(|(cpu, flags)| {
+        let flags = format!("--target=arm-none-eabi -mcpu={cpu} {flags} -ffreestanding -nostdlib");
+        scratch.mcc(&format!("{flags} library.c -lgcc -o board")).arg(BOARD_MEMORY).succeed()?;
+        run_on_board(&scratch, cpu).map(drop)
     })
 }
 

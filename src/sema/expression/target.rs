@@ -5,7 +5,7 @@ use crate::{
     source::Span,
     target::Target,
     tree::{Global, GlobalFlags},
-    types::{Type, TypeKind},
+    types::{Protocol, Type, TypeKind},
 };
 
 impl<'t> Sema<'_, 't> {
@@ -31,7 +31,7 @@ impl<'t> Sema<'_, 't> {
                 "give the caller the same 'target' attribute",
             )
         } else {
-            let Some(ty) = passed.find(|&ty| is_passed_differently(ty, [caller, target])) else {
+            let Some(ty) = passed.find(|&ty| is_passed_differently(ty, callee.protocol(), [caller, target])) else {
                 return Ok(());
             };
             (
@@ -50,11 +50,11 @@ impl<'t> Sema<'_, 't> {
 }
 
 /// LLVM splits a long vector over the widest registers that each function has.
-fn is_passed_differently(ty: Type, targets: [Target; 2]) -> bool {
+fn is_passed_differently(ty: Type, protocol: Protocol, targets: [Target; 2]) -> bool {
     let [a, b] = targets.map(Target::vector_bits);
     let is_split = match ty.kind() {
         TypeKind::Vector(_) => true,
-        TypeKind::Matrix(matrix) => matrix.is_passed_directly(),
+        TypeKind::Matrix(matrix) => protocol.passes_directly(matrix),
         _ => false,
     };
     is_split && a != b && 8 * ty.size() > a.min(b).into()
