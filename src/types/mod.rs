@@ -21,10 +21,7 @@ pub use scalar::{FloatRank, FloatType, IntRank, IntType};
 pub use sizeless::{GRANULE_BITS, OpaqueType, ScalableType};
 pub use store::Types;
 
-use crate::{
-    source::Span,
-    support::Symbol,
-};
+use crate::{source::Span, support::Symbol};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

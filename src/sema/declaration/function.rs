@@ -158,7 +158,8 @@ impl<'t> Sema<'_, 't> {
             attributes.flags |= GlobalFlags::OPTNONE;
         }
         self.read_contract(&mut attributes, declarator, &parameters);
-        let protocol = Protocol { is_private: self.frame.instance.is_some(), ..self.protocol(own.keywords) };
+        let protocol =
+            Protocol { is_private: self.frame.instance.is_some(), ..self.protocol(own.keywords) };
         let declared_type = self.function_type(result, &parameters, protocol, own.span);
         let declared_type = declared_type.map(|ty| self.with_convention(ty, attributes.convention));
         if let ast::Parameters::Names(names) = list {

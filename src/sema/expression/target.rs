@@ -31,7 +31,9 @@ impl<'t> Sema<'_, 't> {
                 "give the caller the same 'target' attribute",
             )
         } else {
-            let Some(ty) = passed.find(|&ty| is_passed_differently(ty, callee.protocol(), [caller, target])) else {
+            let Some(ty) =
+                passed.find(|&ty| is_passed_differently(ty, callee.protocol(), [caller, target]))
+            else {
                 return Ok(());
             };
             (
