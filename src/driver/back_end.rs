@@ -51,7 +51,10 @@ impl Session<'_> {
         let stops_after_matrix =
             is_wanted(IrStage::AfterMatrix) || is_wanted(IrStage::BeforePortable);
         if !stops_before_matrix && !self.options.keeps_matrices {
-            self.lower_matrices(unit, catalog)?;
+            let decisions = self.lower_matrices(unit, catalog)?;
+            if self.options.matrix.explains {
+                return Ok(decisions.into_bytes());
+            }
         }
         if !stops_before_matrix && !stops_after_matrix {
             self.lower_foreign_intrinsics(unit, catalog)?;
@@ -103,12 +106,14 @@ impl Session<'_> {
         }
     }
 
-    fn lower_matrices(&mut self, unit: &Unit, catalog: &Catalog) -> Outcome {
+    /// Returns the text of `--dump-plan`.
+    fn lower_matrices(&mut self, unit: &Unit, catalog: &Catalog) -> Outcome<String> {
         let options = self.matrix_options(&unit.module);
         let (Unit { module, machine, .. }, diagnostics) = (unit, &mut self.diagnostics);
         let lowered = matrix::lower(module, machine, self.target, &options, catalog, diagnostics);
         self.checkpoint()?;
-        let remarks = self.require(lowered.map_err(|reason| unit.error(&reason)))?;
+        let matrix::Report { remarks, decisions } =
+            self.require(lowered.map_err(|reason| unit.error(&reason)))?;
         let wishes = &self.options.remarks;
         for remark in &remarks {
             let (flag, pattern) = match remark.kind {
@@ -125,7 +130,7 @@ impl Session<'_> {
         }
         self.remarks = remarks;
         self.stopwatch.lap("matrix");
-        Ok(())
+        Ok(decisions)
     }
 
     fn lower_foreign_intrinsics(&mut self, unit: &Unit, catalog: &Catalog) -> Outcome {

@@ -4,16 +4,16 @@
 //! Each function goes through three steps:
 //! 1. [`analyse`] finds shapes, fuses operations into kernels, and has [`simplify`] rewrite them;
 //! 2. [`plan`] chooses tiles, loops and instructions for each kernel, with a cost model;
-//! 3. [`rewrite`] emits the plan as IR.
+//! 3. [`emit`] writes the plan as IR.
 //!
 //! [`remarks`] are read off the plan.
 
 mod analyse;
+mod emit;
 mod kernel;
 mod pairs;
 mod plan;
 mod remarks;
-mod rewrite;
 mod rules;
 mod shape;
 mod simplify;
@@ -46,6 +46,8 @@ pub struct Options {
     pub fuse: bool,
     pub loops: Loops,
     pub remarks: bool,
+    /// Whether to record each candidate of each choice, for `--dump-plan`.
+    pub explains: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString)]
@@ -68,6 +70,7 @@ impl Default for Options {
             fuse: true,
             loops: Loops::Auto,
             remarks: false,
+            explains: false,
         }
     }
 }
@@ -82,7 +85,15 @@ pub fn check(module: &Module, options: &Options) -> Result<(), String> {
     })
 }
 
-/// Lowers every function, and returns the remarks if `options` asks for them.
+/// What the stage tells of its work, as far as the options ask for it.
+#[derive(Default)]
+pub struct Report {
+    pub remarks: Vec<Remark>,
+    /// The text of `--dump-plan`.
+    pub decisions: String,
+}
+
+/// Lowers every function.
 pub fn lower(
     module: &Module,
     machine: &Machine,
@@ -90,10 +101,10 @@ pub fn lower(
     options: &Options,
     catalog: &Catalog,
     diagnostics: &mut Diagnostics,
-) -> Result<Vec<Remark>, String> {
-    let mut remarks = Vec::new();
+) -> Result<Report, String> {
+    let mut report = Report::default();
     if !module.functions().any(has_matrices) {
-        return Ok(remarks);
+        return Ok(report);
     }
     if options.optimize {
         machine.run_passes(module, PREPARATION, PassOptions::default())?;
@@ -110,20 +121,21 @@ pub fn lower(
         if let Some(runaway) = &simplifier.runaway {
             diagnostics
                 .report(runaway.diagnostic(&format!("an expression in '{}'", function.name())));
-            return Ok(remarks);
+            return Ok(report);
         }
         let plan = plan::plan(function, &analysis, target, options);
         if options.remarks {
-            remarks.extend(remarks::remarks(function, &analysis, &plan));
-            remarks.extend(remarks::rewrites(function, simplifier.events()));
+            report.remarks.extend(remarks::remarks(function, &analysis, &plan));
+            report.remarks.extend(remarks::rewrites(function, simplifier.events()));
         }
-        rewrite::rewrite(function, target, &analysis, &plan);
+        report.decisions.extend(plan.decisions.iter().map(|it| it.show(function)));
+        emit::emit(function, target, &analysis, &plan);
         repair::constrain_again(module, function);
     }
     let declarations: Vec<_> =
         module.functions().filter(|&each| analyse::is_matrix_intrinsic(each)).collect();
     declarations.into_iter().filter(|each| !each.as_value().is_used()).for_each(Function::erase);
-    Ok(remarks)
+    Ok(report)
 }
 
 fn has_matrices(function: Function) -> bool {

@@ -36,6 +36,11 @@ impl Target {
         }
     }
 
+    /// The constraint by which inline assembly asks for any vector register.
+    pub fn vector_constraint(self) -> &'static str {
+        if self.arch == X86_64 { "v" } else { "w" }
+    }
+
     /// Whether vector registers compute on integers.
     pub fn has_vectors(self) -> bool {
         self.arch == X86_64 || self.has(Neon) || self.has(Mve)

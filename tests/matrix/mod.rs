@@ -7,7 +7,7 @@ use crate::harness::{LEVELS, Outcome, Platform, Run, Scratch, Trial, clang, ensu
 const CASES: usize = 40;
 
 /// Each takes other paths through the planner: widths, masks, layouts, instructions and tilings.
-const VARIANTS: [(Platform, &str); 14] = [
+const VARIANTS: [(Platform, &str); 16] = [
     (Platform::X86_64, ""),
     (Platform::X86_64, "-march=native"),
     (Platform::X86_64, "-march=native -mno-avx512f"),
@@ -18,6 +18,8 @@ const VARIANTS: [(Platform, &str); 14] = [
     (Platform::Aarch64, ""),
     (Platform::Aarch64, "-march=armv8.2-a+dotprod -fmatrix-memory-layout=row-major"),
     (Platform::Aarch64, "-march=armv8.6-a -ffast-math"),
+    (Platform::Aarch64, "-mcpu=neoverse-v1"),
+    (Platform::Aarch64, "-march=armv9-a+sme+sme-f64f64 -mtune=cortex-a53"),
     (Platform::Armhf, ""),
     (Platform::Armhf, "-mfpu=vfpv3-d16"),
     (Platform::Armhf, "-march=armv8.6-a -mfpu=neon-fp-armv8"),
@@ -29,7 +31,13 @@ pub fn tests() -> Vec<Trial> {
         let name = format!("matrix::agrees_with_loops {} {flags}", platform.name());
         Trial::test(name.trim_end(), move || agrees_with_loops(platform, flags, seed))
     });
-    random.chain(trials![code_does_not_grow_with_the_matrix, clangs_unlowered_ir_runs]).collect()
+    random
+        .chain(trials![
+            no_inner_loop_spills,
+            code_does_not_grow_with_the_matrix,
+            clangs_unlowered_ir_runs
+        ])
+        .collect()
 }
 
 fn agrees_with_loops(platform: Platform, flags: &str, seed: u64) -> Outcome {
@@ -84,6 +92,43 @@ fn code_does_not_grow_with_the_matrix() -> Outcome {
             let bytes = scratch.join("large.o").metadata()?.len();
             ensure!(bytes < MOST_BYTES, "{expression} is {bytes} bytes on {platform:?} at {level}");
         }
+    }
+    Ok(())
+}
+
+/// LLVM marks each spill and each innermost loop with a comment.
+fn no_inner_loop_spills() -> Outcome {
+    const CORES: [&str; 4] = [
+        "--target=x86_64-linux-gnu -march=haswell",
+        "--target=x86_64-linux-gnu -march=sapphirerapids",
+        "--target=aarch64-linux-gnu -mcpu=cortex-a55",
+        "--target=aarch64-linux-gnu -mcpu=neoverse-v2",
+    ];
+    let (scratch, mut random) = (Scratch::new()?, fastrand::Rng::with_seed(1));
+    let product = |number: usize| {
+        let element = ["float", "double"][number % 2];
+        let [m, k, n] = [(); 3].map(|()| random.u32(9..80));
+        let matrix =
+            |rows, columns| format!("{element} __attribute__((matrix_type({rows}, {columns})))");
+        let [a, b, c] = [matrix(m, k), matrix(k, n), matrix(m, n)];
+        format!(
+            "typedef {a} A{number}; typedef {b} B{number}; typedef {c} C{number};\n\
+             void f{number}(A{number} *a, B{number} *b, C{number} *restrict c) {{ *c = *a * *b; }}\n"
+        )
+    };
+    scratch.write("products.c", (0..12).map(product).collect::<String>())?;
+    for core in CORES {
+        let assembly = scratch.mcc("products.c -O2 -S -o -").words(core).succeed()?;
+        let blocks = assembly.split("\n.LBB").flat_map(|it| it.split(" %bb."));
+        let loops: Vec<_> = blocks.filter(|it| it.contains("Inner Loop Header")).collect();
+        ensure!(!loops.is_empty(), "no loops for {core}");
+        let spills = |block: &&str| {
+            ["16", "32", "64"]
+                .iter()
+                .any(|bytes| block.lines().any(|line| line.contains(&format!(" {bytes}-byte "))))
+        };
+        let spilling = loops.into_iter().find(spills);
+        ensure!(spilling.is_none(), "{core}: {}", spilling.unwrap_or_default());
     }
     Ok(())
 }

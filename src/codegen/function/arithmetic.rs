@@ -3,7 +3,7 @@
 use super::FunctionEmitter;
 use crate::{
     dialect::Contraction,
-    llvm::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Opcode, Predicate, Value},
+    llvm::{BinaryOp, CastOp, FastMath, FloatPredicate, IntPredicate, Opcode, Predicate, Value},
     repair,
     support::limits::recurse,
     target::FloatFormat,
@@ -96,6 +96,12 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
             return fused;
         }
         let result = self.builder.binary(op, left, right);
+        if matches!(op, BinaryOp::FAdd | BinaryOp::FSub)
+            && [left, right].into_iter().any(is_outer_product)
+        {
+            // Each element is then one product and one sum, which contract as scalars do.
+            return result.with_fast_math(FastMath::CONTRACT);
+        }
         if op == BinaryOp::FMul
             && self.float.rules.contraction == Contraction::On
             && result.is_instruction()
@@ -212,4 +218,13 @@ fn predicate(comparison: Comparison, ty: Type) -> Predicate {
         Comparison::GreaterEqual => (Int::Sge, Int::Uge, Float::Oge),
     };
     by_kind(ty, signed.into(), unsigned.into(), float.into())
+}
+
+/// Whether `value` is a column times a row, and may be contracted.
+fn is_outer_product(value: Value) -> bool {
+    /// Of the intrinsic's arguments, the one that counts the terms of each sum.
+    const TERMS: u32 = 3;
+    value.intrinsic_name() == Some("llvm.matrix.multiply")
+        && value.operand(TERMS).as_unsigned() == Some(1)
+        && value.fast_math().contains(FastMath::CONTRACT)
 }

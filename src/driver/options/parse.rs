@@ -81,7 +81,7 @@ impl Options {
             debug.level = DebugLevel::Locations;
         }
         // Remarks need only lines, so asking for them leaves the IR the same in every folder.
-        if debug.level == DebugLevel::None && self.matrix.remarks {
+        if debug.level == DebugLevel::None && (self.matrix.remarks || self.matrix.explains) {
             debug.level = DebugLevel::Locations;
         } else if debug.level != DebugLevel::None && debug.directory.as_os_str().is_empty() {
             debug.directory = std::env::current_dir().unwrap_or_default();

@@ -41,6 +41,13 @@ impl<'c> Slots<'c> {
         self.assigned.get(&variable).copied()
     }
 
+    /// These slots, but for the variables that `is_in_registers`.
+    pub fn without(&self, is_in_registers: impl Fn(&Variable<'c>) -> bool) -> Self {
+        let mut assigned = self.assigned.clone();
+        assigned.retain(|variable, _| !is_in_registers(variable));
+        Self { assigned, bytes: self.bytes.clone() }
+    }
+
     pub fn assign(graph: &Graph<'_, 'c>, kernels: &[Kernel<'c>]) -> Self {
         let (variables, usages, extents) = survey(kernels, graph);
         let mut slots = Self::default();

@@ -72,6 +72,9 @@ impl<'c> Planner<'_, 'c> {
             Kind::Splat(scalar) => term(Form::Splat(self.code.input(scalar))),
             Kind::Scalar => term(Form::Scalar(self.code.input(source))),
             Kind::Map(operation, flags) => {
+                if let Some(sum) = self.bind_continued_sum(expression, product) {
+                    return sum;
+                }
                 let operands = operands.iter().map(|each| self.bind(each, product)).collect();
                 term(Form::Map(operation, flags, operands))
             }
@@ -137,6 +140,21 @@ impl<'c> Planner<'_, 'c> {
         if let Some(term) = self.with_offset_bytes(expression, flags, multiplier, slot) {
             return term;
         }
+        let product = self.product(expression, flags, multiplier);
+        if product.may_reorder && expression.shape.elements() == 1 {
+            let register = self.dot_product(&product);
+            return product.result.in_lanes(expression.shape, |_| Lane { register, index: 0 });
+        }
+        slot.insert(product).result.clone()
+    }
+
+    /// Binds the operands of a product.
+    pub fn product(
+        &mut self,
+        expression: &Expression<'c>,
+        flags: FastMath,
+        multiplier: Multiplier,
+    ) -> Product<'c> {
         let &Expression { source, shape, element, ref operands, .. } = expression;
         let [left, right] =
             [0, 1].map(|side| multiplier.narrow(self.module.context(), &operands[side]));
@@ -146,13 +164,7 @@ impl<'c> Planner<'_, 'c> {
         // Each element of the right operand is used by itself, and by every row of tiles.
         let right = if is_dot { self.term(&right) } else { self.leaf(&right) };
         let result = Term { source, shape, element, form: Form::Product };
-        let product = Product { left, right, result: result.clone(), multiplier, may_reorder };
-        if is_dot {
-            let register = self.dot_product(&product);
-            return result.in_lanes(shape, |_| Lane { register, index: 0 });
-        }
-        *slot = Some(product);
-        result
+        Product { left, right, start: None, result, multiplier, may_reorder }
     }
 
     /// A bfloat16 product as a single-precision one, if an instruction can then take it.
@@ -209,16 +221,13 @@ impl<'c> Planner<'_, 'c> {
     }
 
     pub fn bind_in_registers(&mut self, formula: &Formula<'c>) -> Term<'c> {
-        let in_natural_cut = |planner: &mut Self, term: &Term<'c>| {
-            let lanes = planner.lanes_for(term);
-            let registers = planner.evaluate(term, &natural_cells(term.shape, lanes));
-            in_natural_registers(term, lanes, &registers)
-        };
-        let Some(product) = &formula.product else { return in_natural_cut(self, &formula.term) };
-        self.cheapest(&self.tilings(product), |planner, tiling| {
-            let result = planner.multiply(product, tiling);
-            in_natural_cut(planner, &formula.term.with_product(&result))
-        })
+        let Formula { term, product } = formula;
+        if let Some(product) = product {
+            return self.keep_product(term, product);
+        }
+        let lanes = self.lanes_for(term);
+        let registers = self.evaluate(term, &natural_cells(term.shape, lanes));
+        in_natural_registers(term, lanes, &registers)
     }
 
     pub fn reshape(&mut self, term: &Term<'c>, shape: Shape) -> Term<'c> {

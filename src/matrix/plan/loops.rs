@@ -1,8 +1,10 @@
 //! Loops over tiles, and the element-wise kernels that need nothing more.
 
+use itertools::Itertools;
+
 use super::{
     Planner,
-    code::{Op, Register},
+    code::{Op, Register, SECTION_BITS},
     memory::{Index, Varying, View, Window},
     term::{Form, Term},
 };
@@ -83,19 +85,30 @@ impl<'c> Planner<'_, 'c> {
         }
         let shape = term.shape;
         // A loop would first have to store the registers.
-        let is_in_registers = matches!(term.form, Form::Registers(_));
+        let is_in_registers = term.any(&|it| matches!(it.form, Form::Registers(_)));
         if is_in_registers || self.unrolls(shape.elements().into(), !shape.is_large()) {
             return self.store_block(term, to);
         }
         let flat = Shape::column(shape.elements());
         let (term, to) = term.reshaped(flat).zip(to.reshaped(flat)).unwrap_or((term.clone(), *to));
-        let tile = self.element_tile(&term, &to);
+        let tiles = self.element_tiles(&term, &to);
+        if let [tile] = tiles[..] {
+            return self.store_in_tiles(&term, &to, shape, tile);
+        }
+        self.decide((term.source, format!("{shape} elements")), &tiles, |planner, tile| {
+            planner.store_in_tiles(&term, &to, shape, tile);
+            (format!("{tile} tiles"), ())
+        });
+    }
+
+    /// `shape` is the one that the program gave `term`.
+    fn store_in_tiles(&mut self, term: &Term<'c>, to: &View<'c>, shape: Shape, tile: Shape) {
         if tile == term.shape {
-            return self.store_block(&term, &to);
+            return self.store_block(term, to);
         }
         self.note(term.source, format!("{shape} elements: loops over {tile} tiles"));
-        let term = self.without_registers(&term);
-        let term = self.apart_from(&term, &to, true);
+        let term = self.without_registers(term);
+        let term = self.apart_from(&term, to, true);
         self.for_each_part(term.shape.columns, tile.columns, false, |planner, column, columns| {
             planner.for_each_part(term.shape.rows, tile.rows, false, |planner, row, rows| {
                 let window = Window { row, column, shape: Shape::new(rows, columns) };
@@ -106,17 +119,21 @@ impl<'c> Planner<'_, 'c> {
         });
     }
 
-    fn element_tile(&self, term: &Term<'c>, to: &View<'c>) -> Shape {
+    fn element_tiles(&self, term: &Term<'c>, to: &View<'c>) -> Vec<Shape> {
         let lanes = self.lanes_for(term);
-        let tile = if term.reads_across() || to.transposed {
+        if term.reads_across() || to.transposed {
+            // A narrow tile loads parts of vectors, and joining those is a step of the transposition.
             let side = lanes.clamp(2, LARGEST_TRANSPOSE);
-            Shape::new(side, side)
-        } else {
-            let vectors = if self.options.optimize { VECTORS_PER_ITERATION } else { 1 };
-            let per_column = term.shape.rows.div_ceil(lanes).min(vectors);
-            Shape::new(per_column * lanes, vectors / per_column)
-        };
-        tile.within(term.shape)
+            let widths = [side, side / 2, side / 4].into_iter().filter(|&width| {
+                width == side
+                    || self.options.optimize && width * term.element.bits() >= SECTION_BITS
+            });
+            let tiles = widths.map(|width| Shape::new(side, width).transposed_if(to.transposed));
+            return tiles.map(|tile| tile.within(term.shape)).dedup().collect();
+        }
+        let vectors = if self.options.optimize { VECTORS_PER_ITERATION } else { 1 };
+        let per_column = term.shape.rows.div_ceil(lanes).min(vectors);
+        vec![Shape::new(per_column * lanes, vectors / per_column).within(term.shape)]
     }
 
     /// `term` with each leaf that is in registers moved to memory, where a loop can index it.

@@ -1,7 +1,9 @@
 //! Planning: decides how to compute each kernel, and writes that down as steps on vectors of the
 //! target's size. The function itself does not change yet.
 
+mod accumulators;
 mod bind;
+mod choice;
 mod code;
 mod cost;
 mod join;
@@ -12,17 +14,21 @@ mod product;
 mod reduce;
 mod term;
 
+use itertools::{Itertools, iproduct};
+
 use self::{
     bind::{in_natural_registers, natural_cells},
     code::{Code, register_type},
     cost::Machine,
-    memory::{View, common_alignment},
+    memory::{Exact, View, common_alignment},
     term::{Form, Term},
 };
 pub use self::{
+    choice::Decision,
     code::{Op, Register, Step, Transfer, repeated_run},
     cost::is_loose,
     memory::STACK_ALIGNMENT,
+    product::{Routine, Unit},
 };
 use super::{
     Options,
@@ -42,6 +48,7 @@ pub struct Plan<'c> {
     pub schedule: Vec<Vec<Register>>,
     /// What was chosen, each with the instruction that it was chosen for.
     pub notes: Vec<(Value<'c>, String)>,
+    pub decisions: Vec<Decision<'c>>,
     pub exposed_transposes: Vec<Value<'c>>,
 }
 
@@ -49,12 +56,16 @@ struct Planner<'a, 'c> {
     module: &'a Module<'c>,
     machine: Machine,
     options: &'a Options,
-    slots: &'a Slots<'c>,
+    slots: Slots<'c>,
     recipes: &'a [Recipe<'c>],
     code: Code<'c>,
-    /// The small variables, which are in registers.
+    /// The variables that are in registers.
     variables: HashMap<Variable<'c>, Term<'c>>,
+    /// The registers that accumulators hold, while the kernel updates a large one.
+    occupied: u32,
+    exact: Exact<'c>,
     notes: Vec<(Value<'c>, String)>,
+    decisions: Vec<Decision<'c>>,
 }
 
 pub fn plan<'c>(
@@ -65,26 +76,36 @@ pub fn plan<'c>(
 ) -> Plan<'c> {
     let (module, context) = (analysis.graph.module, analysis.graph.module.context());
     let index_type = context.int(8 * target.abi().pointer_bytes as u32);
+    let machine = Machine::new(target, function);
+    let kernels = if options.optimize { &analysis.kernels[..] } else { &[] };
+    let held = accumulators::held_in_registers(kernels, &machine);
     let mut planner = Planner {
         module,
-        machine: Machine::new(target, function),
+        machine,
         options,
-        slots: &analysis.slots,
+        slots: analysis.slots.without(|variable| held.contains_key(variable)),
         recipes: &analysis.recipes,
         code: Code::new(index_type.zero(), index_type, context.pointer()),
         variables: HashMap::default(),
+        occupied: 0,
+        exact: Exact::Nothing,
         notes: Vec::new(),
+        decisions: Vec::new(),
     };
     let (mut extents, mut exposed) = (Vec::new(), Vec::new());
     for kernel in &analysis.kernels {
         let start = planner.code.steps.len();
         exposed_transposes(&kernel.expression, &mut exposed);
+        let updated = held.get(&Variable::Result(kernel.source));
+        planner.occupied =
+            updated.copied().filter(|_| kernel.expression.shape.is_large()).unwrap_or(0);
         planner.kernel(kernel, &kernel.expression);
         planner.code.forget(start);
         extents.push(planner.code.since(start));
     }
     let schedule = planner.code.schedule(extents.into_iter());
-    Plan { steps: planner.code.steps, schedule, notes: planner.notes, exposed_transposes: exposed }
+    let Planner { code, notes, decisions, .. } = planner;
+    Plan { steps: code.steps, schedule, notes, decisions, exposed_transposes: exposed }
 }
 
 impl<'c> Planner<'_, 'c> {
@@ -174,14 +195,26 @@ impl<'c> Planner<'_, 'c> {
     }
 
     fn write(&mut self, kernel: &Kernel<'c>, expression: &Expression<'c>, to: &View<'c>) {
-        let widest = self.machine;
-        let widths = if self.options.optimize { widest.widths() } else { vec![widest] };
-        self.cheapest(&widths, |planner, machine| {
-            planner.machine = machine;
+        let (widest, shape) = (self.machine, expression.shape);
+        let is_small = !shape.is_large();
+        let widths =
+            if self.options.optimize { widest.widths(is_small) } else { vec![widest.bits] };
+        let mut exactness = vec![Exact::Nothing];
+        if self.options.optimize && is_small && to.is_contiguous() && !to.volatile {
+            exactness.extend(updated_address(kernel, expression).map(Exact::At));
+            let is_ragged = !shape.elements().is_power_of_two();
+            let is_tiny = shape.elements() <= widest.lanes(expression.element);
+            exactness.extend((is_ragged && is_tiny).then_some(Exact::Everything));
+        }
+        let choices = iproduct!(widths, exactness).collect_vec();
+        let question = format!("{shape} result, for {}", widest.core.name());
+        self.decide((kernel.source, question), &choices, |planner, (bits, exact)| {
+            (planner.machine.bits, planner.exact) = (bits, exact);
             let formula = planner.formula(expression);
-            planner.store(&formula, to);
+            planner.store(&formula, &View { exact: exact != Exact::Nothing, ..*to });
+            (format!("vectors of {bits} bits{exact}"), ())
         });
-        self.machine = widest;
+        (self.machine, self.exact) = (widest, Exact::Nothing);
         self.insert(kernel, to);
     }
 
@@ -221,27 +254,18 @@ impl<'c> Planner<'_, 'c> {
         )
     }
 
-    /// Plans each choice in turn, and keeps the first that takes the fewest cycles.
-    fn cheapest<Choice: Copy, T>(
-        &mut self,
-        choices: &[Choice],
-        mut plan: impl FnMut(&mut Self, Choice) -> T,
-    ) -> T {
-        let (start, notes) = (self.code.steps.len(), self.notes.len());
-        let mut best = (f64::INFINITY, choices[0]);
-        for &choice in choices.iter().filter(|_| choices.len() > 1) {
-            plan(self, choice);
-            let cycles = cost::cycles(&self.machine, &self.code, self.code.since(start));
-            if cycles < best.0 {
-                best = (cycles, choice);
-            }
-            self.code.undo(start);
-            self.notes.truncate(notes);
-        }
-        plan(self, best.1)
-    }
-
     fn note(&mut self, source: Value<'c>, text: String) {
         self.notes.push((source, text));
     }
+}
+
+/// The address that `kernel` stores to, if `expression` also loads from it.
+fn updated_address<'c>(kernel: &Kernel<'c>, expression: &Expression<'c>) -> Option<Value<'c>> {
+    let Sink::Store(store) = kernel.sink else { return None };
+    let mut is_read = false;
+    expression.walk(&mut |each| {
+        is_read |=
+            matches!(each.kind, Kind::Load { access, .. } if access.address == store.address);
+    });
+    is_read.then_some(store.address)
 }

@@ -20,6 +20,8 @@ use crate::{
 
 /// How many vectors are summed side by side, at most.
 const MOST_CHAINS: u32 = 4;
+/// A chain of fewer vectors does not repay the addition that joins it to the others.
+const SHORTEST_CHAIN: u32 = 4;
 
 /// How to run through some vectors of one length.
 struct Sweep<'a, 'c> {
@@ -124,7 +126,7 @@ impl<'c> Planner<'_, 'c> {
             }
             results
         };
-        let size = lanes * sweep.chains.min(length / lanes / 2).max(1);
+        let size = lanes * sweep.chains.min(length / lanes / SHORTEST_CHAIN).max(1);
         let results = take(self, Index::at(0), size.min(length), vec![]);
         let parts = Parts { start: size, size, count: (length / size).saturating_sub(1), unrolled };
         let results = self

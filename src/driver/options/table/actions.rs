@@ -3,7 +3,7 @@
 use crate::{
     driver::input::Language,
     driver::options::{
-        Query, Stop,
+        IrStage, Query, Stop,
         flag::{Effect::*, Flag},
         values as read,
     },
@@ -22,6 +22,8 @@ pub const ACTIONS: &[Flag] = &[
     Flag("--dump-ast", "Print the typed tree", Set(|o| o.stop_at(Stop::DumpAst))),
     Flag("--dump-ir <stage>", "Print the IR: {before,after}-matrix, {before,after}-portable",
         Text(read::dumped_stage)),
+    Flag("--dump-plan", "Print the ways to compute each matrix expression, their costs and the winner",
+        Set(|o| (o.matrix.explains, o.emits_llvm, o.dumped_stage) = (true, true, Some(IrStage::AfterMatrix)))),
     Flag("-o <file>", "Name the output; - is standard output",
         Path(|o, path| o.output = Some(path.into()))),
     Flag("-x <language>", "Say what the inputs that follow are, whatever their names",

@@ -3,10 +3,11 @@
 //! Steps are cheap to make and to take back, so the planner writes out each alternative and lets
 //! the cost model compare them. Equal steps within a kernel are made once.
 
+mod order;
 mod padding;
 mod shuffle;
 
-use std::{ops::Range, rc::Rc};
+use std::{collections::hash_map::Entry, ops::Range, rc::Rc};
 
 use smallvec::SmallVec;
 
@@ -14,6 +15,7 @@ pub use self::{
     padding::{Cells, Cut, Run, neutral, padded, safe_padding},
     shuffle::{Lane, Lanes, SECTION_BITS, repeated_run},
 };
+use super::product::Routine;
 use crate::{
     llvm::{BinaryOp, Block, FastMath, Type, Value},
     matrix::kernel::Operation,
@@ -55,6 +57,10 @@ pub enum Op<'c> {
     /// One or two vectors, of any lengths. The mask counts through both; -1 is any value.
     Shuffle(Rc<[i32]>),
     Apply(Operation, FastMath),
+    /// LLVM computes the operands before this, and starts no later load until then.
+    Fence,
+    /// A whole product in scalable vectors. [`Routine`] lists the operands.
+    Call(Routine<'c>),
     /// Starts a loop that runs this many times, and at least once. The result counts from 0.
     Loop(u32),
     /// A value that the loop just started carries around, given its first value.
@@ -108,12 +114,27 @@ pub struct Code<'c> {
     memory_version: u32,
 }
 
+/// A moment in the making of steps.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub steps: usize,
+    memory_version: u32,
+}
+
+/// Steps that were taken back, and can be put where they were.
+pub struct Draft<'c> {
+    steps: Vec<Step<'c>>,
+    known: Vec<(Key<'c>, Register)>,
+    memory_version: u32,
+}
+
 impl Op<'_> {
     /// Whether this step has an effect, so that it stays in order with its kind.
     pub fn has_effect(&self) -> bool {
         match self {
             Self::Load(transfer, _) => transfer.volatile,
-            Self::Store(_) | Self::Incoming(..) | Self::Replace(_) | Self::Phi(..) => true,
+            Self::Store(_) | Self::Call(_) => true,
+            Self::Incoming(..) | Self::Replace(_) | Self::Phi(..) => true,
             Self::Loop(_) | Self::Carried | Self::Repeat | Self::If | Self::EndIf => true,
             _ => false,
         }
@@ -145,7 +166,7 @@ impl<'c> Code<'c> {
 
     /// Adds a step, even if an equal one exists.
     pub fn push(&mut self, op: Op<'c>, ty: Type<'c>, operands: &[Register]) -> Register {
-        if matches!(op, Op::Store(_) | Op::Loop(_)) {
+        if matches!(op, Op::Store(_) | Op::Call(_) | Op::Loop(_)) {
             self.memory_version += 1;
         }
         let (operands, source) = (operands.into(), self.source);
@@ -178,20 +199,41 @@ impl<'c> Code<'c> {
         register
     }
 
-    /// Stops the steps from `start` on from being found again.
-    pub fn forget(&mut self, start: usize) {
+    pub fn fence(&mut self, operands: &[Register]) {
+        let fence = self.push(Op::Fence, self.index_type, operands);
+        self.pin(fence);
+    }
+
+    /// Stops the steps from `start` on from being found again. Returns those that could be.
+    pub fn forget(&mut self, start: usize) -> Vec<(Key<'c>, Register)> {
+        let mut forgotten = Vec::new();
         for (index, step) in self.steps.iter().enumerate().skip(start) {
             let key = (step.op.clone(), step.ty, step.operands.clone());
-            if self.known.get(&key) == Some(&Register::new(index)) {
-                self.known.remove(&key);
+            if let Entry::Occupied(entry) = self.known.entry(key)
+                && entry.get().index() == index
+            {
+                forgotten.push(entry.remove_entry());
             }
+        }
+        forgotten
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { steps: self.steps.len(), memory_version: self.memory_version }
+    }
+
+    pub fn take_back(&mut self, mark: Mark) -> Draft<'c> {
+        Draft {
+            known: self.forget(mark.steps),
+            steps: self.steps.split_off(mark.steps),
+            memory_version: std::mem::replace(&mut self.memory_version, mark.memory_version),
         }
     }
 
-    /// Takes back the steps from `start` on.
-    pub fn undo(&mut self, start: usize) {
-        self.forget(start);
-        self.steps.truncate(start);
+    pub fn restore(&mut self, draft: Draft<'c>) {
+        self.steps.extend(draft.steps);
+        self.known.extend(draft.known);
+        self.memory_version = draft.memory_version;
     }
 
     pub fn since(&self, start: usize) -> Range<usize> {
@@ -229,47 +271,5 @@ impl<'c> Code<'c> {
 
     pub fn offset(&mut self, address: Register, element: Type<'c>, count: Register) -> Register {
         self.add(Op::Offset(element), self.ty(address), &[address, count])
-    }
-
-    /// The order in which to emit each kernel's steps, without those that nothing needs.
-    ///
-    /// Putting off a step until its first use keeps few registers live, however early it was made.
-    pub fn schedule(&self, kernels: impl Iterator<Item = Range<usize>>) -> Vec<Vec<Register>> {
-        let mut wanted = vec![false; self.steps.len()];
-        for (index, step) in self.steps.iter().enumerate().rev() {
-            if wanted[index] || step.op.has_effect() {
-                wanted[index] = true;
-                step.operands.iter().for_each(|operand| wanted[operand.index()] = true);
-            }
-        }
-        let schedule_kernel = |steps: Range<usize>| {
-            let (mut order, mut settled) = (Vec::new(), steps.start);
-            for index in steps.clone() {
-                let step = &self.steps[index];
-                // Nothing is put off across an effect.
-                let first = if step.op.has_effect() || index + 1 == steps.end {
-                    std::mem::replace(&mut settled, index + 1)
-                } else {
-                    index + usize::from(!step.pinned)
-                };
-                (first..=index).for_each(|each| self.place(each, &mut wanted, &mut order));
-            }
-            order
-        };
-        kernels.map(schedule_kernel).collect()
-    }
-
-    fn place(&self, index: usize, wanted: &mut [bool], order: &mut Vec<Register>) {
-        let mut path = vec![index];
-        while let Some(&index) = path.last().filter(|&&index| wanted[index]) {
-            match self.steps[index].operands.iter().find(|operand| wanted[operand.index()]) {
-                Some(operand) => path.push(operand.index()),
-                None => {
-                    wanted[index] = false;
-                    order.push(Register::new(index));
-                    path.pop();
-                }
-            }
-        }
     }
 }

@@ -30,6 +30,8 @@ pub enum Cut {
     Columns,
     /// The elements in order, so a vector can hold several columns.
     Flat,
+    /// The same, but what is left at the end is cut into powers of two, so that nothing is padded.
+    Exact,
 }
 
 /// Some elements that follow each other in column-major order.
@@ -60,8 +62,10 @@ impl Cut {
     pub fn locate(self, shape: Shape, lanes: u32, cell: Cell) -> (Run, u32) {
         let (place, end) = match self {
             Self::Columns => (cell.0, shape.rows),
-            Self::Flat => (shape.index(cell), shape.elements()),
+            Self::Flat | Self::Exact => (shape.index(cell), shape.elements()),
         };
+        // The highest bit in which the place differs from the end gives the size of its piece.
+        let lanes = if self == Self::Exact { lanes.min(1 << (place ^ end).ilog2()) } else { lanes };
         let lane = place % lanes;
         let start = shape.cell(shape.index(cell) - lane);
         (Run { start, length: lanes.min(end - (place - lane)) }, lane)

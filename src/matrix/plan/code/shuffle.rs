@@ -7,7 +7,7 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use smallvec::SmallVec;
 
 use super::{Code, Op, Register, register_type};
@@ -35,6 +35,21 @@ fn sources(lanes: &Lanes) -> Sources {
         }
     }
     sources
+}
+
+/// Whether `lanes` are four whole sections, each of `section` lanes.
+fn is_four_sections(lanes: &Lanes, section: usize) -> bool {
+    let is_whole = |part: &[Option<Lane>]| {
+        let starts = part
+            .iter()
+            .zip(0..)
+            .filter_map(|(lane, place)| lane.map(|it| (it.register, it.index as i32 - place)));
+        starts
+            .dedup()
+            .at_most_one()
+            .is_ok_and(|it| it.is_none_or(|(_, start)| start % section as i32 == 0))
+    };
+    lanes.len() == 4 * section && lanes.chunks(section).all(is_whole)
 }
 
 /// The start and length of the aligned run of lanes that `mask` repeats, if it does.
@@ -112,12 +127,40 @@ impl<'c> Code<'c> {
             }
         }
         for (sources, members) in groups {
+            let section = (SECTION_BITS / element.bits()).max(1) as usize;
+            if sources.len() == 4
+                && members.iter().all(|&member| is_four_sections(&wanted[member], section))
+            {
+                self.pair_sections(element, section, &members, &mut wanted);
+                continue;
+            }
             for parity in 0..2 {
                 let half: Sources = sources.iter().copied().skip(parity).step_by(2).collect();
                 self.merge_sources(element, &half, &members, &mut wanted);
             }
         }
         wanted.iter().map(|lanes| self.shuffle(element, lanes)).collect()
+    }
+
+    /// Makes each of the `members` of `wanted` take its first two sections from one register, and its
+    /// last two from another. These are the shuffles of sections that need no vector of indices.
+    fn pair_sections(
+        &mut self,
+        element: Type<'c>,
+        section: usize,
+        members: &[usize],
+        wanted: &mut [Lanes],
+    ) {
+        for (takers, half) in iproduct!(members.chunks(2), 0..2) {
+            let places = iproduct!(2 * half..2 * half + 2, takers, 0..section)
+                .map(|(part, &taker, lane)| (taker, part * section + lane))
+                .collect_vec();
+            let lanes = places.iter().map(|&(taker, lane)| wanted[taker][lane]).collect();
+            let register = self.shuffle(element, &lanes);
+            for ((taker, lane), index) in places.into_iter().zip(0..) {
+                wanted[taker][lane] = wanted[taker][lane].and(Some(Lane { register, index }));
+            }
+        }
     }
 
     /// Makes each of the `members` of `wanted` take from one register what it took from `half`.

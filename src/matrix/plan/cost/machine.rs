@@ -1,56 +1,16 @@
-//! What the planner knows of a target's vector unit.
+//! What a function's instruction set can do, and the core that it is tuned for.
 
+use super::cores::{Core, long_vector_bits};
 use crate::{
-    llvm::{FastMath, Function, Slot, Type, TypeKind},
-    target::{Feature, FloatFormat, Target},
+    llvm::{FastMath, Function, STREAMING_ATTRIBUTES, Slot, Type, TypeKind},
+    matrix::plan::code::SECTION_BITS,
+    target::{Feature, FloatFormat, InstructionSet, Target},
 };
 
-/// What a core does in a cycle, besides two loads, one store and two multiplications.
-#[derive(Clone, Copy, Debug)]
-pub struct Core {
-    /// The width of its units.
-    bits: u32,
-    pub shuffles: f64,
-    /// A shuffle within each 128 bits, as a share of any other.
-    pub sectional_shuffle: f64,
-    /// Shuffles and arithmetic together.
-    pub results: f64,
-    /// Whether a load into a register counts among the `results`.
-    pub fills_compete: bool,
-}
-
-impl Core {
-    fn of(target: Target) -> Self {
-        let bits = target.vector_bits();
-        let zen = |width: u32| Self {
-            bits: bits.min(width),
-            shuffles: 2.0,
-            sectional_shuffle: 0.6,
-            results: 3.0,
-            fills_compete: true,
-        };
-        match target.llvm_tune_cpu().filter(|&cpu| cpu != "generic").unwrap_or(target.llvm_cpu()) {
-            "znver2" | "znver3" | "znver4" => zen(256),
-            "znver5" => zen(512),
-            _ => Self {
-                bits,
-                shuffles: 1.0,
-                sectional_shuffle: 1.0,
-                results: 2.0,
-                fills_compete: false,
-            },
-        }
-    }
-
-    pub fn lanes(self, element: Type) -> u32 {
-        (self.bits / element.bits()).max(1)
-    }
-
-    /// How many times a vector of `bits` goes through a unit.
-    pub fn passes(self, bits: u32) -> f64 {
-        bits.div_ceil(self.bits).max(1).into()
-    }
-}
+/// The integer registers that a sum of scalars can have, beside its addresses and counters.
+const FREE_INTEGER_REGISTERS: u32 = 8;
+/// Every floating-point unit has at least so many.
+const FEWEST_FLOAT_REGISTERS: u32 = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Machine {
@@ -62,6 +22,14 @@ pub struct Machine {
     pub multiplies_by_lane: bool,
     /// Whether a load can fill a register with copies of what it reads, at no extra cost.
     pub broadcasts_loads: bool,
+    /// Whether arithmetic can take an operand from memory.
+    pub computes_from_memory: bool,
+    /// The length to expect of SVE's vectors, if the function may use them and they beat NEON's.
+    pub scalable_bits: Option<u32>,
+    /// How many times such a vector goes through a pipe.
+    pub scalable_passes: f64,
+    /// Whether the function may leave a product to SME.
+    pub has_outer_products: bool,
     has_vectors: bool,
     has_wide_integers: bool,
     /// Whether spare lanes must not be computed on, since they could raise an exception.
@@ -86,15 +54,36 @@ impl Machine {
                 .find(|&&(feature, _)| target.has(feature))
                 .map_or(u32::MAX, |&(_, bits)| bits)
         };
+        let preferred =
+            function.string_attribute("prefer-vector-width").and_then(|it| it.parse().ok());
+        let has = |attribute| function.has_attribute(Slot::Function, attribute);
+        // A sanitizer does not check what a routine in scalable vectors touches.
+        let may_call = !["strictfp", "sanitize_address", "sanitize_memory", "sanitize_thread"]
+            .into_iter()
+            .any(has);
+        let is_streaming =
+            STREAMING_ATTRIBUTES.iter().any(|it| function.string_attribute(it).is_some());
+        let promised = function.int_attribute(Slot::Function, "vscale_range");
+        let scalable_bits =
+            (promised.map(|range| (range >> 32) as u32 * SECTION_BITS))
+                .filter(|&bits| bits > SECTION_BITS)
+                .or(long_vector_bits(target)
+                    .filter(|_| promised.is_none_or(|range| range as u32 != 1)));
+        let core = Core::of(target);
         Self {
             target,
-            core: Core::of(target),
-            bits: target.vector_bits(),
+            core,
+            bits: target.vector_bits().min(preferred.unwrap_or(u32::MAX)).max(SECTION_BITS),
+            computes_from_memory: target.is_home_of(InstructionSet::X86),
+            scalable_bits: scalable_bits.filter(|_| may_call && !is_streaming && target.has("sve")),
+            // A core that is not known for its long vectors is taken to have pipes of their length.
+            scalable_passes: long_vector_bits(target).map_or(1.0, |bits| core.passes(bits)),
+            has_outer_products: may_call && target.has("sme"),
             registers: target.vector_registers(),
             multiplies_by_lane: target.multiplies_by_lane(),
             broadcasts_loads: target.has(Feature::Avx),
             has_vectors: target.has_vectors(),
-            minds_exceptions: function.has_attribute(Slot::Function, "strictfp"),
+            minds_exceptions: has("strictfp"),
             loses_subnormals: target.flushes_float_vectors() && !is_loose(function),
             has_wide_integers: target.has(Feature::Avx2),
             narrowest_masked: narrowest(&[(Feature::Avx512bw, 8), (Feature::Avx512f, 32)]),
@@ -106,24 +95,48 @@ impl Machine {
         }
     }
 
-    /// This machine, and it with narrower vectors if its units take no longer over two of those.
-    pub fn widths(self) -> Vec<Self> {
-        let narrower =
-            (self.core.bits < self.bits).then_some(Self { bits: self.core.bits, ..self });
-        [self].into_iter().chain(narrower).collect()
+    /// The widths of vector to try, in bits. Narrower ones take fewer shuffles, which counts in a
+    /// kernel that `is_small`, and a core with narrow pipes takes no longer over two of them.
+    pub fn widths(&self, is_small: bool) -> Vec<u32> {
+        let narrowest = if is_small { SECTION_BITS } else { self.core.bits.max(SECTION_BITS) };
+        let halved = |&bits: &u32| Some(bits / 2).filter(|&half| half >= narrowest);
+        std::iter::successors(Some(self.bits), halved).collect()
+    }
+
+    /// LLVM's allocator needs one register to spare, for the copies that it makes.
+    pub fn usable_registers(&self) -> u32 {
+        self.registers - 1
+    }
+
+    /// How many registers can hold values of `element`.
+    pub fn registers_for(&self, element: Type) -> u32 {
+        match self.lanes(element) {
+            1 if element.is_int() => FREE_INTEGER_REGISTERS,
+            1 => self.registers.max(FEWEST_FLOAT_REGISTERS),
+            _ => self.usable_registers(),
+        }
+    }
+
+    /// Whether a fence can name a value of type `ty`: it must be one whole register.
+    pub fn can_fence(&self, ty: Type) -> bool {
+        let is_native = ty.scalar().is_int() || ty.scalar().bits() >= 32;
+        ty.is_vector() && is_native && ty.bits() >= SECTION_BITS
+    }
+
+    /// Whether LLVM issues all of a step's loads before its arithmetic, as it does for AArch32's NEON.
+    pub fn loads_all_first(&self) -> bool {
+        self.multiplies_by_lane && self.has_vectors && !self.target.is_home_of(InstructionSet::Sve)
+    }
+
+    /// Whether a scalar operand takes a shuffle, and a register for its copies.
+    pub fn splats_in_registers(&self) -> bool {
+        self.computes_from_memory && !self.broadcasts_loads
     }
 
     /// Whether an operand in memory can be a `scalar` for every lane.
     pub fn folds_broadcast_of(&self, scalar: Type) -> bool {
         self.has_masks(scalar.scalar())
             && (scalar.bits() == 32 || !scalar.is_vector() && scalar.bits() == 64)
-    }
-
-    /// Whether LLVM loads a scalar again to fill `half`, where a wider register is already full of it.
-    pub fn reloads_half_of_broadcast(&self, half: Type) -> bool {
-        self.broadcasts_loads
-            && (half.lanes(), half.scalar().kind()) == (2, TypeKind::Float(FloatFormat::Double))
-            && !self.folds_broadcast_of(half.scalar())
     }
 
     /// How many of `element` to work on at once.

@@ -1,232 +1,302 @@
-//! The cost model: about how many cycles some steps take, which is what their busiest unit needs.
+//! The estimator: about how many cycles some steps take on a core, and whether they fit its registers.
+//!
+//! It adds up the [`Work`] of each loop's body, and follows the chains of results through it.
+//! [`cores`] has the figures, and [`machine`] what the instruction set can do.
 
+mod addresses;
+mod cores;
 mod machine;
+mod pressure;
+mod shuffles;
+mod work;
 
 use std::ops::Range;
 
-use itertools::Itertools;
+use smallvec::SmallVec;
 
-use self::machine::Core;
-pub use self::machine::{Machine, is_loose};
-use super::code::{Code, Op, Register, SECTION_BITS, Step, Transfer, repeated_run};
+use self::{
+    addresses::Place,
+    cores::{Core, LINE_BYTES},
+    shuffles::Shuffle,
+};
+pub use self::{
+    machine::{Machine, is_loose},
+    work::{LATENCY_MARGIN, Work},
+};
+use super::code::{Code, Op, Register, Step, Transfer};
 use crate::{
-    llvm::Type,
+    llvm::BinaryOp,
+    matrix::kernel::Operation,
     support::{HashMap, HashSet},
 };
 
-/// Cycles from one multiply-add to the next that needs its result.
-pub const LATENCY: f64 = 4.0;
-/// What any instruction costs, even if its unit is not the busiest. It settles near ties.
-const ISSUE: f64 = 1.0 / 6.0;
 /// Counting and branching, in instructions.
-const LOOP_OVERHEAD: f64 = 3.0;
+pub const LOOP_OVERHEAD: f64 = 3.0;
+/// Cycles from the first-level cache, or from a store, to a vector register. Guides give 5 to 9.
+const LOAD_LATENCY: f64 = 7.0;
+/// What a load waits in addition if no single store has all its bytes. Agner Fog measures 11 to 19.
+const FORWARDING_STALL: f64 = 15.0;
+/// Cycles for a shuffle within 128 bits, or a simple operation. Guides give 1 or 2.
+const SHORT_LATENCY: f64 = 2.0;
+/// The share of a core's window that can wait for operands, as measured on Zen 5.
+const WAITING_SHARE: f64 = 0.6;
+/// How often a value that is spilled is typically loaded again.
+const RELOADS: f64 = 3.0;
+/// The time of a result that no chain of interest leads to.
+const UNCHAINED: f64 = f64::NEG_INFINITY;
 
-/// Every core that the planner knows has two units of each of these kinds.
-const LOADS_PER_CYCLE: f64 = 2.0;
-const ARITHMETIC_PER_CYCLE: f64 = 2.0;
-
-/// Passes through each kind of unit. A vector that is wider than its unit takes several.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Work {
-    pub loads: f64,
-    /// The loads that fill a register, as opposed to being an operand of another instruction.
-    pub fills: f64,
-    pub stores: f64,
-    pub shuffles: f64,
-    pub arithmetic: f64,
-    pub instructions: f64,
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    pub cycles: f64,
+    /// The busiest resource, where most of the time goes.
+    pub limit: &'static str,
 }
 
-impl Work {
-    /// The cycles that this takes, if it cannot take fewer than `latency`.
-    pub fn cycles(self, core: Core, latency: f64) -> f64 {
-        let Self { loads, fills, stores, shuffles, arithmetic, instructions } = self;
-        let results = arithmetic + shuffles + if core.fills_compete { fills } else { 0.0 };
-        let units = [
-            loads / LOADS_PER_CYCLE,
-            stores,
-            arithmetic / ARITHMETIC_PER_CYCLE,
-            shuffles / core.shuffles,
-            results / core.results,
-        ];
-        units.into_iter().fold(latency, f64::max) + ISSUE * instructions
-    }
+/// The body of a loop, or the code outside all loops.
+#[derive(Default)]
+struct Region {
+    count: f64,
+    work: Work,
+    /// Each loop inside, with all its runs.
+    loops: Vec<Estimate>,
 }
 
-pub fn cycles(machine: &Machine, code: &Code, steps: Range<usize>) -> f64 {
-    let mut tally = Tally {
-        machine,
-        code,
-        users: HashMap::default(),
-        constants: HashSet::default(),
-        work: Work::default(),
-    };
-    for (index, step) in code.steps.iter().enumerate().skip(steps.start) {
-        for &operand in &step.operands {
-            tally.users.entry(operand).or_default().push(Register::new(index));
-        }
-    }
-    let mut runs = vec![1.0];
-    for register in steps.map(Register::new) {
-        let times = runs[runs.len() - 1];
-        match code.step(register).op {
-            Op::Loop(count) => {
-                runs.push(times * f64::from(count));
-                tally.work.instructions += LOOP_OVERHEAD * times * f64::from(count);
-            }
-            // Only the check for overlap has a condition, and it is seldom true.
-            Op::If => runs.push(0.0),
-            Op::Repeat | Op::EndIf => _ = runs.pop(),
-            _ => tally.add(register, times),
-        }
-    }
-    tally.work.cycles(machine.core, 0.0)
+/// When a result is ready, in cycles.
+#[derive(Clone, Copy)]
+struct Ready {
+    after_start: f64,
+    /// After what the last run left: a loop's carried values, or a matrix that is updated in place.
+    after_last_run: f64,
 }
 
-struct Tally<'a, 'c> {
+struct Estimator<'a, 'c> {
     machine: &'a Machine,
     code: &'a Code<'c>,
-    users: HashMap<Register, Vec<Register>>,
+    steps: Range<usize>,
+    /// These two have an entry for each of the `steps`.
+    users: Vec<SmallVec<[Register; 2]>>,
+    ready: Vec<Ready>,
+    /// The stores outside loops, in order, by base address.
+    stores: HashMap<Register, Vec<(Place, Transfer)>>,
     /// The masks whose indices have been loaded.
     constants: HashSet<&'a [i32]>,
-    work: Work,
+    region: Region,
+    outer: Vec<Region>,
 }
 
-impl<'a> Tally<'a, '_> {
-    fn add(&mut self, register: Register, times: f64) {
-        let step = self.code.step(register);
-        let passes = self.passes(step.ty);
-        match &step.op {
-            Op::Load(transfer, _) => self.load(register, *transfer, times),
-            Op::Store(transfer) => {
-                let pieces = pieces(*transfer);
-                self.work.stores += times * pieces.max(self.passes(self.code.ty(step.operands[0])));
-                self.work.shuffles += times * (pieces - 1.0);
-                self.work.instructions += times * pieces + f64::from(u8::from(transfer.masked));
-            }
-            Op::Shuffle(mask) => {
-                let shuffle = self.shuffle(step, mask);
-                let (instructions, share) = match shuffle {
-                    Shuffle::Free => (0.0, 0.0),
-                    Shuffle::WithinSections => (1.0, self.machine.core.sectional_shuffle),
-                    Shuffle::Plain(count) | Shuffle::Indexed(count) => (count, count),
-                };
-                self.work.shuffles += times * share * passes;
-                self.work.instructions += times * instructions;
-                if matches!(shuffle, Shuffle::Indexed(_)) && self.constants.insert(mask) {
-                    self.work.loads += passes;
-                    self.work.fills += passes;
-                    self.work.instructions += 1.0;
-                }
-            }
-            Op::Apply(..) => {
-                self.work.arithmetic +=
-                    if step.ty == self.code.index_type { 0.0 } else { times * passes };
-                self.work.instructions += times;
-            }
-            _ => {}
+pub fn estimate(machine: &Machine, code: &Code, steps: Range<usize>) -> Estimate {
+    let estimator = Estimator::new(machine, code, steps);
+    let (missing, estimate) = (estimator.missing_registers(), estimator.run());
+    // LLVM spills many more values than there are registers missing.
+    let spilling =
+        Estimate { cycles: estimate.cycles * f64::from(1 + missing), limit: "registers" };
+    if missing > 0 { spilling } else { estimate }
+}
+
+/// How many more vector registers the fullest innermost loop needs than there are.
+pub fn missing_registers(machine: &Machine, code: &Code, steps: Range<usize>) -> u32 {
+    Estimator::new(machine, code, steps).missing_registers()
+}
+
+impl Ready {
+    const AT_ONCE: Self = Self { after_start: 0.0, after_last_run: UNCHAINED };
+
+    fn later(self, other: Self) -> Self {
+        Self {
+            after_start: self.after_start.max(other.after_start),
+            after_last_run: self.after_last_run.max(other.after_last_run),
         }
     }
 
-    fn passes(&self, ty: Type) -> f64 {
-        self.machine.core.passes(ty.bits())
+    fn plus(self, cycles: f64) -> Self {
+        Self {
+            after_start: self.after_start + cycles,
+            after_last_run: self.after_last_run + cycles,
+        }
+    }
+}
+
+impl Region {
+    /// A core that runs out of order starts on later work while a chain of `latency` waits, as far
+    /// as its window reaches. This is what is left of the wait.
+    fn exposed(&self, latency: f64, core: Core) -> f64 {
+        let instructions = self.count * self.work.instructions.max(self.work.loads);
+        latency * (instructions / (WAITING_SHARE * f64::from(core.window))).min(1.0)
+    }
+
+    fn total(self, core: Core) -> Estimate {
+        let (own, limit) = self.work.cycles(core);
+        let parts = || self.loops.iter().copied().chain([Estimate { cycles: own, limit }]);
+        let longest = parts().max_by(|a, b| a.cycles.total_cmp(&b.cycles));
+        Estimate {
+            cycles: self.count * parts().map(|part| part.cycles).sum::<f64>(),
+            limit: longest.map_or(limit, |part| part.limit),
+        }
+    }
+}
+
+impl<'a, 'c> Estimator<'a, 'c> {
+    fn new(machine: &'a Machine, code: &'a Code<'c>, steps: Range<usize>) -> Self {
+        let mut users = vec![SmallVec::new(); steps.len()];
+        for user in steps.clone().map(Register::new) {
+            for operand in &code.step(user).operands {
+                if let Some(index) = operand.index().checked_sub(steps.start) {
+                    users[index].push(user);
+                }
+            }
+        }
+        Self {
+            machine,
+            code,
+            steps,
+            users,
+            ready: Vec::new(),
+            stores: HashMap::default(),
+            constants: HashSet::default(),
+            region: Region { count: 1.0, ..Region::default() },
+            outer: Vec::new(),
+        }
+    }
+
+    fn run(mut self) -> Estimate {
+        self.find_stores();
+        let mut end = Ready::AT_ONCE;
+        for register in self.steps.clone().map(Register::new) {
+            let step = self.code.step(register);
+            let operands = step.operands.iter().map(|&operand| self.ready(operand));
+            let ready = self.take(register, operands.fold(Ready::AT_ONCE, Ready::later));
+            self.ready.push(ready);
+            if self.outer.is_empty() {
+                end = end.later(ready);
+            }
+        }
+        let core = self.machine.core;
+        if self.region.loops.is_empty() {
+            let spills = f64::from(self.excess_values());
+            self.region.work.stores += spills;
+            self.region.work.loads += RELOADS * spills;
+            self.region.work.instructions += (1.0 + RELOADS) * spills;
+            self.region.work.latency =
+                self.region.exposed(end.after_start, core).max(end.after_last_run);
+        }
+        self.region.total(core)
+    }
+
+    fn ready(&self, register: Register) -> Ready {
+        let index = register.index().checked_sub(self.steps.start);
+        index.map_or(Ready::AT_ONCE, |index| self.ready[index])
     }
 
     fn users(&self, register: Register) -> &[Register] {
-        self.users.get(&register).map_or(&[], Vec::as_slice)
+        register.index().checked_sub(self.steps.start).map_or(&[], |index| &self.users[index])
     }
 
-    fn load(&mut self, register: Register, transfer: Transfer, times: f64) {
+    /// Counts a step whose operands are ready at `start`, and tells when its result is.
+    fn take(&mut self, register: Register, start: Ready) -> Ready {
+        let (step, core) = (self.code.step(register), self.machine.core);
+        match &step.op {
+            &Op::Loop(count) => self.enter(count),
+            // Only the check for overlap has a condition, and it is seldom true.
+            Op::If => self.enter(0),
+            Op::Carried => return Ready { after_last_run: 0.0, ..start },
+            Op::Repeat | Op::EndIf => self.leave(start.after_last_run.max(0.0)),
+            Op::Load(transfer, _) => return self.load(register, *transfer),
+            Op::Store(transfer) => self.store(step, *transfer),
+            Op::Shuffle(mask) => return start.plus(self.count_shuffle(step, mask)),
+            Op::Apply(..) if step.ty == self.code.index_type => {
+                self.region.work.instructions += 1.0
+            }
+            Op::Apply(operation, _) => {
+                let work = &mut self.region.work;
+                work.instructions += 1.0;
+                work.widest = work.widest.max(step.ty.bits());
+                let (pipe, latency) = match operation {
+                    Operation::Binary(BinaryOp::FMul | BinaryOp::Mul)
+                    | Operation::Intrinsic(..) => (&mut work.multiplications, core.latency.into()),
+                    _ => (&mut work.other_arithmetic, SHORT_LATENCY),
+                };
+                *pipe += core.passes(step.ty.bits());
+                return start.plus(latency);
+            }
+            Op::Call(routine) => self.region.loops.push(routine.estimate(self.machine)),
+            _ => {}
+        }
+        start
+    }
+
+    fn enter(&mut self, count: u32) {
+        let work = Work { instructions: LOOP_OVERHEAD, ..Work::default() };
+        let inner = Region { count: count.into(), work, loops: Vec::new() };
+        self.outer.push(std::mem::replace(&mut self.region, inner));
+    }
+
+    /// `latency` is from one run's carried values to the next's.
+    fn leave(&mut self, latency: f64) {
+        let outer = self.outer.pop().expect("loops and conditions nest");
+        let mut inner = std::mem::replace(&mut self.region, outer);
+        if inner.loops.is_empty() {
+            inner.work.latency = inner.exposed(LATENCY_MARGIN * latency, self.machine.core);
+        }
+        self.region.loops.push(inner.total(self.machine.core));
+    }
+
+    fn load(&mut self, register: Register, transfer: Transfer) -> Ready {
+        let step = self.code.step(register);
         let is_broadcast = |&user: &Register| self.is_broadcast_load(self.code.step(user));
         let broadcast = self.users(register).iter().copied().find(is_broadcast);
+        let can_fold = self.machine.computes_from_memory
+            && (broadcast.is_none() || self.machine.folds_broadcast_of(step.ty));
         let delivered = broadcast.unwrap_or(register);
-        let can_fold = !self.machine.multiplies_by_lane
-            && (broadcast.is_none() || self.machine.folds_broadcast_of(self.code.ty(register)));
-        let is_folded = can_fold
-            && matches!(*self.users(delivered), [user] if matches!(self.code.step(user).op, Op::Apply(..)));
-        let (pieces, passes) = (pieces(transfer), self.passes(self.code.ty(delivered)));
-        self.work.loads += times * pieces.max(passes);
-        self.work.shuffles += times * (pieces - 1.0);
-        self.work.instructions += f64::from(u8::from(transfer.masked));
-        if !is_folded {
-            self.work.fills += times * passes;
-            self.work.instructions += times * pieces;
-        }
-    }
-
-    /// Whether `step` repeats all that a load reads, which the load then does itself.
-    fn is_broadcast_load(&self, step: &Step) -> bool {
-        let (Op::Shuffle(mask), [source]) = (&step.op, &step.operands[..]) else { return false };
-        self.machine.broadcasts_loads
-            && matches!(self.code.step(*source).op, Op::Load(transfer, _) if !transfer.masked)
-            && repeated_run(mask).is_some_and(|(_, length)| length == self.code.lanes(*source))
-    }
-
-    fn shuffle(&self, step: &Step, mask: &[i32]) -> Shuffle {
-        let (machine, element) = (self.machine, step.ty.scalar());
-        let (is_single, width) =
-            (step.operands.len() == 1, self.code.lanes(step.operands[0]) as i32);
-        let lanes = || mask.iter().copied().zip(0..).filter(|&(from, _)| from >= 0);
-        if is_single && lanes().all(|(from, to)| from == to) {
-            return Shuffle::Free;
-        }
-        if let Some((start, length)) = repeated_run(mask).filter(|_| is_single) {
-            let is_one_lane = length == 1 || length * element.bits() <= 32;
-            let is_free = self.is_broadcast_load(step)
-                || machine.multiplies_by_lane && is_one_lane
-                || matches!(self.code.step(step.operands[0]).op, Op::Input(_));
-            return match () {
-                _ if is_free => Shuffle::Free,
-                _ if start > 0 && step.ty.bits() > SECTION_BITS => Shuffle::Indexed(1.0),
-                _ => Shuffle::Plain(1.0),
-            };
-        }
-        let section = (SECTION_BITS / element.bits()).max(1) as i32;
-        let repeats_within = |group: i32| {
-            lanes().all(|(from, to)| {
-                let model = mask[(to % group) as usize];
-                from % width / group == to / group
-                    && (model < 0 || from == model + to / group * group)
-            })
+        let is_arithmetic = |user| matches!(self.code.step(user).op, Op::Apply(..));
+        let is_folded = can_fold && matches!(*self.users(delivered), [user] if is_arithmetic(user));
+        let place = self.place(step.operands[0], step.ty, transfer);
+        let after_last_run = match self.is_forwarded(&place, transfer) {
+            None => UNCHAINED,
+            Some(true) => LOAD_LATENCY,
+            Some(false) => LOAD_LATENCY + FORWARDING_STALL,
         };
-        let moves_sections = lanes().all(|(from, to)| from % section == to % section)
-            && mask.chunks(section as usize).all(|part| {
-                part.iter().filter(|&&from| from >= 0).map(|from| from / section).all_equal()
-            });
-        let is_wide = step.ty.bits() > SECTION_BITS;
-        let is_half_result = |&operand: &Register| {
-            matches!(self.code.step(operand).op, Op::Apply(..))
-                && 2 * self.code.lanes(operand) as usize == mask.len()
-        };
-        match () {
-            // LLVM joins the operands of two such results instead, all the way back to the loads.
-            _ if is_wide && moves_sections && step.operands.iter().all(is_half_result) => {
-                Shuffle::Plain(4.0)
-            }
-            _ if repeats_within(section)
-                && (is_wide || is_single && !machine.multiplies_by_lane) =>
-            {
-                Shuffle::WithinSections
-            }
-            // One immediate also serves four 64-bit lanes.
-            _ if is_wide && (moves_sections || is_single && section == 2 && repeats_within(4)) => {
-                Shuffle::Plain(1.0)
-            }
-            _ if machine.permutes_freely(element) => Shuffle::Indexed(1.0),
-            _ if is_single => Shuffle::Indexed(1.5),
-            _ if is_wide => Shuffle::Indexed(2.5),
-            _ => Shuffle::Plain(1.5),
-        }
+        let (pieces, work) = (pieces(transfer), &mut self.region.work);
+        work.loads += pieces + place.line_crossings();
+        work.loaded_bits += f64::from(step.ty.bits());
+        work.permutations += pieces - 1.0;
+        // An operand in memory still takes part of a slot.
+        work.instructions += if is_folded { 0.5 } else { 2.0 * pieces - 1.0 };
+        work.instructions += f64::from(u8::from(transfer.masked));
+        Ready { after_start: LOAD_LATENCY, after_last_run }
     }
-}
 
-/// What a shuffle takes. The numbers are of instructions.
-enum Shuffle {
-    Free,
-    WithinSections,
-    Plain(f64),
-    /// It also loads its indices.
-    Indexed(f64),
+    fn store(&mut self, step: &Step<'c>, transfer: Transfer) {
+        let ty = self.code.ty(step.operands[0]);
+        let crossings = self.place(step.operands[1], ty, transfer).line_crossings();
+        let (pieces, work) = (pieces(transfer), &mut self.region.work);
+        work.stores += pieces.max(self.machine.core.passes(ty.bits())) + crossings;
+        work.permutations += pieces - 1.0;
+        work.instructions += 2.0 * pieces - 1.0 + f64::from(u8::from(transfer.masked));
+    }
+
+    /// Returns its latency.
+    fn count_shuffle(&mut self, step: &Step<'c>, mask: &'a [i32]) -> f64 {
+        let (shuffle, core) = (self.shuffle(step, mask), self.machine.core);
+        let work = &mut self.region.work;
+        if matches!(shuffle, Shuffle::Indexed(_)) && self.constants.insert(mask) {
+            work.loads += 1.0;
+            work.instructions += 1.0;
+        }
+        let (pipe, count, latency) = match shuffle {
+            Shuffle::Free => return 0.0,
+            Shuffle::WithinSections(count) => (&mut work.shuffles, count, SHORT_LATENCY),
+            Shuffle::Across(count) | Shuffle::Indexed(count) => {
+                (&mut work.permutations, count, core.permute_latency.into())
+            }
+        };
+        *pipe += count * core.passes(step.ty.bits());
+        // A permutation of two registers overwrites one, which is then usually copied first.
+        let copies = matches!(shuffle, Shuffle::Indexed(_)) && step.operands.len() > 1;
+        work.instructions +=
+            count + f64::from(u8::from(copies && self.machine.permutes_freely(step.ty.scalar())));
+        work.widest = work.widest.max(step.ty.bits());
+        count * latency
+    }
 }
 
 /// How many accesses a transfer takes.

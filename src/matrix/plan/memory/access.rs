@@ -1,7 +1,8 @@
 //! Loads and stores: reads any cells of a view into vectors, and writes a block back.
 //!
 //! No access touches a byte outside the matrix. At an edge, a load runs on into the next column or
-//! starts early, and a store overlaps its neighbour. Failing that, it is masked or split.
+//! starts early, and a store overlaps its neighbour. Failing that, it is masked or split. A masked
+//! store is the last resort, since a load of its bytes waits until they have reached the cache.
 
 use super::view::View;
 use crate::{
@@ -18,6 +19,9 @@ use crate::{
     },
     support::HashMap,
 };
+
+/// A store that would take more pieces than this overlaps another, or is masked.
+const MOST_PIECES: u32 = 2;
 
 impl<'c> Planner<'_, 'c> {
     pub fn fetch(&mut self, view: &View<'c>, wanted: &[Cells]) -> Vec<Register> {
@@ -58,7 +62,11 @@ impl<'c> Planner<'_, 'c> {
             let fills_section = rows * view.element.bits() == SECTION_BITS;
             elements <= lanes || rows == 1 || fills_section || wanted.iter().all(is_splat)
         };
-        if pays && view.is_contiguous() && !view.volatile { Cut::Flat } else { Cut::Columns }
+        match () {
+            _ if view.exact => Cut::Exact,
+            _ if pays && view.is_contiguous() && !view.volatile => Cut::Flat,
+            _ => Cut::Columns,
+        }
     }
 
     /// Loads `cells` at once, if they are a run of memory or copies of one.
@@ -76,14 +84,19 @@ impl<'c> Planner<'_, 'c> {
         let broadcasts = (0..width.ilog2()).filter(|_| self.machine.broadcasts_loads);
         let period = [width].into_iter().chain(broadcasts.map(|power| 1 << power)).find(repeats)?;
         let length = present().map(|(_, lane)| lane % period + 1).max()?;
-        let first = view
-            .can_read(start, length)
-            .then(|| self.load(view, Run { start, length }, period, period < width))?;
+        let first = (view.can_read(start, length)
+            && (!view.exact || self.is_in_one_piece(view, start, period)))
+        .then(|| self.load(view, Run { start, length }, period, period < width))?;
         // Filling the padding too makes it a plain broadcast.
         let is_wanted = |lane: u32| first.index == 0 || lane % period < length;
         let lane =
             |lane| is_wanted(lane).then_some(Lane { index: first.index + lane % period, ..first });
         Some((0..width).map(lane).collect())
+    }
+
+    fn is_in_one_piece(&self, view: &View<'c>, start: Cell, length: u32) -> bool {
+        let (piece, lane) = Cut::Exact.locate(view.stored, self.machine.lanes(view.element), start);
+        lane + length <= piece.length
     }
 
     /// Loads `run` into a register of `width` lanes, and tells where its first element is.
@@ -118,7 +131,11 @@ impl<'c> Planner<'_, 'c> {
         let can_be_flat = view.is_contiguous()
             && view.stored.columns > 1
             && !view.stored.rows.is_multiple_of(lanes);
-        let cuts = if can_be_flat { &[Cut::Columns, Cut::Flat][..] } else { &[Cut::Columns] };
+        let cuts: &[_] = match () {
+            _ if view.exact => &[Cut::Exact],
+            _ if can_be_flat => &[Cut::Columns, Cut::Flat],
+            _ => &[Cut::Columns],
+        };
         self.cheapest(cuts, |planner, cut| {
             let runs = cut.runs(view.stored, lanes).map(|run| planner.fit_store(view, run));
             let runs: Vec<_> = runs.collect();
@@ -131,7 +148,8 @@ impl<'c> Planner<'_, 'c> {
             values.iter().for_each(|&value| _ = planner.code.pin(value));
             for ((run, lanes), value) in runs.into_iter().zip(values) {
                 let (address, alignment) = view.address(&mut planner.code, run.start, 0);
-                let transfer = planner.transfer(view, alignment, lanes, run.width());
+                let mut transfer = planner.transfer(view, alignment, lanes, run.width());
+                transfer.masked &= lanes.count_ones() > MOST_PIECES && !view.is_contiguous();
                 planner.code.effect(Op::Store(transfer), &[value, address]);
             }
         });
@@ -145,10 +163,12 @@ impl<'c> Planner<'_, 'c> {
         let can_run_on = run.start.0 + width <= view.stored.rows + view.spare_rows
             || view.is_contiguous() && index + width <= view.stored.elements();
         let can_start_early = run.start.0 >= excess || view.is_contiguous() && index >= excess;
+        // To start in the column before takes a shuffle of two registers.
+        let repays = run.start.0 > 0 || run.length.count_ones() > MOST_PIECES;
         match () {
             _ if view.volatile => (run, run.length),
             _ if can_run_on => (run, width),
-            _ if can_start_early && run.start.0 > 0 && !self.machine.has_masks(view.element) => {
+            _ if can_start_early && repays => {
                 (Run { start: view.stored.cell(index - excess), length: width }, width)
             }
             _ => (run, run.length),

@@ -7,6 +7,6 @@ mod view;
 
 pub use self::{
     overlap::endangers,
-    storage::STACK_ALIGNMENT,
+    storage::{Exact, STACK_ALIGNMENT},
     view::{Index, Stride, Varying, View, Window, common_alignment},
 };

@@ -96,6 +96,7 @@ impl<'c> Planner<'_, 'c> {
             stride,
             reach: if from.is_contiguous() { from.reach.min(copy.reach) } else { 0 },
             may_overlap: false,
+            exact: false,
             ..*from
         }
     }

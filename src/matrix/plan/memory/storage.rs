@@ -1,5 +1,7 @@
 //! Views of the memory that a kernel uses: the program's own, variables' slots, and scratch.
 
+use std::fmt;
+
 use super::view::{Stride, View};
 use crate::{
     llvm::{CastOp, Value},
@@ -15,6 +17,26 @@ use crate::{
 
 /// Of all the stack that the stage uses: a cache line.
 pub const STACK_ALIGNMENT: u64 = 64;
+
+/// Which of a small kernel's matrices are touched only in pieces that are powers of two. Each load
+/// then lies within one store of the same matrix, and need not wait for the cache.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exact<'c> {
+    Nothing,
+    /// The one at this address, which the kernel updates in place.
+    At(Value<'c>),
+    Everything,
+}
+
+impl fmt::Display for Exact<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Nothing => "",
+            Self::At(_) => ", the result in exact pieces",
+            Self::Everything => ", every matrix in exact pieces",
+        })
+    }
+}
 
 impl<'c> Planner<'_, 'c> {
     /// The memory that a load or store names, with the shape and element of `like`.
@@ -37,7 +59,11 @@ impl<'c> Planner<'_, 'c> {
             };
             view = View { stored: like.shape, transposed: false, stride, reach: 0, ..view };
         }
-        View { reach: if access.volatile { 0 } else { view.reach }, ..view }
+        let exact = [Exact::At(access.address), Exact::Everything].contains(&self.exact)
+            && !like.shape.is_large()
+            && view.is_contiguous()
+            && !access.volatile;
+        View { reach: if access.volatile { 0 } else { view.reach }, exact, ..view }
     }
 
     /// An unsigned integer of any width as an index.

@@ -89,6 +89,8 @@ pub struct View<'c> {
     pub volatile: bool,
     /// For a kernel's operand: whether its store may touch this. For the store: true.
     pub may_overlap: bool,
+    /// Whether to touch it only in the pieces of `Cut::Exact`, so that each load lies within a store.
+    pub exact: bool,
     pub source: Value<'c>,
 }
 
@@ -117,6 +119,7 @@ impl<'c> View<'c> {
             spare_rows: 0,
             volatile: false,
             may_overlap: false,
+            exact: false,
             source,
         }
     }
@@ -192,7 +195,7 @@ impl<'c> View<'c> {
     pub fn window(&self, code: &mut Code<'c>, window: Window) -> Self {
         let Window { row, column, shape } =
             if self.transposed { window.transposed() } else { window };
-        let mut view = Self { stored: shape, ..*self };
+        let mut view = Self { stored: shape, exact: self.exact && shape == self.stored, ..*self };
         if row.varying.is_some() || row.fixed + shape.rows != self.stored.rows {
             view.spare_rows = 0;
         }

@@ -1,120 +1,236 @@
-//! Register-blocked products.
+//! Products.
 //!
 //! Each tile of the result stays in registers while its sum runs, left to right. The element-wise
-//! operations around the product are applied to the tile on its way to memory. This file walks the
-//! tiles, and [`sum`] computes each.
+//! operations around the product are applied to the tile on its way to memory.
+//!
+//! This file lists the candidates. [`tiling`] works each one out, with [`tile_size`] and [`cache`].
+//! [`walk`] then goes over the tiles, and [`sum`] computes each.
 
+mod addend;
+mod cache;
 mod layout;
 mod multiplier;
 mod operands;
+mod scalable;
 mod signs;
 mod sum;
 mod tile_size;
 mod tiling;
+mod walk;
 
 use itertools::Itertools;
 
-pub use self::multiplier::{Multiplier, addition};
-use self::{
-    layout::Layout,
-    tiling::{Tiling, blocks_in},
+use self::tiling::{Approach, Tiling};
+pub use self::{
+    addend::continued_sum,
+    multiplier::{Multiplier, addition},
+    scalable::{Routine, Unit},
 };
 use super::{
     Planner,
+    code::Code,
+    cost,
     memory::{Index, View, Window, endangers},
-    term::{Form, Term},
+    term::Term,
 };
 use crate::matrix::shape::Shape;
+
+/// A smaller tile also has fewer operands, so it frees more registers than its sums.
+const MOST_SPARED_AT_ONCE: u32 = 4;
 
 #[derive(Clone, Debug)]
 pub struct Product<'c> {
     pub left: Term<'c>,
     pub right: Term<'c>,
+    /// What each sum starts from, if not its first term.
+    pub start: Option<Term<'c>>,
     /// What stands for the product in the kernel's term.
     pub result: Term<'c>,
     pub multiplier: Multiplier,
     pub may_reorder: bool,
 }
 
-impl Product<'_> {
+impl<'c> Product<'c> {
     pub fn shape(&self) -> Shape {
         self.result.shape
     }
 
+    /// How many terms each sum has.
+    fn length(&self) -> u32 {
+        self.left.shape.columns
+    }
+
     /// How many instructions each sum takes.
     pub fn steps(&self) -> u32 {
-        self.left.shape.columns.div_ceil(self.multiplier.group())
+        self.length().div_ceil(self.multiplier.group())
     }
 
     /// Zeros go in front of each sum, to make it a whole number of steps.
     fn leading_zeros(&self) -> u32 {
-        self.steps() * self.multiplier.group() - self.left.shape.columns
+        self.steps() * self.multiplier.group() - self.length()
+    }
+
+    /// The product that gives some of this one's result.
+    fn part(&self, code: &mut Code<'c>, window: Window) -> Self {
+        let Window { row, column, shape } = window;
+        Self {
+            left: self.left.window(code, Window::rows(row, Shape::new(shape.rows, self.length()))),
+            right: (self.right)
+                .window(code, Window::columns(column, Shape::new(self.length(), shape.columns))),
+            start: self.start.as_ref().map(|start| start.window(code, window)),
+            result: self.result.window(code, window),
+            ..*self
+        }
+    }
+
+    fn title(&self) -> String {
+        format!("{} by {} product", self.left.shape, self.right.shape)
     }
 }
 
 #[derive(Clone, Copy)]
 enum Strategy {
-    Tiled(Tiling),
+    Tiled(Approach),
     /// After so many rows.
     Split(u32),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Destination {
-    Registers,
-    Memory,
+    Scalable(Unit),
 }
 
 impl<'c> Planner<'_, 'c> {
     /// Writes `term`, of which `product` is a leaf, to memory.
     pub fn store_product(&mut self, term: &Term<'c>, product: &Product<'c>, to: &View<'c>) {
-        let is_endangered =
-            [term, &product.left, &product.right].iter().any(|it| endangers(to, it));
+        if let Some(width) = self.slab_width(product) {
+            return self.store_slabs(term, product, to, width);
+        }
+        let operands = [term, &product.left, &product.right].into_iter().chain(&product.start);
+        let is_endangered = operands.into_iter().any(|it| endangers(to, it));
         // A result that is complete before it is stored may overlap anything.
         let stays_in_registers = is_endangered && !term.shape.is_large();
-        let tilings = self.tilings(product).into_iter().map(Strategy::Tiled);
-        let splits = self.splits(product).filter(|_| !stays_in_registers).map(Strategy::Split);
-        self.cheapest(&tilings.chain(splits).collect_vec(), |planner, strategy| match strategy {
-            Strategy::Tiled(tiling) if stays_in_registers || tiling.tile == term.shape => {
-                let result = planner.multiply(product, tiling);
-                planner.store_block(&term.with_product(&result), to);
+        let mut strategies =
+            self.approaches(product).into_iter().map(Strategy::Tiled).collect_vec();
+        if !stays_in_registers {
+            strategies.extend(self.split(product).map(Strategy::Split));
+        }
+        strategies.extend(self.scalable_units(product).map(Strategy::Scalable));
+        let question = (product.result.source, product.title());
+        self.decide(question, &strategies, |planner, strategy| match strategy {
+            Strategy::Tiled(approach) => {
+                let approach =
+                    Approach { may_overlap: !stays_in_registers && to.spare_rows == 0, ..approach };
+                planner.within_registers(product, approach, |planner, tiling| {
+                    let is_whole = tiling.tile() == term.shape && tiling.is_plain();
+                    if stays_in_registers || is_whole {
+                        let result = planner.multiply(&product.result, product, tiling);
+                        planner.store_block(&term.with_product(&result), to);
+                    } else {
+                        planner.store_tiles(term, product, to, tiling);
+                    }
+                })
             }
-            Strategy::Tiled(tiling) => planner.store_tiles(term, product, to, tiling),
-            Strategy::Split(rows) => planner.store_split(term, product, to, rows),
+            Strategy::Split(rows) => {
+                planner.store_split(term, product, to, rows);
+                (format!("the last {} rows as another product", term.shape.rows - rows), ())
+            }
+            Strategy::Scalable(unit) => {
+                planner.store_by_routine(term, product, to, unit);
+                (unit.to_string(), ())
+            }
         });
     }
 
-    fn store_tiles(
+    /// Computes `term`, of which `product` is a leaf, into the registers that keep it between kernels.
+    pub fn keep_product(&mut self, term: &Term<'c>, product: &Product<'c>) -> Term<'c> {
+        let question = (product.result.source, product.title());
+        self.decide(question, &self.approaches(product), |planner, approach| {
+            planner.within_registers(product, approach, |planner, tiling| {
+                // A large result leaves no room for all its sums, so each tile is finished at once.
+                let whole = if term.shape.is_large() {
+                    planner.multiply(term, product, tiling)
+                } else {
+                    term.with_product(&planner.multiply(&product.result, product, tiling))
+                };
+                planner.bind_in_registers(&whole.into())
+            })
+        })
+    }
+
+    /// Plans with the best tiles, and again with smaller ones for as long as a loop would spill.
+    /// Also describes the tiling.
+    fn within_registers<T>(
         &mut self,
-        term: &Term<'c>,
         product: &Product<'c>,
-        to: &View<'c>,
-        tiling: Tiling,
-    ) {
-        let term = if tiling.unrolled { term.clone() } else { self.without_registers(term) };
-        let product = self.prepare(product, tiling);
-        let (term, product) = self.all_apart_from(&term, &product, to);
-        self.for_each_tile(&product, tiling, Destination::Memory, |planner, window, result| {
-            let part = term.window(&mut planner.code, window).with_product(&result);
-            let to = to.window(&mut planner.code, window);
-            planner.store_block(&part, &to);
-        });
+        approach: Approach,
+        mut plan: impl FnMut(&mut Self, Tiling) -> T,
+    ) -> (String, T) {
+        let (mark, mut spared) = (self.mark(), 0);
+        loop {
+            let tiling = self.tiling(product, approach, spared);
+            let result = plan(self, tiling);
+            let steps = self.code.since(mark.steps());
+            let may_shrink = self.options.optimize
+                && self.options.tile.is_none()
+                && self.machine.lanes(product.result.element) > 1;
+            let missing = if may_shrink {
+                cost::missing_registers(&self.machine, &self.code, steps)
+            } else {
+                0
+            };
+            let mut smaller = (spared + missing.min(MOST_SPARED_AT_ONCE)..self.machine.registers)
+                .take_while(|_| missing > 0);
+            match smaller.find(|&spared| self.tiling(product, approach, spared) != tiling) {
+                Some(more) => spared = more,
+                None => return (tiling.to_string(), result),
+            }
+            self.take_back(mark);
+        }
+    }
+
+    /// Where to split off a few last rows, which would leave many of a register's lanes idle.
+    fn split(&self, product: &Product<'c>) -> Option<u32> {
+        let (shape, element) = (product.shape(), product.result.element);
+        let lanes =
+            self.machine.lanes(element).min((self.machine.core.bits / element.bits()).max(1));
+        let rest = shape.rows % lanes;
+        let is_promising = self.options.optimize
+            && self.options.tile.is_none()
+            && shape.rows > lanes
+            && shape.columns >= lanes
+            && (1..=lanes / 2).contains(&rest);
+        is_promising.then_some(shape.rows - rest)
     }
 
     /// Stores the first `rows` rows and the rest as two products, each tiled in its own way.
     fn store_split(&mut self, term: &Term<'c>, product: &Product<'c>, to: &View<'c>, rows: u32) {
         let (term, product) = self.all_apart_from(term, product, to);
         for (first, rows) in [(0, rows), (rows, term.shape.rows - rows)] {
-            let band = |of: Shape| Window::rows(Index::at(first), Shape::new(rows, of.columns));
-            let part = Product {
-                left: product.left.window(&mut self.code, band(product.left.shape)),
-                right: self.afresh(&product.right),
-                result: product.result.window(&mut self.code, band(term.shape)),
-                ..product
-            };
-            let to = to.window(&mut self.code, band(term.shape));
-            let term = term.window(&mut self.code, band(term.shape));
+            let band = Window::rows(Index::at(first), Shape::new(rows, term.shape.columns));
+            let mut part = product.part(&mut self.code, band);
+            part.right = self.afresh(&part.right);
+            let (term, to) = (term.window(&mut self.code, band), to.window(&mut self.code, band));
             self.store_product(&term, &part, &to);
+        }
+    }
+
+    /// Stores the result as products of `width` columns each.
+    fn store_slabs(&mut self, term: &Term<'c>, product: &Product<'c>, to: &View<'c>, width: u32) {
+        let (term, product) = (self.without_registers(term), self.in_memory(product));
+        let (term, product) = self.all_apart_from(&term, &product, to);
+        self.for_each_part(term.shape.columns, width, false, |planner, column, columns| {
+            let (slab, code) =
+                (Window::columns(column, Shape::new(term.shape.rows, columns)), &mut planner.code);
+            let (term, part, to) =
+                (term.window(code, slab), product.part(code, slab), to.window(code, slab));
+            planner.store_product(&term, &part, &to);
+        });
+    }
+
+    /// `product` with its operands where a loop can index them.
+    fn in_memory(&mut self, product: &Product<'c>) -> Product<'c> {
+        Product {
+            left: self.without_registers(&product.left),
+            right: self.without_registers(&product.right),
+            start: product.start.as_ref().map(|start| self.without_registers(start)),
+            ..product.clone()
         }
     }
 
@@ -125,87 +241,9 @@ impl<'c> Planner<'_, 'c> {
         to: &View<'c>,
     ) -> (Term<'c>, Product<'c>) {
         let term = self.apart_from(term, to, true);
+        let start = product.start.as_ref().map(|start| self.apart_from(start, to, true));
         let [left, right] =
             [&product.left, &product.right].map(|it| self.apart_from(it, to, false));
-        (term, Product { left, right, ..product.clone() })
-    }
-
-    /// `term` at addresses that LLVM cannot recognize. It would otherwise keep what one tile has
-    /// loaded for the next, and spill it, since a tile leaves no register free.
-    fn afresh(&mut self, term: &Term<'c>) -> Term<'c> {
-        term.map_leaves(term.shape, &mut |leaf| match leaf.form {
-            Form::Memory(view) if self.options.optimize => {
-                let base = self.code.opaque(view.base);
-                leaf.with(leaf.shape, Form::Memory(View { base, ..view }))
-            }
-            _ => leaf.clone(),
-        })
-    }
-
-    /// The whole product, in registers.
-    pub fn multiply(&mut self, product: &Product<'c>, tiling: Tiling) -> Term<'c> {
-        let product = self.prepare(product, tiling);
-        let mut tiles = Vec::new();
-        self.for_each_tile(&product, tiling, Destination::Registers, |_, _, result| {
-            tiles.push(result)
-        });
-        let (Shape { rows, columns }, grid) =
-            (tiling.tile, blocks_in(product.shape(), tiling.tile));
-        product.result.in_lanes(product.shape(), |(row, column)| {
-            let tile = &tiles[(row / rows * grid.columns + column / columns) as usize];
-            tile.lane((row % rows, column % columns))
-        })
-    }
-
-    /// Notes the choice of `tiling`, and puts the operands where its loops can index them.
-    fn prepare(&mut self, product: &Product<'c>, tiling: Tiling) -> Product<'c> {
-        let Product { left, right, multiplier, .. } = product;
-        let name = multiplier.name(product.steps() > tiling.chains);
-        let text = format!("{} by {} product: {tiling}, {name}", left.shape, right.shape);
-        self.note(product.result.source, text);
-        if tiling.unrolled {
-            return product.clone();
-        }
-        Product {
-            left: self.without_registers(left),
-            right: self.without_registers(right),
-            ..product.clone()
-        }
-    }
-
-    /// Hands each tile of the product to `finish`, a row of tiles at a time.
-    fn for_each_tile(
-        &mut self,
-        product: &Product<'c>,
-        tiling: Tiling,
-        destination: Destination,
-        mut finish: impl FnMut(&mut Self, Window, Term<'c>),
-    ) {
-        let (shape, length) = (product.shape(), product.left.shape.columns);
-        let Shape { rows: height, columns: width } = tiling.tile;
-        let is_stored = destination == Destination::Memory;
-        let unrolled = tiling.unrolled || !is_stored;
-        let layout = |shape| Layout { shape, block: tiling.block, multiplier: product.multiplier };
-        self.for_each_part(shape.rows, height, unrolled, |planner, row, rows| {
-            let left =
-                product.left.window(&mut planner.code, Window::rows(row, Shape::new(rows, length)));
-            let band = Product { left, ..product.clone() };
-            let packed =
-                tiling.packs_left.then(|| planner.pack_left(&band, layout(Shape::column(rows))));
-            planner.for_each_part(shape.columns, width, unrolled, |planner, column, columns| {
-                let window = Window::columns(column, Shape::new(length, columns));
-                let right = product.right.window(&mut planner.code, window);
-                let mut tile = Product { right, ..band.clone() };
-                if is_stored && rows < shape.rows {
-                    tile.right = planner.afresh(&tile.right);
-                }
-                if is_stored && columns < shape.columns {
-                    tile.left = planner.afresh(&tile.left);
-                }
-                let shape = Shape::new(rows, columns);
-                let result = planner.multiply_tile(&tile, packed.as_ref(), layout(shape), tiling);
-                finish(planner, Window { row, column, shape }, result);
-            });
-        });
+        (term, Product { left, right, start, ..product.clone() })
     }
 }

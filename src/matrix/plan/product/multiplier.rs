@@ -10,7 +10,7 @@ use crate::{
             cost::Machine,
         },
     },
-    target::{Arch, FloatFormat},
+    target::{Arch, Feature, FloatFormat},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -222,6 +222,17 @@ impl Multiplier {
                 Self::Plain { fused } => !fused,
                 Self::Widening { row, .. } => row.form == Form::Multiply,
             }
+    }
+
+    /// Whether x86 has to put a multiplication of `element` together from narrower or wider ones.
+    pub fn is_emulated(self, machine: &Machine, element: Type) -> bool {
+        let lacks_instruction = match element.kind() {
+            TypeKind::Int(8) => true,
+            TypeKind::Int(32) => !machine.target.has(Feature::Sse4_1),
+            TypeKind::Int(64) => !machine.target.has(Feature::Avx512dq),
+            _ => false,
+        };
+        matches!(self, Self::Plain { .. }) && lacks_instruction
     }
 
     /// `sum + left * right`. Without a sum yet it is just the product, so that -0 survives.

@@ -1,5 +1,7 @@
 //! The registers that a tile multiplies: read from the operands, or from a packed copy of the left.
 
+use std::ops::Range;
+
 use itertools::iproduct;
 
 use super::{
@@ -10,19 +12,20 @@ use super::{
 use crate::matrix::{
     plan::{
         Planner,
-        code::{Cells, Lane, Register},
-        memory::{View, Window},
+        code::{Cells, Lane, Op, Register},
+        memory::{Index, View, Window},
         term::Form,
     },
     shape::Shape,
 };
 
 impl<'c> Planner<'_, 'c> {
-    /// For each step of `stretch`, one side's operand for each row or column of blocks.
+    /// For each step of `stretch`, one side's operand for each of some rows or columns of `blocks`.
     pub fn operands(
         &mut self,
         product: &Product<'c>,
         side: Side,
+        blocks: Range<u32>,
         layout: Layout,
         stretch: Stretch,
     ) -> Vec<Register> {
@@ -40,16 +43,34 @@ impl<'c> Planner<'_, 'c> {
             let (line, place) = (line?, place.checked_sub(stretch.zeros)?);
             Some(if side == Side::Left { (line, place) } else { (place, line) })
         };
-        let lines: Vec<_> =
-            (0..layout.operand_count(side)).map(|block| layout.lines(side, block)).collect();
-        let wanted: Vec<Cells> = iproduct!(0..stretch.steps, &lines)
-            .map(|(step, lines)| {
-                iproduct!(lines, step * group..(step + 1) * group)
-                    .map(|(&line, place)| cell(line, place))
-                    .collect()
+        let lines: Vec<_> = blocks.map(|block| layout.lines(side, block)).collect();
+        let (span, mut wanted) = (layout.span(product.result.element), Vec::new());
+        // For each step and block: which of the `wanted` vectors serves it, and if that is a bundle,
+        // the step's place in it.
+        let mut sources = Vec::new();
+        let mut bundles = vec![0; lines.len()];
+        for (step, (block, lines)) in iproduct!(0..stretch.steps, lines.iter().enumerate()) {
+            let first = step - step % span;
+            let is_bundled =
+                side == Side::Right && layout.bundles(block) && first + 1 < stretch.steps;
+            if !is_bundled || step == first {
+                let cells =
+                    iproduct!(lines.iter().zip(0..), 0..group).map(|((&line, lane), part)| {
+                        let step = step + if is_bundled { lane % span } else { 0 };
+                        cell(line.filter(|_| step < stretch.steps), step * group + part)
+                    });
+                bundles[block] = wanted.len();
+                wanted.push(cells.collect::<Cells>());
+            }
+            sources.push((bundles[block], is_bundled.then_some(step % span)));
+        }
+        let vectors = self.evaluate(&term, &wanted);
+        let mut registers: Vec<_> = (sources.into_iter())
+            .map(|(index, place)| match place {
+                Some(place) => self.unbundle(vectors[index], span * group, place * group, group),
+                None => vectors[index],
             })
             .collect();
-        let mut registers = self.evaluate(&term, &wanted);
         for register in &mut registers[..lines.len()] {
             let is_zero = |lane: usize| lane as u32 % group < stretch.zeros;
             *register = self.code.fill_padding(*register, is_zero, term.element.zero());
@@ -57,23 +78,43 @@ impl<'c> Planner<'_, 'c> {
         registers
     }
 
-    /// Copies the left operand of a row of tiles to a panel, which has a column for each step: the
+    /// Fills each run of `size` lanes with copies of the `group` lanes at `place` in it.
+    fn unbundle(&mut self, bundle: Register, size: u32, place: u32, group: u32) -> Register {
+        // LLVM would otherwise go back to the loads that the bundle came from.
+        let ty = self.code.ty(bundle);
+        let register = self.code.add(Op::Opaque, ty, &[bundle]);
+        let lane = |lane| Some(Lane { register, index: lane - lane % size + place + lane % group });
+        self.code.gather_one(ty.scalar(), (0..ty.lanes()).map(lane).collect())
+    }
+
+    /// Copies the left operand of a band to a panel, which has a column for each step: the
     /// registers that the step takes, one after another.
-    pub fn pack_left(&mut self, product: &Product<'c>, layout: Layout) -> View<'c> {
+    pub fn pack_left(&mut self, product: &Product<'c>, layout: Layout, unrolled: bool) -> View<'c> {
         let (blocks, pitch) = (layout.blocks().rows, layout.left_elements(0));
         let rows = pitch * (blocks - 1) + layout.left_elements(blocks - 1);
         let like = product.left.with(Shape::new(rows, product.steps()), Form::Product);
         let panel = self.scratch(&like, pitch * blocks);
-        let depth = if product.left.reads_across() { self.steps_per_register(product) } else { 1 };
-        self.for_each_stretch(product, depth, |planner, stretch, nothing| {
-            let registers = planner.operands(product, Side::Left, layout, stretch);
-            let window = Window::columns(stretch.first, Shape::new(rows, stretch.steps));
-            let packed = like.in_lanes(window.shape, |(row, step)| Lane {
-                register: registers[(step * blocks + row / pitch) as usize],
-                index: row % pitch,
-            });
-            let to = panel.window(&mut planner.code, window);
-            planner.store_block(&packed, &to);
+        let group = layout.multiplier.group();
+        let depth = match () {
+            _ if unrolled => product.steps(),
+            _ if product.left.reads_across() => self.steps_per_register(product),
+            _ => 1,
+        };
+        self.for_each_stretch(product, depth, false, vec![], |planner, stretch, nothing| {
+            // The fewest registers are needed if only the blocks that share a load go together.
+            for first in (0..blocks).step_by(group as usize) {
+                let count = group.min(blocks - first);
+                let registers =
+                    planner.operands(product, Side::Left, first..first + count, layout, stretch);
+                let shape = Shape::new((rows - first * pitch).min(count * pitch), stretch.steps);
+                let packed = like.in_lanes(shape, |(row, step)| Lane {
+                    register: registers[(step * count + row / pitch) as usize],
+                    index: row % pitch,
+                });
+                let window = Window { row: Index::at(first * pitch), column: stretch.first, shape };
+                let to = panel.window(&mut planner.code, window);
+                planner.store_block(&packed, &to);
+            }
             nothing
         });
         panel

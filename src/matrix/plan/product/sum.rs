@@ -7,6 +7,7 @@ use super::{
     layout::{Layout, Side},
     multiplier::addition,
     tiling::Tiling,
+    walk::Tile,
 };
 use crate::{
     llvm::Type,
@@ -16,12 +17,14 @@ use crate::{
             Planner,
             code::{Code, Register, neutral, register_type},
             loops::Parts,
-            memory::{Index, View},
-            term::Term,
+            memory::{Index, View, Window},
         },
-        shape::Cell,
+        shape::{Cell, Shape},
     },
 };
+
+/// LLVM must have all of a fence's operands in registers at once, and gives up if it finds no way.
+const MOST_FENCED: usize = 8;
 
 /// Some consecutive steps of a sum.
 #[derive(Clone, Copy)]
@@ -33,57 +36,115 @@ pub struct Stretch {
 }
 
 impl<'c> Planner<'_, 'c> {
-    /// Runs `body` on the steps of a sum, `depth` at a time. The first stretch takes the remainder,
-    /// and is outside the loop: it is given no registers to add to.
-    pub fn for_each_stretch(
+    /// Runs `body` on the steps of a sum, `depth` at a time, and passes `sums` along. The first
+    /// stretch takes the remainder, and is outside the loop, as is the last step if `ends_apart`.
+    pub(super) fn for_each_stretch(
         &mut self,
         product: &Product<'c>,
         depth: u32,
+        ends_apart: bool,
+        mut sums: Vec<Register>,
         mut body: impl FnMut(&mut Self, Stretch, Vec<Register>) -> Vec<Register>,
     ) -> Vec<Register> {
-        let count = (product.steps() - 1) / depth;
-        let start = product.steps() - count * depth;
-        let first = Stretch { first: Index::at(0), steps: start, zeros: product.leading_zeros() };
-        let carried = body(self, first, vec![]);
-        self.repeat(
-            Parts { start, size: depth, count, unrolled: false },
-            carried,
-            |planner, first, carried| {
-                body(planner, Stretch { first, steps: depth, zeros: 0 }, carried)
-            },
-        )
+        let ends_apart = ends_apart && product.steps() > depth;
+        let (steps, zeros) = (product.steps() - u32::from(ends_apart), product.leading_zeros());
+        // A loop needs sums to carry, and cannot pad.
+        let count = (steps - u32::from(sums.is_empty() || zeros > 0)) / depth;
+        let start = steps - count * depth;
+        if start > 0 {
+            sums = body(self, Stretch { first: Index::at(0), steps: start, zeros }, sums);
+        }
+        let parts = Parts { start, size: depth, count, unrolled: false };
+        sums = self.repeat(parts, sums, |planner, first, sums| {
+            body(planner, Stretch { first, steps: depth, zeros: 0 }, sums)
+        });
+        if ends_apart {
+            sums = body(self, Stretch { first: Index::at(steps), steps: 1, zeros: 0 }, sums);
+        }
+        sums
     }
 
     /// One tile, in registers. Its left operand comes from the `packed` panel, if there is one.
-    pub fn multiply_tile(
+    pub(super) fn multiply_tile(
         &mut self,
         product: &Product<'c>,
         packed: Option<&View<'c>>,
         layout: Layout,
         tiling: Tiling,
-    ) -> Term<'c> {
+    ) -> Tile<'c> {
         let (blocks, element) = (layout.blocks(), product.result.element);
         let count = blocks.elements() as usize;
         let narrowest = sum_type(layout, element, count - 1);
-        let hides_right = blocks.rows > 1 && self.machine.reloads_half_of_broadcast(narrowest);
-        let sums = self.for_each_stretch(product, tiling.depth, |planner, stretch, sums| {
-            let left = match packed {
-                Some(panel) => planner.packed_operands(panel, layout, stretch),
-                None => planner.operands(product, Side::Left, layout, stretch),
-            };
-            let mut right = planner.operands(product, Side::Right, layout, stretch);
-            if hides_right {
-                right.iter_mut().for_each(|each| *each = planner.code.opaque(*each));
-            }
-            planner.add_steps(product, layout, tiling.chains as usize, [&left, &right], sums)
-        });
+        // Otherwise LLVM broadcasts to each width by itself.
+        let hides_right = blocks.rows > 1
+            && self.machine.broadcasts_loads
+            && narrowest != sum_type(layout, element, 0);
+        // A block that is not full runs on into the next column, which the last step does not have.
+        let is_full = |block| layout.lines(Side::Left, block).iter().all(Option::is_some);
+        let ends_apart = self.options.optimize && packed.is_none() && !is_full(blocks.rows - 1);
+        let depth = self.depth_for(layout, element, tiling);
+        let starts = self.starts(product, layout, tiling.chains);
+        let sums =
+            self.for_each_stretch(product, depth, ends_apart, starts, |planner, stretch, sums| {
+                let left = match packed {
+                    Some(panel) => planner.packed_operands(panel, layout, stretch),
+                    None => planner.operands(product, Side::Left, 0..blocks.rows, layout, stretch),
+                };
+                let mut right =
+                    planner.operands(product, Side::Right, 0..blocks.columns, layout, stretch);
+                if hides_right {
+                    right.iter_mut().for_each(|each| *each = planner.code.opaque(*each));
+                }
+                planner.add_steps(product, layout, tiling, [&left, &right], sums)
+            });
         let totals: Vec<_> = (0..count)
             .filter_map(|block| {
                 let chains = sums[block..].iter().copied().step_by(count);
                 chains.tree_reduce(|a, b| self.code.binary(addition(element), a, b))
             })
             .collect();
-        product.result.in_lanes(layout.shape, |cell| layout.lane(&totals, cell))
+        let (last, columns) = (blocks.rows - 1, layout.shape.columns);
+        let piece = |top: u32, rows: u32, block_of: &dyn Fn(u32) -> u32| {
+            let window = Window::rows(Index::at(top), Shape::new(rows, columns));
+            let lane = |(row, column)| layout.lane(&totals, block_of(row), (top + row, column));
+            (window, product.result.in_lanes(window.shape, lane))
+        };
+        let (above, in_order) = (last * layout.block.rows, |row| row / layout.block.rows);
+        let pieces = if layout.top(last) < above {
+            vec![piece(0, above, &in_order), piece(layout.top(last), layout.width(last), &|_| last)]
+        } else {
+            vec![piece(0, layout.shape.rows, &in_order)]
+        };
+        Tile { pieces }
+    }
+
+    /// LLVM leaves a sum in the register of its term, or of a broadcast that nothing else needs.
+    /// Over several steps the sums then wander through the registers, and spill.
+    fn depth_for(&self, layout: Layout, element: Type, tiling: Tiling) -> u32 {
+        let (blocks, machine) = (layout.blocks(), &self.machine);
+        let uses_once = blocks.rows == 1 && layout.block.columns == 1 && !layout.bundled
+            || blocks.columns == 1 && layout.block.rows == 1;
+        let frees_register = uses_once && !machine.folds_broadcast_of(element)
+            || layout.multiplier.needs_temporary(machine) && !layout.bundled;
+        let wanders = frees_register && machine.broadcasts_loads;
+        let is_crowded = 3 * blocks.elements() > machine.registers;
+        if wanders && is_crowded && !tiling.unrolled && !tiling.transposes {
+            tiling.chains
+        } else {
+            tiling.depth
+        }
+    }
+
+    /// What each block of each chain starts from, or nothing if the first step makes the sums.
+    fn starts(&mut self, product: &Product<'c>, layout: Layout, chains: u32) -> Vec<Register> {
+        let Some(start) = &product.start else { return vec![] };
+        let wanted = layout.blocks().cells().map(|block| layout.cells(block)).collect_vec();
+        let mut starts = self.evaluate(start, &wanted);
+        let zero = neutral(Operation::Binary(addition(start.element)), start.element);
+        for (_, cells) in iproduct!(1..chains, &wanted) {
+            starts.push(self.code.constant(zero, cells.len() as u32));
+        }
+        starts
     }
 
     /// Adds the products of some steps' operands to `sums`, which lists the blocks of each chain,
@@ -92,31 +153,67 @@ impl<'c> Planner<'_, 'c> {
         &mut self,
         product: &Product<'c>,
         layout: Layout,
-        chains: usize,
+        tiling: Tiling,
         [left, right]: [&[Register]; 2],
         sums: Vec<Register>,
     ) -> Vec<Register> {
-        let order = self.block_order(layout);
+        let (order, chains) = (self.block_order(layout), tiling.chains as usize);
+        let between_fences = self.steps_between_fences(product, layout, tiling);
         let Planner { code, machine, .. } = self;
         let (blocks, element) = (layout.blocks(), product.result.element);
         code.source = product.result.source;
         let mut sums: Vec<_> = sums.into_iter().map(Some).collect();
         sums.resize(order.len() * chains, None);
         let steps = left.chunks(blocks.rows as usize).zip(right.chunks(blocks.columns as usize));
-        for ((step, (left, right)), &(row, column)) in iproduct!(steps.enumerate(), &order) {
-            let (left, right) = (left[row as usize], right[column as usize]);
-            // The last row of blocks may be narrower, and takes only the first lanes.
-            let lanes = Code::first_lanes(right, code.lanes(left));
-            let operands = [left, code.gather_one(product.right.element, lanes)];
-            let index = step % chains * order.len() + blocks.index((row, column)) as usize;
-            let (ty, sum) = (sum_type(layout, element, index), sums[index]);
-            sums[index] = Some(layout.multiplier.accumulate(code, machine, ty, sum, operands));
+        for (step, (left, right)) in steps.enumerate() {
+            if step > 0 && between_fences.is_some_and(|steps| step % steps == 0) {
+                // A core that runs in order would wait for a load that came after the fence.
+                let early =
+                    (machine.core.window == 0 && !tiling.transposes && layout.block.rows > 1)
+                        .then_some(left[0]);
+                let held = sums.iter().flatten().copied().chain(early);
+                let held = held.filter(|&it| machine.can_fence(code.ty(it))).collect_vec();
+                held.chunks(MOST_FENCED).for_each(|some| code.fence(some));
+            }
+            for &(row, column) in &order {
+                let (left, right) = (left[row as usize], right[column as usize]);
+                // The last row of blocks may be narrower, and takes only the first lanes.
+                let lanes = Code::first_lanes(right, code.lanes(left));
+                let operands = [left, code.gather_one(product.right.element, lanes)];
+                let index = step % chains * order.len() + blocks.index((row, column)) as usize;
+                let (ty, sum) = (sum_type(layout, element, index), sums[index]);
+                sums[index] = Some(layout.multiplier.accumulate(code, machine, ty, sum, operands));
+            }
         }
         let zero = neutral(Operation::Binary(addition(element)), element);
         let or_zero = |(index, sum): (usize, Option<Register>)| {
             sum.unwrap_or_else(|| code.constant(zero, sum_type(layout, element, index).lanes()))
         };
         sums.into_iter().enumerate().map(or_zero).collect()
+    }
+
+    /// LLVM likes to load early, and then spills sums. This is how many steps' operands the
+    /// registers could hold if it loaded them all at once.
+    fn steps_between_fences(
+        &self,
+        product: &Product<'c>,
+        layout: Layout,
+        tiling: Tiling,
+    ) -> Option<usize> {
+        let (blocks, registers) = (layout.blocks(), self.free_registers(product));
+        let sums = blocks.elements() * tiling.chains;
+        let is_roomy = tiling.unrolled && 2 * sums <= registers && self.occupied == 0;
+        let can_fence = self.machine.can_fence(sum_type(layout, product.result.element, 0));
+        let (held, each) = if self.takes_lanes(product) {
+            (sums + blocks.columns, blocks.rows)
+        } else {
+            (sums, blocks.rows + blocks.columns)
+        };
+        let steps =
+            if tiling.transposes { 1 } else { (registers.saturating_sub(held) / each).max(1) };
+        // A tile that was asked for may not fit at all.
+        let can_fence = can_fence && sums < registers;
+        (self.options.optimize && can_fence && !is_roomy).then_some(steps as usize)
     }
 
     /// The operand with more registers changes slowest, so that each of them is live briefly.

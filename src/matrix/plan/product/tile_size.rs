@@ -1,99 +1,251 @@
-//! How many blocks make a tile: of the sizes that fit the registers, the fastest by a formula.
+//! How a product is cut into tiles: of the cuts whose tiles fit the registers, the fastest.
+//!
+//! There are too many to write out, so this gives the estimator's formula the work of one step of
+//! each. Tiles come out nearly equal, since a thin last one would leave the multipliers waiting.
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 
-use super::{Product, tiling::blocks_in};
+use super::{
+    Product,
+    layout::BUNDLED_ONE_IN,
+    tiling::{Band, blocks_in},
+};
 use crate::matrix::{
     plan::{
         Planner,
-        cost::{LATENCY, Work},
+        cost::{LATENCY_MARGIN, Work},
         term::Form,
     },
     shape::Shape,
 };
 
-/// The cycles charged for each size of tile, since each has its own code.
+/// The cycles charged to each step for each size of tile, since each has its own code.
 const CYCLES_PER_SIZE: f64 = 0.5;
+/// For products on their way to their sums, where there is no multiply-add.
+const TEMPORARY_REGISTERS: u32 = 2;
+/// The same where a multiplication takes several instructions.
+const EMULATION_REGISTERS: u32 = 5;
+/// The tiles of a product that is not optimized, in blocks.
+const SIMPLE_TILE: Shape = Shape { rows: 2, columns: 2 };
+
+/// What takes registers besides a tile's sums and plain operands.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub spared: u32,
+    /// For the left and the right operand, whether it is transposed in registers, many steps at a time.
+    pub transposes: [bool; 2],
+    pub bundled: bool,
+    pub unrolled: bool,
+}
+
+struct Search<'a, 'c> {
+    planner: &'a Planner<'a, 'c>,
+    product: &'a Product<'c>,
+    block: Shape,
+    /// The terms of each sum, or of each stage of it.
+    length: u32,
+    needs: Needs,
+}
 
 impl<'c> Planner<'_, 'c> {
     /// Whether the right operand is loaded as vectors, whose lanes serve several steps.
-    pub fn takes_lanes(&self, product: &Product<'c>) -> bool {
+    pub(super) fn takes_lanes(&self, product: &Product<'c>) -> bool {
         !self.machine.broadcasts_loads && !product.right.reads_across()
     }
 
+    /// The registers that are not holding an accumulator, other than one which the sums continue.
+    pub(super) fn free_registers(&self, product: &Product<'c>) -> u32 {
+        let continued = product.start.as_ref().map_or(0, |start| registers_of(&start.form));
+        let all = self.machine.registers_for(product.result.element);
+        all.saturating_sub(self.occupied.saturating_sub(continued))
+    }
+
+    pub(super) fn bands(
+        &self,
+        product: &Product<'c>,
+        block: Shape,
+        length: u32,
+        needs: Needs,
+    ) -> [Band; 2] {
+        let shape = product.shape();
+        let given = match self.options.tile {
+            Some((rows, columns)) => Some(blocks_in(Shape::new(rows, columns), block)),
+            None if !self.options.optimize => Some(SIMPLE_TILE),
+            None if needs.unrolled => self.tile_beside_left(product, blocks_in(shape, block)),
+            None => None,
+        };
+        let search = Search { planner: self, product, block, length, needs };
+        given.map_or_else(|| search.best(), |tile| search.plain(tile))
+    }
+
     /// Whole columns, as many as fit beside a left operand that is already in registers.
-    pub fn tile_beside_left(&self, product: &Product<'c>, blocks: Shape) -> Option<Shape> {
-        let Form::Registers(lanes) = &product.left.form else { return None };
-        let held = lanes.iter().map(|lane| lane.register).unique().count() as u32 + 1;
-        let columns = self.machine.registers.checked_sub(held)? / blocks.rows;
-        (columns > 0).then(|| Shape::new(blocks.rows, columns).within(blocks))
-    }
-
-    /// In blocks. `reserved` registers hold a transposed operand.
-    pub fn best_tile(&self, product: &Product<'c>, block: Shape, reserved: u32) -> Shape {
-        let blocks = blocks_in(product.shape(), block);
-        if !self.options.optimize {
-            return Shape::new(2, 2).within(blocks);
-        }
-        let temporary = u32::from(product.multiplier.needs_temporary(&self.machine));
-        let fits = |tile: &Shape| {
-            // One operand's registers are held, and the other's pass by one at a time.
-            let held = if self.takes_lanes(product) && block.columns == 1 {
-                tile.columns + tile.rows.min(2)
-            } else {
-                tile.rows.min(tile.columns) + 1
-            };
-            tile.elements() + held.max(reserved) + temporary <= self.machine.registers
-        };
-        let cycles = |tile: &Shape| -> f64 {
-            let kinds = iproduct!(
-                sizes(product.shape().rows, tile.rows * block.rows),
-                sizes(blocks.columns, tile.columns)
-            );
-            let each = kinds.map(|((rows, down), (columns, across))| {
-                self.step_cycles(product, block, rows, columns) * f64::from(down * across)
-            });
-            each.map(|cycles| cycles + CYCLES_PER_SIZE).sum()
-        };
-        let most = Shape::new(self.machine.registers, self.machine.registers).within(blocks);
-        let tiles = iproduct!(1..=most.rows, 1..=most.columns)
-            .map(|(rows, columns)| Shape::new(rows, columns));
-        let costed = tiles.filter(fits).map(|tile| (cycles(&tile), tile));
-        costed.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Shape::new(1, 1), |(_, tile)| tile)
-    }
-
-    /// The cycles for one step of the sum, in a tile of `height` rows and `across` blocks.
-    fn step_cycles(&self, product: &Product<'c>, block: Shape, height: u32, across: u32) -> f64 {
-        let (rows, columns) = (f64::from(height.div_ceil(block.rows)), f64::from(across));
-        let lanes = f64::from(self.machine.lanes(product.result.element));
-        let per_step = if product.multiplier.needs_temporary(&self.machine) { 2.0 } else { 1.0 };
-        let splats = !self.machine.broadcasts_loads && !self.machine.multiplies_by_lane;
-        let passes = |rows: u32| {
-            self.machine.core.passes(rows * block.columns * product.result.element.bits())
-        };
-        let down: f64 =
-            sizes(height, block.rows).map(|(rows, count)| passes(rows) * f64::from(count)).sum();
-        let right_loads = if self.machine.broadcasts_loads { columns } else { columns / lanes };
-        let loads = down + right_loads * passes(height.min(block.rows));
-        let is_folded =
-            height <= block.rows && self.machine.folds_broadcast_of(product.result.element);
-        let shuffles = if splats { columns } else { 0.0 };
-        let work = Work {
-            loads,
-            fills: if is_folded { down } else { loads },
-            stores: 0.0,
-            shuffles,
-            arithmetic: down * columns * per_step,
-            instructions: rows
-                + if is_folded { 0.0 } else { right_loads }
-                + shuffles
-                + rows * columns * per_step,
-        };
-        work.cycles(self.machine.core, LATENCY)
+    fn tile_beside_left(&self, product: &Product<'c>, blocks: Shape) -> Option<Shape> {
+        let held = Some(registers_of(&product.left.form)).filter(|&count| count > 0)?;
+        let columns = self.free_registers(product).checked_sub(held + 1)? / blocks.rows;
+        (columns > 0).then(|| Shape::new(blocks.rows, columns))
     }
 }
 
-/// The sizes of the parts that `total` is cut into, each with how many there are.
-fn sizes(total: u32, size: u32) -> impl Iterator<Item = (u32, u32)> + Clone {
-    [(size, total / size), (total % size, 1)].into_iter().filter(|&(size, count)| size * count > 0)
+impl Search<'_, '_> {
+    /// Tiles of this many blocks, and smaller ones for what is left.
+    fn plain(&self, tile: Shape) -> [Band; 2] {
+        let (shape, block) = (self.product.shape(), self.block);
+        let widths = with_remainder(shape.columns, tile.columns * block.columns);
+        with_remainder(shape.rows, tile.rows * block.rows).map(|(rows, count)| Band {
+            rows,
+            count,
+            widths,
+        })
+    }
+
+    fn best(&self) -> [Band; 2] {
+        let (rows, block) = (self.product.shape().rows, self.block);
+        let total = rows.div_ceil(block.rows);
+        let heights = || (1..=total).take_while(|&height| self.fits(Shape::column(height)));
+        // A last band takes what the others leave, and may be the taller.
+        let lasts = heights().map(|height| self.best_band(rows - (total - height) * block.rows));
+        let lasts = lasts.collect_vec();
+        let mut cuts = Vec::new();
+        for height in heights() {
+            let (cycles, band) = self.best_band((height * block.rows).min(rows));
+            let cost = |count: u32| f64::from(count) * cycles + sizes(band);
+            if rows.is_multiple_of(band.rows) {
+                let count = rows / band.rows;
+                cuts.push((cost(count), [Band { count, ..band }, Band::default()]));
+            }
+            for (&(last_cycles, last), last_height) in lasts.iter().zip(1..total) {
+                let (count, rest) =
+                    ((total - last_height) / height, (total - last_height) % height);
+                if rest == 0 {
+                    cuts.push((
+                        cost(count) + last_cycles + sizes(last),
+                        [Band { count, ..band }, last],
+                    ));
+                }
+            }
+        }
+        let best = cuts.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+        best.map_or_else(|| self.plain(Shape::new(1, 1)), |(_, bands)| bands)
+    }
+
+    /// One band of so many `rows`, with its cycles for each step.
+    fn best_band(&self, rows: u32) -> (f64, Band) {
+        let (columns, block) = (self.product.shape().columns, self.block);
+        let (height, total) = (rows.div_ceil(block.rows), columns.div_ceil(block.columns));
+        let most = total.min(self.planner.widest_tile(self.product).div_ceil(block.columns));
+        let fitting = (2..=most).take_while(|&width| self.fits(Shape::new(height, width)));
+        let bands = [1].into_iter().chain(fitting).map(|width| {
+            let widths = if columns.is_multiple_of(block.columns) {
+                evenly(total, width).map(|(size, count)| (size * block.columns, count))
+            } else {
+                with_remainder(columns, width * block.columns)
+            };
+            let cycles = widths.iter().filter(|&&(_, count)| count > 0).map(|&(size, count)| {
+                f64::from(count) * self.step(rows, size.div_ceil(block.columns))
+            });
+            (cycles.sum::<f64>(), Band { rows, count: 1, widths })
+        });
+        let cost = |&(cycles, band): &(f64, Band)| cycles + sizes(band);
+        bands.min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("a tile can be one block wide")
+    }
+
+    /// `tile` is in blocks.
+    fn fits(&self, tile: Shape) -> bool {
+        let Self { planner, product, needs, .. } = *self;
+        // One operand's registers are held, and the other's pass by one at a time.
+        let operands = if planner.machine.loads_all_first() {
+            tile.rows + tile.columns
+        } else if planner.takes_lanes(product) && self.block.columns == 1 {
+            tile.columns + tile.rows.min(2)
+        } else {
+            tile.rows.min(tile.columns) + 1
+        };
+        // Each row or column that is transposed comes in a register of its own, and LLVM starts on
+        // nearly as many shuffles before it frees one.
+        let lines = [tile.rows * self.block.rows, tile.columns * self.block.columns];
+        let transposed: u32 =
+            (0..2).filter(|&side| needs.transposes[side]).map(|side| lines[side] * 7 / 4).sum();
+        let machine = &planner.machine;
+        let temporary = match () {
+            _ if !product.multiplier.needs_temporary(machine) => 0,
+            _ if machine.lanes(product.result.element) == 1 => 1,
+            _ if product.multiplier.is_emulated(machine, product.result.element) => {
+                EMULATION_REGISTERS
+            }
+            _ => TEMPORARY_REGISTERS,
+        };
+        let splats = if machine.splats_in_registers() { tile.columns } else { 0 };
+        // In a loop of several steps, sums wander into the registers of operands that are used once.
+        let has_many_steps = !needs.unrolled && (needs.bundled || needs.transposes[0]);
+        let wanders = has_many_steps && tile.rows == 1 && machine.broadcasts_loads;
+        let temporary = temporary + splats + if wanders { tile.columns / 2 } else { 0 };
+        let bundles = if needs.bundled { tile.columns.div_ceil(BUNDLED_ONE_IN as u32) } else { 0 };
+        tile.elements() + (operands + bundles).max(transposed) + temporary + needs.spared
+            <= planner.free_registers(product)
+    }
+
+    /// The cycles for one step of the sum, in a tile of `height` rows that is `width` blocks wide.
+    fn step(&self, height: u32, width: u32) -> f64 {
+        let Self { planner, product, block, .. } = *self;
+        let (machine, element) = (&planner.machine, product.result.element);
+        let bits = |rows: u32| (rows * block.columns).next_power_of_two() * element.bits();
+        let down = |measure: &dyn Fn(u32) -> f64| -> f64 {
+            let parts = with_remainder(height, block.rows);
+            parts.iter().map(|&(rows, count)| f64::from(count) * measure(bits(rows))).sum()
+        };
+        let (rows, columns) = (f64::from(height.div_ceil(block.rows)), f64::from(width));
+        let sums = down(&|bits| machine.core.passes(bits)) * columns;
+        let lanes = f64::from(machine.lanes(element));
+        let right_loads = if machine.broadcasts_loads { columns } else { columns / lanes };
+        let splats = if machine.splats_in_registers() { columns } else { 0.0 };
+        let additions = f64::from(u8::from(product.multiplier.needs_temporary(machine)));
+        // A band of one block cannot start early, so its edge takes masks or shuffles.
+        let is_ragged = height < block.rows && !height.is_power_of_two();
+        let work = Work {
+            multiplications: sums,
+            other_arithmetic: sums * additions,
+            shuffles: splats,
+            loads: rows + right_loads,
+            loaded_bits: down(&f64::from) + columns * f64::from(element.bits()),
+            distant_bytes: planner.distant_bytes(
+                product,
+                Shape::new(height, width * block.columns),
+                self.length,
+            ),
+            instructions: rows
+                + right_loads
+                + splats
+                + rows * columns * (1.0 + additions)
+                + f64::from(u8::from(is_ragged)),
+            latency: LATENCY_MARGIN * f64::from(machine.core.latency),
+            widest: bits(height.min(block.rows)),
+            ..Work::default()
+        };
+        work.cycles(machine.core).0
+    }
+}
+
+/// The charge for the sizes of tile in `band`.
+fn sizes(band: Band) -> f64 {
+    CYCLES_PER_SIZE * band.widths.iter().filter(|&&(_, count)| count > 0).count() as f64
+}
+
+/// `total` as parts of `size` and a smaller last one. Each size comes with how many parts have it.
+fn with_remainder(total: u32, size: u32) -> [(u32, u32); 2] {
+    let size = size.min(total);
+    [(size, total / size), (total % size, (!total.is_multiple_of(size)).into())]
+}
+
+/// `total` as the fewest parts of at most `size`, which differ by at most 1.
+fn evenly(total: u32, size: u32) -> [(u32, u32); 2] {
+    let parts = total.div_ceil(size);
+    let size = total.div_ceil(parts);
+    let short = parts * size - total;
+    [(size, parts - short), (size - 1, short)]
+}
+
+/// How many registers a term holds already.
+fn registers_of(form: &Form) -> u32 {
+    let Form::Registers(lanes) = form else { return 0 };
+    lanes.iter().map(|lane| lane.register).unique().count() as u32
 }

@@ -1,16 +1,20 @@
 //! The ways to tile a product that are worth trying.
 //!
-//! A register holds a *block* of the result: part of a column, part of a row, or a few of each. A
-//! *tile* is as many blocks as stay in registers while the sum runs, and `tile_size` finds it by
-//! formula. Which block is best depends on the shuffles it needs, so the planner tries each.
+//! Which block is best depends on the shuffles that it needs, so the planner tries each. The rest
+//! of a tiling follows from the block.
 
 use std::fmt;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
-use super::Product;
+use super::{Product, layout::span, tile_size::Needs};
 use crate::matrix::{
-    plan::{Planner, code::SECTION_BITS, loops::LARGEST_TRANSPOSE, term::Form},
+    plan::{
+        Planner,
+        code::SECTION_BITS,
+        loops::LARGEST_TRANSPOSE,
+        term::{Form, Term},
+    },
     shape::Shape,
 };
 
@@ -24,36 +28,85 @@ const FEWEST_PER_ITERATION: u32 = 32;
 const DEEPEST: u32 = 8;
 /// The most steps that take their right operand from the lanes of one load.
 const MOST_LANES_TAKEN: u32 = 4;
-/// Enough independent sums to keep the multipliers busy.
-const ENOUGH_SUMS: u32 = 8;
 /// A partial sum of fewer steps does not repay the addition that joins it to the others.
 const SHORTEST_CHAIN: u32 = 8;
-/// A larger left operand does not stay in the first-level cache unless it is packed.
-const CACHED_BYTES: u64 = 32 << 10;
 /// How many times the fewest registers a block may need. Shuffles can outweigh idle lanes, but not
 /// by much.
 const MOST_WASTE: u32 = 4;
 
+/// The choices that only the estimator can make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Approach {
+    pub block: Shape,
+    pub packs_left: bool,
+    pub bundled: bool,
+    /// Whether the tiles go to memory one by one, where a block may overlap another.
+    pub may_overlap: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tiling {
     pub block: Shape,
-    pub tile: Shape,
+    /// From the top down.
+    pub bands: [Band; 2],
     /// How many steps of the sum each run of the innermost loop takes.
     pub depth: u32,
+    /// Whether that loop transposes an operand in registers.
+    pub transposes: bool,
     /// How many partial sums each block has.
     pub chains: u32,
-    /// Whether each row of tiles first copies its left operand, in the order that it is read.
+    /// Whether each band first copies its left operand, in the order that it is read.
     pub packs_left: bool,
+    /// Whether one register brings several steps of the right operand, and a shuffle picks each.
+    pub bundled: bool,
+    /// Whether a last block that would not be full starts early instead.
+    pub overlaps: bool,
+    /// Whether it may take a narrower register.
+    pub narrows: bool,
+    /// How many terms of the sums each stage takes, if they are too long for the cache.
+    pub stage: Option<u32>,
     pub unrolled: bool,
+}
+
+/// `count` rows of tiles, each of which is `rows` high.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Band {
+    pub rows: u32,
+    pub count: u32,
+    /// From the left: a tile's columns, and how many tiles have that many.
+    pub widths: [(u32, u32); 2],
+}
+
+impl Band {
+    fn tile(self) -> Shape {
+        Shape::new(self.rows, self.widths[0].0)
+    }
+}
+
+impl Tiling {
+    /// The first tile. None in its band is wider.
+    pub fn tile(self) -> Shape {
+        self.bands[0].tile()
+    }
+
+    /// Whether each tile is one piece, and is finished in one stage.
+    pub fn is_plain(self) -> bool {
+        !self.overlaps && self.stage.is_none()
+    }
 }
 
 impl fmt::Display for Tiling {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let strategy = if self.unrolled { "unrolled" } else { "loops over" };
-        write!(f, "{strategy} {} tiles, {} to a register", self.tile, self.block)?;
+        let tiles = self.bands.iter().filter(|band| band.count > 0).map(|band| band.tile());
+        write!(f, "{strategy} {} tiles, {} to a register", tiles.format(" and "), self.block)?;
         if self.chains > 1 {
             write!(f, ", {} partial sums", self.chains)?;
         }
+        if let Some(length) = self.stage {
+            write!(f, ", stages of {length} terms")?;
+        }
+        f.write_str(if self.bundled { ", right operand bundled" } else { "" })?;
         f.write_str(if self.packs_left { ", left operand packed" } else { "" })
     }
 }
@@ -64,30 +117,22 @@ pub fn blocks_in(shape: Shape, block: Shape) -> Shape {
 }
 
 impl<'c> Planner<'_, 'c> {
-    pub fn tilings(&self, product: &Product<'c>) -> Vec<Tiling> {
+    pub(super) fn approaches(&self, product: &Product<'c>) -> Vec<Approach> {
         let blocks = self.blocks(product);
         let count = |&block: &Shape| blocks_in(product.shape(), block).elements();
         let fewest = blocks.iter().map(count).min().unwrap_or(1);
         let plausible = blocks.into_iter().filter(|block| count(block) <= MOST_WASTE * fewest);
-        let tilings = plausible.flat_map(|block| {
-            self.packing_choices(product)
-                .iter()
-                .map(move |&packs| self.tiling(product, block, packs))
+        let approaches = plausible.flat_map(|block| {
+            let packing = [false].into_iter().chain(self.may_gain_by_packing(product, block));
+            let bundling = [false].into_iter().chain(self.may_gain_by_bundles(product, block));
+            iproduct!(packing, bundling).map(move |(packs_left, bundled)| Approach {
+                block,
+                packs_left,
+                bundled,
+                may_overlap: false,
+            })
         });
-        tilings.unique().collect()
-    }
-
-    /// Where to split off a few last rows, which would leave most of a register's lanes idle.
-    pub fn splits(&self, product: &Product<'c>) -> impl Iterator<Item = u32> + use<> {
-        let (shape, element) = (product.shape(), product.result.element);
-        let lanes = self.machine.lanes(element).min(self.machine.core.lanes(element));
-        let rest = shape.rows % lanes;
-        let is_promising = self.options.optimize
-            && self.options.tile.is_none()
-            && shape.rows > lanes
-            && shape.columns >= lanes
-            && (1..=lanes / 2).contains(&rest);
-        is_promising.then_some(shape.rows - rest).into_iter()
+        approaches.unique().collect()
     }
 
     /// The shapes that one register of the result might have.
@@ -100,15 +145,20 @@ impl<'c> Planner<'_, 'c> {
         let tallest = lanes.min(shape.rows.next_power_of_two());
         let of_height =
             |rows: u32| Shape::new(rows, shape.columns.next_power_of_two().min(lanes / rows));
-        let is_short = shape.rows < lanes;
+        // Where each broadcast is a load of its own, two columns to a register halve the loads.
+        let halves_loads = !self.machine.folds_broadcast_of(element) && !shape.is_large();
+        let is_short = shape.rows < lanes || shape.rows == lanes && halves_loads;
         let rows_suit_better = product.right.reads_across() && shape.rows % lanes != 0;
         let mut blocks = vec![Shape::column(tallest)];
         if self.options.optimize && (is_short || rows_suit_better) {
-            let mixes_cheaply = self.machine.permutes_freely(element)
-                || shape.rows <= 2
-                || shape.rows * element.bits() == SECTION_BITS;
+            let mixes_cheaply = |rows: u32| {
+                let fills_section = rows * element.bits() == SECTION_BITS;
+                self.machine.permutes_freely(element) || shape.rows <= 2 || fills_section
+            };
             let heights = (0..=tallest.ilog2()).rev().map(|power| 1 << power).chain([shape.rows]);
-            let heights = heights.filter(|&rows| rows == 1 || mixes_cheaply && is_short);
+            let heights = heights.filter(|&rows| {
+                if rows == 1 { shape.rows != lanes } else { mixes_cheaply(rows) && is_short }
+            });
             blocks.extend(heights.map(of_height));
         } else if shape.rows == 1 {
             blocks.push(of_height(1));
@@ -117,49 +167,82 @@ impl<'c> Planner<'_, 'c> {
         blocks
     }
 
-    /// The values of [`Tiling::packs_left`] to try.
-    fn packing_choices(&self, product: &Product<'c>) -> &'static [bool] {
-        let left = &product.left;
-        let bytes = u64::from(left.shape.elements()) * self.module.size_of(left.element);
-        let is_read_often = product.shape().columns >= 2 * self.machine.registers;
-        let is_plain = matches!(left.form, Form::Memory(_)) && !left.reads_across();
-        match () {
-            _ if !self.options.optimize => &[false],
-            _ if bytes > CACHED_BYTES && is_read_often => &[true],
-            _ if is_plain && product.multiplier.group() == 1 => &[false],
-            _ => &[false, true],
-        }
+    /// `Some(true)` if the left operand takes more than a load, which a copy would do only once.
+    fn may_gain_by_packing(&self, product: &Product<'c>, block: Shape) -> Option<bool> {
+        let is_plain = matches!(product.left.form, Form::Memory(_))
+            && !product.left.reads_across()
+            && product.multiplier.group() == 1;
+        let blocks = blocks_in(product.shape(), block);
+        let loops = !self.unrolls_product(product, blocks);
+        let is_read_again = loops || blocks.elements() >= self.machine.registers / 2;
+        (self.options.optimize && is_read_again && !is_plain).then_some(true)
     }
 
-    fn tiling(&self, product: &Product<'c>, block: Shape, packs_left: bool) -> Tiling {
-        let blocks = blocks_in(product.shape(), block);
-        let unrolled = self.unrolls_product(product, blocks);
-        let transposes = transposes_operand(product, block, packs_left);
-        let tile = match self.options.tile {
-            Some((rows, columns)) => blocks_in(Shape::new(rows, columns), block).within(blocks),
-            None if unrolled => self
-                .tile_beside_left(product, blocks)
-                .unwrap_or_else(|| self.best_tile(product, block, 0)),
-            None if transposes => self.best_tile(product, block, self.steps_per_register(product)),
-            None => self.best_tile(product, block, 0),
-        };
-        let (sums, steps) = (tile.elements(), product.steps());
+    /// `Some(true)` if each step of the right operand would take a shuffle across sections, or a
+    /// load for each multiplication.
+    fn may_gain_by_bundles(&self, product: &Product<'c>, block: Shape) -> Option<bool> {
+        let (element, shape) = (product.result.element, product.shape());
+        let span = span(block, element);
+        let is_wide = block.elements() * element.bits() > SECTION_BITS;
+        let is_bound_by_loads = shape.rows <= block.rows && shape.columns > 1;
+        let suits = is_wide
+            && element.bits() >= 32
+            && span.is_power_of_two()
+            && (2..=product.steps()).contains(&span)
+            && (block.columns > 1 || is_bound_by_loads)
+            && !product.right.reads_across();
+        (self.options.optimize && suits).then_some(true)
+    }
+
+    /// Works out an approach, with tiles that leave `spared` more registers than their sums seem to need.
+    pub(super) fn tiling(&self, product: &Product<'c>, approach: Approach, spared: u32) -> Tiling {
+        let Approach { block, packs_left, bundled, may_overlap } = approach;
+        let unrolled = self.unrolls_product(product, blocks_in(product.shape(), block));
+        let transposes = transposed_operands(product, block, packs_left).map(|it| it && !unrolled);
+        let stage = self.stage_length(product).filter(|_| !unrolled && product.shape().is_large());
+        let stage = stage.filter(|_| self.occupied == 0);
+        let length = stage.unwrap_or(product.length());
+        let bands =
+            self.bands(product, block, length, Needs { spared, transposes, bundled, unrolled });
+        let sums = bands.map(|band| blocks_in(band.tile(), block).elements());
+        let (sums, steps) = (sums[0].max(sums[1]), product.steps());
         let chains = self.chains(product, sums);
-        let depth = if unrolled { steps } else { self.depth(product, block, sums, transposes) };
-        let tile = Shape::new(tile.rows * block.rows, tile.columns * block.columns);
+        let transposes = transposes.contains(&true);
+        let depth = if unrolled { steps } else { self.depth(product, sums, transposes) };
+        let packs_left = packs_left || !unrolled && self.packs_for_cache(product, bands[0], length);
+        let rest = product.shape().rows % block.rows;
+        // One operand in two widths makes LLVM spill in a loop, and stop multiplying by lane.
+        let narrows = unrolled && !self.machine.multiplies_by_lane;
+        let is_ragged = block.columns == 1 && rest > 0 && !(narrows && rest.is_power_of_two());
+        // Where columns are padded, or come in registers, to start early would take shuffles.
+        let resists = |it: &Term| match it.form {
+            Form::Memory(view) => view.spare_rows > 0 || view.transposed,
+            Form::Registers(_) => true,
+            _ => false,
+        };
+        let overlaps = may_overlap
+            && is_ragged
+            && product.shape().rows > block.rows
+            && !product.left.any(&resists);
+        let depth = depth.max(if bundled { span(block, product.result.element) } else { 1 });
+        let depth = depth.max(chains).min(steps);
         Tiling {
             block,
-            tile: tile.within(product.shape()),
-            depth: depth.max(chains).min(steps),
+            bands,
+            depth,
+            transposes,
             chains,
-            packs_left: packs_left && !unrolled,
+            packs_left,
+            bundled,
+            overlaps,
+            narrows,
+            stage,
             unrolled,
         }
     }
 
     fn unrolls_product(&self, product: &Product<'c>, blocks: Shape) -> bool {
-        let operations =
-            u64::from(product.shape().elements()) * u64::from(product.left.shape.columns);
+        let operations = u64::from(product.shape().elements()) * u64::from(product.length());
         let per_step = 1 + u64::from(product.multiplier.needs_temporary(&self.machine));
         let instructions = u64::from(blocks.elements()) * u64::from(product.steps()) * per_step;
         let is_fast = self.options.optimize && self.machine.lanes(product.result.element) > 1;
@@ -168,7 +251,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// How many steps one register of an operand holds, and so how many are transposed at once.
-    pub fn steps_per_register(&self, product: &Product<'c>) -> u32 {
+    pub(super) fn steps_per_register(&self, product: &Product<'c>) -> u32 {
         let lanes = self.machine.lanes(product.left.element);
         (lanes / product.multiplier.group()).clamp(1, LARGEST_TRANSPOSE)
     }
@@ -178,21 +261,16 @@ impl<'c> Planner<'_, 'c> {
         if !product.may_reorder || !self.options.optimize {
             return 1;
         }
-        let useful = (ENOUGH_SUMS / sums).min(product.steps() / SHORTEST_CHAIN);
-        1 << useful.max(1).ilog2()
+        let core = self.machine.core;
+        let enough = (core.multipliers * core.latency).min(self.machine.registers / 2);
+        1 << (enough / sums).min(product.steps() / SHORTEST_CHAIN).max(1).ilog2()
     }
 
     /// How many steps the innermost loop should take at a time, in a tile of so many `sums`.
-    fn depth(&self, product: &Product<'c>, block: Shape, sums: u32, transposes: bool) -> u32 {
-        let (last_rows, steps) = (product.shape().rows % block.rows, product.steps());
-        let is_ragged = last_rows > 0
-            && !last_rows.is_power_of_two()
-            && !self.machine.has_masks(product.left.element);
+    fn depth(&self, product: &Product<'c>, sums: u32, transposes: bool) -> u32 {
         match () {
             _ if !self.options.optimize => 1,
             _ if transposes => self.steps_per_register(product),
-            // The last step must not read past the matrix, and a loop would slow all steps to its pace.
-            _ if is_ragged && u64::from(sums * steps) <= MOST_UNROLLED => steps,
             _ if self.takes_lanes(product) => {
                 self.steps_per_register(product).min(MOST_LANES_TAKEN)
             }
@@ -201,10 +279,10 @@ impl<'c> Planner<'_, 'c> {
     }
 }
 
-/// Whether the lanes of `block` run across the way that an operand lies in memory.
-fn transposes_operand(product: &Product, block: Shape, packs_left: bool) -> bool {
+/// For each operand, whether the lanes of `block` run across the way that it lies in memory.
+fn transposed_operands(product: &Product, block: Shape, packs_left: bool) -> [bool; 2] {
     let left = block.rows > 1 && product.left.reads_across() && !packs_left;
     let right =
         block.columns > 1 && !product.right.reads_across() && !product.multiplier.makes_block();
-    left || right
+    [left, right]
 }

@@ -1,6 +1,6 @@
 //! The blocks and branches of a plan's loops and conditions.
 
-use super::Rewriter;
+use super::Emitter;
 use crate::{
     llvm::{BinaryOp, Block, IntPredicate, Module, Value},
     matrix::plan::{Op, Step},
@@ -12,7 +12,7 @@ pub enum Open<'c> {
     If { join: Block<'c> },
 }
 
-impl<'c> Rewriter<'_, 'c> {
+impl<'c> Emitter<'_, 'c> {
     /// Emits a step that begins, feeds or ends a loop or a condition. New blocks go before `rest`.
     pub(super) fn control(
         &mut self,
@@ -44,7 +44,11 @@ impl<'c> Rewriter<'_, 'c> {
                     .for_each(|(phi, &next)| phi.add_incoming(next, current));
                 let again = builder.compare(IntPredicate::Ne, next, ty.const_int(*count));
                 let exit = rest.insert_before("matrix.next");
-                keep_as_planned(self.module, builder.branch_if(again, counter.block(), exit));
+                keep_as_planned(
+                    self.module,
+                    builder.branch_if(again, counter.block(), exit),
+                    false,
+                );
                 builder.position_at_end(exit);
             }
             (Op::If, _) => {
@@ -67,18 +71,16 @@ impl<'c> Rewriter<'_, 'c> {
     }
 }
 
-/// Tells LLVM not to unroll or vectorize the loop that `branch` closes. Nor may it hoist an operand
-/// out, since the tile leaves no register to keep that in.
-fn keep_as_planned<'c>(module: &Module<'c>, branch: Value<'c>) {
+/// Tells LLVM not to unroll or vectorize the loop that `branch` closes. Unless it `may_hoist`, LLVM
+/// also leaves each operand in the loop, since a tile leaves no register to keep one in.
+pub fn keep_as_planned<'c>(module: &Module<'c>, branch: Value<'c>, may_hoist: bool) {
     let context = module.context();
-    let [no_unrolling, no_hoisting] = ["llvm.loop.unroll.disable", "llvm.licm.disable"]
-        .map(|name| context.metadata_node(&[context.metadata_string(name)]));
+    let flag = |name| context.metadata_node(&[context.metadata_string(name)]);
     let vectorized =
         [context.metadata_string("llvm.loop.isvectorized"), context.const_i32(1).as_metadata()];
-    let node = context.self_referential_node(&[
-        no_unrolling,
-        no_hoisting,
-        context.metadata_node(&vectorized),
-    ]);
+    let mut hints = vec![flag("llvm.loop.unroll.disable")];
+    hints.extend((!may_hoist).then(|| flag("llvm.licm.disable")));
+    hints.push(context.metadata_node(&vectorized));
+    let node = context.self_referential_node(&hints);
     branch.set_metadata("llvm.loop", node);
 }

@@ -1,7 +1,8 @@
-//! Rewriting: emits a plan's steps as IR, and removes the instructions that they replace.
+//! Emission: writes a plan's steps as IR, and removes the instructions that they replace.
 
 mod control;
 mod handover;
+mod scalable;
 mod vector;
 
 use self::{control::Open, handover::Handover};
@@ -16,7 +17,7 @@ use crate::{
     target::Target,
 };
 
-pub fn rewrite<'c>(
+pub fn emit<'c>(
     function: Function<'c>,
     target: Target,
     analysis: &Analysis<'_, 'c>,
@@ -31,11 +32,12 @@ pub fn rewrite<'c>(
         let slot = |&bytes| builder.entry_alloca(byte.array(bytes), STACK_ALIGNMENT).named(name);
         sizes.iter().map(slot).collect()
     };
-    let mut rewriter = Rewriter {
+    let mut emitter = Emitter {
         slots: allocate("matrix", &analysis.slots.bytes),
         scratch: allocate("scratch", &scratch_sizes(plan)),
         scratch_used: 0,
         vector_flags: if may_flush { FastMath::APPROXIMATE } else { FastMath::empty() },
+        vector_constraint: target.vector_constraint(),
         module,
         builder,
         values: vec![None; plan.steps.len()],
@@ -44,9 +46,9 @@ pub fn rewrite<'c>(
         tables: HashMap::default(),
     };
     for (kernel, schedule) in analysis.kernels.iter().zip(&plan.schedule) {
-        rewriter.kernel(kernel.position, kernel.source, schedule, &plan.steps);
+        emitter.kernel(kernel.position, kernel.source, schedule, &plan.steps);
     }
-    rewriter.handover.finish(analysis);
+    emitter.handover.finish(analysis);
     allow_wide_vectors(module, function, plan);
 }
 
@@ -82,7 +84,7 @@ fn allow_wide_vectors<'c>(module: &Module<'c>, function: Function<'c>, plan: &Pl
     }
 }
 
-struct Rewriter<'a, 'c> {
+struct Emitter<'a, 'c> {
     module: &'a Module<'c>,
     builder: Builder<'c>,
     /// By register.
@@ -92,13 +94,14 @@ struct Rewriter<'a, 'c> {
     scratch_used: usize,
     /// Tells `repair` that an operation is meant for a vector unit which flushes subnormals.
     vector_flags: FastMath,
+    vector_constraint: &'static str,
     open: Vec<Open<'c>>,
     handover: Handover<'c>,
     /// The read-only array of each constant vector.
     tables: HashMap<Value<'c>, Value<'c>>,
 }
 
-impl<'c> Rewriter<'_, 'c> {
+impl<'c> Emitter<'_, 'c> {
     fn kernel(
         &mut self,
         position: Value<'c>,
@@ -141,6 +144,8 @@ impl<'c> Rewriter<'_, 'c> {
             }
             Op::Offset(element) => builder.gep(element, operands[0], &operands[1..]),
             Op::Opaque => self.opaque(operands[0], step.ty),
+            Op::Fence => self.fence(&operands),
+            Op::Call(routine) => self.call(routine, &operands),
             Op::Load(transfer, _) => self.load(step.ty, operands[0], transfer),
             Op::Store(transfer) => self.store(operands[0], operands[1], transfer),
             Op::Shuffle(ref mask) => self.shuffle(&operands, mask),
@@ -181,12 +186,36 @@ impl<'c> Rewriter<'_, 'c> {
     /// Passes `value` through empty assembly.
     fn opaque(&self, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
         let is_address = !ty.is_vector();
-        let constraints = if is_address { "=r,0" } else { "=x,0" };
+        let class = if is_address { "r" } else { self.vector_constraint };
         // Each opaque address must differ from the others, and an effect keeps them apart.
-        let has_effects = is_address;
-        let signature = ty.function(&[ty], false);
-        let assembly = signature.inline_assembly(b"", constraints, has_effects);
-        self.builder.call_indirect(signature, assembly, &[value])
+        self.empty_assembly(ty, &format!("={class},0"), is_address, &[value])
+    }
+
+    /// LLVM's schedulers move no load across assembly that has an effect.
+    fn fence(&self, values: &[Value<'c>]) -> Value<'c> {
+        let constraints = vec![self.vector_constraint; values.len()].join(",");
+        self.empty_assembly(self.module.context().void(), &constraints, true, values)
+    }
+
+    fn empty_assembly(
+        &self,
+        result: Type<'c>,
+        constraints: &str,
+        has_effect: bool,
+        operands: &[Value<'c>],
+    ) -> Value<'c> {
+        /// The value of `memory(inaccessiblemem: readwrite)`: the effect is on nothing of the program's.
+        const ONLY_HIDDEN_MEMORY: u64 = 0b1100;
+        let types: Vec<_> = operands.iter().map(|it| it.ty()).collect();
+        let (signature, context) = (result.function(&types, false), self.module.context());
+        let assembly = signature.inline_assembly(b"", constraints, has_effect);
+        let call = self.builder.call_indirect(signature, assembly, operands);
+        let memory =
+            context.int_attribute("memory", if has_effect { ONLY_HIDDEN_MEMORY } else { 0 });
+        for attribute in [memory, context.attribute("nounwind"), context.attribute("willreturn")] {
+            call.add_call_attribute(Slot::Function, attribute);
+        }
+        call
     }
 
     fn apply(&self, operation: Operation, ty: Type<'c>, operands: &[Value<'c>]) -> Value<'c> {

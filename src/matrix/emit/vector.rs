@@ -1,12 +1,12 @@
 //! Loads, stores and shuffles of a plan's registers, in the forms that LLVM selects well.
 
-use super::Rewriter;
+use super::Emitter;
 use crate::{
     llvm::{Slot, Type, Value},
     matrix::plan::{Transfer, repeated_run},
 };
 
-impl<'c> Rewriter<'_, 'c> {
+impl<'c> Emitter<'_, 'c> {
     pub(super) fn load(&self, ty: Type<'c>, address: Value<'c>, transfer: Transfer) -> Value<'c> {
         let Transfer { alignment, volatile, lanes, masked } = transfer;
         if masked {
