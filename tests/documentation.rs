@@ -4,12 +4,14 @@ use std::{
     env, fs,
     os::unix::fs::symlink,
     path::{Path, PathBuf},
+    process::Command,
 };
 
 use regex_lite::Regex;
 
 use crate::harness::{
     MCC, Outcome, Run, Scratch, Trial, check_same, ensure, project_files, project_name, root, tool,
+    trials,
 };
 
 pub fn tests() -> Vec<Trial> {
@@ -17,7 +19,38 @@ pub fn tests() -> Vec<Trial> {
     let trial = |page: PathBuf| {
         Trial::test(format!("documentation::{}", project_name(&page)), move || check_page(&page))
     };
-    pages.map(trial).collect()
+    trials![the_walk_throughs_compile].into_iter().chain(pages.map(trial)).collect()
+}
+
+const FENCE: &str = r"(?ms)^```([^\n]*)\n(.*?)^```$";
+
+/// Applies the diffs of every page to one copy of the project, and has cargo check that.
+fn the_walk_throughs_compile() -> Outcome {
+    let (copy, fence) = (Scratch::new()?, Regex::new(FENCE)?);
+    let parts = "build builtins-tables docs grammar include src build.rs";
+    tool("cp").current_dir(root()).arg("-R").words(parts).arg(copy.path()).succeed()?;
+    let mut steps = 0;
+    for page in project_files("docs/**/*.md") {
+        for block in fence.captures_iter(&fs::read_to_string(page)?).filter(|it| &it[1] == "diff") {
+            apply(&block[2], &copy)?.current_dir(copy.path()).succeed()?;
+            steps += 1;
+        }
+    }
+    ensure!(steps > 0, "no page has a diff");
+    // Under another version, the copy shares the dependencies' builds and overwrites none of mcc's.
+    for name in ["Cargo.toml", "Cargo.lock"] {
+        let own = concat!("name = \"mcc\"\nversion = \"", env!("CARGO_PKG_VERSION"));
+        let text = fs::read_to_string(root().join(name))?;
+        ensure!(text.contains(own), "{name} does not say {own}");
+        copy.write(name, text.replace(own, &format!("{own}-walk-through")))?;
+    }
+    for unused in ["tests/main.rs", "tools/benchmarks/main.rs"] {
+        copy.write(unused, "")?;
+    }
+    let mut cargo = tool(env!("CARGO"));
+    cargo.current_dir(copy.path()).env("CARGO_INCREMENTAL", "0");
+    cargo.words("check --lib --locked --offline --target-dir");
+    cargo.arg(Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("")).succeed().map(drop)
 }
 
 /// Checks a page's blocks in order, in one folder, so that later ones can use earlier files.
@@ -27,13 +60,15 @@ fn check_page(page: &Path) -> Outcome {
     for folder in ["examples", "builtins-tables", "tests"] {
         symlink(root().join(folder), scratch.join(folder))?;
     }
-    let fence = Regex::new(r"(?ms)^```([^\n]*)\n(.*?)^```$")?;
+    let fence = Regex::new(FENCE)?;
     for block in fence.captures_iter(&text) {
         let (info, body) = (block[1].trim(), &block[2]);
         let verdict = match (info, info.split_once(" file=")) {
             (_, Some((_, name))) => show_file(name, body, &scratch),
             ("console", _) => run_session(body, &scratch),
-            ("diff", _) => still_applies(body, &scratch),
+            ("diff", _) => {
+                apply(body, &scratch)?.current_dir(root()).arg("--check").succeed().map(drop)
+            }
             ("c", _) => compile(body, &scratch),
             _ => Ok(()),
         };
@@ -51,11 +86,11 @@ fn show_file(name: &str, body: &str, scratch: &Scratch) -> Outcome {
     Ok(())
 }
 
-/// A walk-through's step must fit today's source.
-fn still_applies(body: &str, scratch: &Scratch) -> Outcome {
+/// The command that applies a step of a walk-through.
+fn apply(diff: &str, scratch: &Scratch) -> Outcome<Command> {
     let mut git = tool("git");
-    git.current_dir(root()).words("apply --check --recount --unidiff-zero");
-    git.arg(scratch.write("step.diff", body)?).succeed().map(drop)
+    git.words("apply --recount --unidiff-zero").arg(scratch.write("step.diff", diff)?);
+    Ok(git)
 }
 
 fn compile(body: &str, scratch: &Scratch) -> Outcome {

@@ -6,6 +6,7 @@ mod debug_info;
 mod documentation;
 mod driver;
 mod experiments;
+mod files;
 mod flags;
 mod harness;
 mod layers;
@@ -23,6 +24,7 @@ mod sve;
 mod targets;
 mod user_tables;
 mod warnings;
+mod workbench;
 mod x86;
 
 use std::process::ExitCode;
@@ -30,6 +32,7 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     // The slowest come first, so that no core idles at the end.
     let suites = [
+        documentation::tests,
         projects::tests,
         neon::tests,
         portable::tests,
@@ -47,13 +50,13 @@ fn main() -> ExitCode {
         user_tables::tests,
         experiments::tests,
         sanitizers::tests,
+        workbench::tests,
         driver::tests,
         flags::tests,
         warnings::tests,
-        documentation::tests,
         attributes::tests,
         layers::tests,
-        harness::file_tests,
+        files::tests,
     ];
     let trials = suites.into_iter().flat_map(|suite| suite()).collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()

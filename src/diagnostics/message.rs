@@ -19,7 +19,10 @@ use super::{
     Diagnostic,
     excerpt::{Excerpts, printable},
 };
-use crate::source::{Location, SourceMap, Span};
+use crate::{
+    source::{Location, SourceMap, Span},
+    support::Symbol,
+};
 
 /// How many links of a macro chain or an include chain are shown at each of its ends.
 const CHAIN_ENDS: usize = 3;
@@ -71,12 +74,13 @@ pub struct Message {
     context: Box<Context>,
 }
 
-/// What is printed below a message's first line.
+/// What a message holds besides its public fields. Most of it is printed below its first line.
 #[derive(Clone, Debug, Default)]
 struct Context {
     excerpts: Excerpts,
     labels: Vec<Label<usize>>,
     notes: Vec<Message>,
+    missing_features: Vec<Symbol>,
 }
 
 impl Message {
@@ -104,6 +108,10 @@ impl Message {
         self.severity >= Severity::Error
     }
 
+    pub(crate) fn missing_features(&self) -> Vec<&'static str> {
+        self.context.missing_features.iter().map(|name| name.as_str()).collect()
+    }
+
     pub(super) fn resolve(
         diagnostic: Diagnostic,
         severity: Severity,
@@ -112,6 +120,7 @@ impl Message {
     ) -> Self {
         let help = diagnostic.help.into_iter().map(shortened).collect();
         let mut message = Self { flag, help, ..Self::new(severity, shortened(diagnostic.message)) };
+        message.context.missing_features = diagnostic.missing_features;
         if let Some(span) = diagnostic.span {
             message.point_at(sources.user_span(span), sources);
             message.context.notes = macro_chain(span, sources);

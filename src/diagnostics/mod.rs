@@ -11,6 +11,7 @@ mod warning;
 
 use std::collections::BTreeMap;
 
+pub use excerpt::printable;
 pub use message::{Message, Position, Severity};
 pub use names::is_warning_name;
 pub use policy::{Level, Policy};
@@ -21,6 +22,7 @@ use crate::{
     dialect::Standard,
     source::{ReadingOrder, SourceMap, Span},
     support::HashSet,
+    support::Symbol,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,12 +44,14 @@ pub struct Diagnostic {
     pub labels: Vec<(Span, String)>,
     /// Lines below the snippet that say how to fix the problem.
     pub help: Vec<String>,
+    /// The target features whose absence is all that is wrong.
+    pub missing_features: Vec<Symbol>,
 }
 
 impl Diagnostic {
     pub fn new(kind: Kind, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
-        let (labels, help) = (Vec::new(), Vec::new());
-        Self { kind, message: message.into(), span: span.into(), labels, help }
+        let (labels, help, missing_features) = Default::default();
+        Self { kind, message: message.into(), span: span.into(), labels, help, missing_features }
     }
 
     pub fn is_error(&self) -> bool {

@@ -3,9 +3,7 @@
 use std::{iter, process};
 
 use super::{
-    Outcome, console,
-    input::Language,
-    lto,
+    Outcome, console, lto,
     options::IrStage,
     session::{Product, Session},
     unit::Unit,
@@ -67,15 +65,17 @@ impl Session<'_> {
             self.optimize(unit)?;
             self.sanitize(unit)?;
         }
-        let is_assembly =
-            matches!(unit.language, Language::Assembly | Language::AssemblyWithMacros);
-        if self.options.optimizes_at_link && product == Product::Object && !is_assembly {
+        if self.options.optimizes_at_link
+            && product == Product::Object
+            && !unit.language.is_assembly()
+        {
             lto::embed(module);
         }
         if !matches!(product, Product::Ir | Product::Bitcode) {
             repair::repair(module, self.target);
         }
         let emitted = match product {
+            Product::Ir if self.options.is_brief => Ok(self.brief_ir(module)),
             Product::Ir => Ok(module.to_string().into_bytes()),
             Product::Bitcode => Ok(module.bitcode()),
             Product::Assembly => self.emit(unit, FileKind::Assembly)?,
@@ -85,7 +85,11 @@ impl Session<'_> {
         self.stopwatch.lap("emit");
         self.relay_llvm_messages(unit)?;
         let bytes = self.require(emitted.map_err(Message::error))?;
-        if product == Product::Object { self.compressed(bytes) } else { Ok(bytes) }
+        match product {
+            Product::Object => self.compressed(bytes),
+            Product::Assembly if self.options.is_brief => Ok(self.brief_assembly(&bytes)),
+            _ => Ok(bytes),
+        }
     }
 
     fn review_row_calls(&mut self, catalog: &Catalog) -> Outcome {

@@ -8,6 +8,8 @@ use std::{
 
 use crate::{diagnostics::Message, llvm};
 
+pub const INTERNAL_ERROR: &str = "internal compiler error";
+
 const PLEASE_REPORT: &str =
     "this is a bug in mcc: please report it, with the command line and the output of -E";
 
@@ -18,11 +20,27 @@ pub fn log(text: impl AsRef<[u8]>) {
 
 /// Prints a message. `colour` is what the flags say, if they do.
 pub fn show(message: &Message, colour: Option<bool>) {
-    let suits_colour = || {
+    log(message.render(has_colour(colour, &io::stderr())));
+}
+
+/// Whether text for `stream` is coloured. `wish` is what the flags say, if they do.
+pub fn has_colour(wish: Option<bool>, stream: &impl IsTerminal) -> bool {
+    wish.unwrap_or_else(|| {
         let is_declined = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        io::stderr().is_terminal() && !is_declined && env::var_os("TERM") != Some("dumb".into())
-    };
-    log(message.render(colour.unwrap_or_else(suits_colour)));
+        stream.is_terminal() && !is_declined && env::var_os("TERM") != Some("dumb".into())
+    })
+}
+
+/// Each with its number in a terminal's escape sequences.
+#[derive(Clone, Copy)]
+pub enum Colour {
+    Red = 31,
+    Green = 32,
+    Cyan = 36,
+}
+
+pub fn paint(text: &str, colour: Option<Colour>) -> String {
+    colour.map_or_else(|| text.to_owned(), |colour| format!("\x1b[{}m{text}\x1b[0m", colour as u8))
 }
 
 /// Ends the process at once. Tearing down LLVM would take as long as compiling a small file.
@@ -49,8 +67,7 @@ pub fn report_crashes() {
 }
 
 pub fn internal_error(reason: &str) -> Message {
-    Message::error(format!("internal compiler error: {}", reason.trim_end()))
-        .with_help(PLEASE_REPORT)
+    Message::error(format!("{INTERNAL_ERROR}: {}", reason.trim_end())).with_help(PLEASE_REPORT)
 }
 
 /// Rewords what LLVM says when it gives up, which after its first line is a dump of its state.

@@ -56,7 +56,10 @@ impl Session<'_> {
         context.discard_value_names(!names_values);
         let (target, dialect) = (self.target, self.dialect());
         let input = codegen::Input { unit: &unit, sources: &self.sources, target, dialect };
-        if self.options.frame_limit.is_some() || self.options.refuses_floats {
+        if self.options.frame_limit.is_some()
+            || self.options.refuses_floats
+            || self.options.is_brief
+        {
             let functions = unit.globals.iter().filter(|global| global.is_function());
             self.function_spans =
                 functions.map(|it| (it.symbol().as_str(), it.span.get())).collect();

@@ -10,7 +10,7 @@ impl Session<'_> {
     /// Whether the target changed. It does so only once, and only if the flags suit the home.
     pub fn move_to_home_of(&mut self, set: &InstructionSet) -> bool {
         let (options, triple) = (self.options, self.options.default_triple());
-        let may_move = options.is_inspection()
+        let may_move = options.adapts_to_source()
             && options.may_change_target()
             && self.target.record() == triple.record;
         let home = home(set).filter(|(home, _)| may_move && home.record != triple.record);

@@ -52,6 +52,10 @@ impl Language {
         found.map(|&(language, ..)| language)
     }
 
+    pub fn is_assembly(self) -> bool {
+        matches!(self, Self::Assembly | Self::AssemblyWithMacros)
+    }
+
     /// How the preprocessor reads it, if it does.
     pub fn for_preprocessor(self) -> Option<preprocess::Language> {
         match self {

@@ -4,7 +4,7 @@ use std::{ffi::OsStr, path::Path};
 
 use super::{
     input::{Language, Source},
-    options::{Options, Stop},
+    options::{Options, Stop, TestOptions},
     session::{Product, Session, with_large_stack},
 };
 use crate::{diagnostics::Message, target::Target};
@@ -40,7 +40,11 @@ impl Compiler {
     pub fn new(flags: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Self, Box<Message>> {
         let mut options = Options::parse(flags.into_iter().map(|flag| flag.as_ref().to_owned()))?;
         let names_files = !options.inputs.is_empty() || options.output.is_some();
-        if names_files || options.query.is_some() || options.stop != Stop::Link {
+        if names_files
+            || options.query.is_some()
+            || options.tests != TestOptions::default()
+            || options.stop != Stop::Link
+        {
             let text =
                 "the library takes no inputs, no outputs, and no flags that choose an action";
             return Err(Message::error(text).into());

@@ -101,25 +101,42 @@ pub fn write(artifacts: &[Artifact]) -> Result<(), Message> {
     })
 }
 
+struct Interrupts {
+    is_immediate: Arc<AtomicBool>,
+    /// The signal that has arrived meanwhile, or 0.
+    pending: Arc<AtomicUsize>,
+    /// How many calls of [`deferring_interrupts`] are under way.
+    depth: AtomicUsize,
+}
+
+static INTERRUPTS: LazyLock<Interrupts> = LazyLock::new(|| {
+    let (is_immediate, pending) = (Arc::new(AtomicBool::new(true)), Arc::default());
+    // Without a handler, passing `ulimit -f` would kill the process instead of failing a write.
+    flag::register(SIGXFSZ, Arc::default()).expect("the signal can be caught");
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        flag::register_conditional_default(signal, Arc::clone(&is_immediate))
+            .and_then(|_| flag::register_usize(signal, Arc::clone(&pending), signal as usize))
+            .expect("the signal can be caught");
+    }
+    Interrupts { is_immediate, pending, depth: AtomicUsize::new(0) }
+});
+
 /// Runs `work`, which owns temporary files. An interrupt takes effect once they are gone.
 pub fn deferring_interrupts<T>(work: impl FnOnce() -> T) -> T {
-    static SIGNALS: LazyLock<(Arc<AtomicBool>, Arc<AtomicUsize>)> = LazyLock::new(|| {
-        let (is_immediate, pending) = (Arc::default(), Arc::default());
-        // Without a handler, passing `ulimit -f` would kill the process instead of failing a write.
-        flag::register(SIGXFSZ, Arc::default()).expect("the signal can be caught");
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
-            flag::register_conditional_default(signal, Arc::clone(&is_immediate))
-                .and_then(|_| flag::register_usize(signal, Arc::clone(&pending), signal as usize))
-                .expect("the signal can be caught");
-        }
-        (is_immediate, pending)
-    });
-    let (is_immediate, pending) = &*SIGNALS;
+    let Interrupts { is_immediate, pending, depth } = &*INTERRUPTS;
+    depth.fetch_add(1, SeqCst);
     is_immediate.store(false, SeqCst);
     let result = work();
-    is_immediate.store(true, SeqCst);
-    if let signal @ 1.. = pending.load(SeqCst) {
-        let _ = low_level::emulate_default_handler(signal as c_int);
+    if depth.fetch_sub(1, SeqCst) == 1 {
+        is_immediate.store(true, SeqCst);
+        if let signal @ 1.. = pending.load(SeqCst) {
+            let _ = low_level::emulate_default_handler(signal as c_int);
+        }
     }
     result
+}
+
+/// Whether an interrupt is waiting, so that long work should give up.
+pub fn is_interrupted() -> bool {
+    INTERRUPTS.pending.load(SeqCst) != 0
 }

@@ -48,7 +48,7 @@ pub struct Session<'a> {
     pub dependencies: Vec<Dependency>,
     pub remarks: Vec<matrix::Remark>,
     pub sites: Sites,
-    /// By their symbols, if a message from the back end may need them.
+    /// By their symbols, if a listing or a message from the back end may need them.
     pub function_spans: HashMap<&'static str, Span>,
     /// The file that goes with the output, by its extension.
     pub companion: &'a dyn Fn(&str) -> Option<PathBuf>,
@@ -94,23 +94,6 @@ impl<'a> Session<'a> {
     pub fn compile(&mut self, source: Source, product: Product) -> Outcome<Vec<u8>> {
         let catalog = self.load_tables()?;
         self.compile_with(&catalog, source, product)
-    }
-
-    /// Compiles C that mcc wrote itself to optimized IR or assembly. An error is the first one.
-    pub fn compile_sample(
-        &self,
-        catalog: &Catalog,
-        target: Target,
-        text: &str,
-        product: Product,
-    ) -> Result<String, Message> {
-        let (options, mut errors) = (self.options.optimized(), Vec::new());
-        let mut collect = |message: Message| errors.extend(message.is_error().then_some(message));
-        let source = Source { path: "sample.c".into(), language: Language::C, bytes: text.into() };
-        let bytes =
-            Session::new(&options, target, &mut collect).compile_with(catalog, source, product);
-        let bytes = bytes.map_err(|Reported| errors.swap_remove(0))?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     fn compile_with(
@@ -195,6 +178,43 @@ impl<'a> Session<'a> {
         messages.into_iter().for_each(&mut *self.listener);
         if has_failed { Err(Reported) } else { Ok(()) }
     }
+}
+
+/// Compiles and optimizes C that mcc wrote itself. An error is the first one.
+pub fn compile_generated(
+    text: &str,
+    catalog: &Catalog,
+    options: &Options,
+    target: Target,
+    product: Product,
+) -> Result<Vec<u8>, Message> {
+    let source = Source { path: "sample.c".into(), language: Language::C, bytes: text.into() };
+    compile_quietly(source, catalog, options, target, product)
+}
+
+/// Assembles a line. An error is the first one.
+pub fn assemble_line(
+    text: &str,
+    catalog: &Catalog,
+    options: &Options,
+    target: Target,
+) -> Result<Vec<u8>, Message> {
+    let source =
+        Source { path: "sample.s".into(), language: Language::Assembly, bytes: text.into() };
+    compile_quietly(source, catalog, options, target, Product::Object)
+}
+
+fn compile_quietly(
+    source: Source,
+    catalog: &Catalog,
+    options: &Options,
+    target: Target,
+    product: Product,
+) -> Result<Vec<u8>, Message> {
+    let (options, mut errors) = (options.optimized(), Vec::new());
+    let mut collect = |message: Message| errors.extend(message.is_error().then_some(message));
+    let bytes = Session::new(&options, target, &mut collect).compile_with(catalog, source, product);
+    bytes.map_err(|Reported| errors.swap_remove(0))
 }
 
 /// Runs `work` on a stack that is deep enough for LLVM's recursions. Untouched pages cost nothing.

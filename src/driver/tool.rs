@@ -1,9 +1,9 @@
-//! Runs one of LLVM's programs, for the few settings that its C API lacks.
+//! Runs one of LLVM's programs, for the few things that its C API lacks.
 
-use std::{env, ffi::OsString, fs, io, path::Path, process::Command};
+use std::{ffi::OsString, fs, io, path::Path, process::Command};
 
 use super::{
-    console,
+    child, console,
     input::{cannot, read_file},
     options::Options,
     output,
@@ -19,10 +19,21 @@ pub fn run<const N: usize>(
     outputs: [&str; N],
     options: &Options,
 ) -> Result<[Vec<u8>; N], Message> {
+    let (files, warnings) = run_quietly(name, arguments, input, outputs, options)?;
+    console::log(warnings);
+    Ok(files)
+}
+
+/// The same, but returns what the program says, unless it fails.
+pub fn run_quietly<const N: usize>(
+    name: &str,
+    arguments: &[OsString],
+    input: &[u8],
+    outputs: [&str; N],
+    options: &Options,
+) -> Result<([Vec<u8>; N], Vec<u8>), Message> {
     output::deferring_interrupts(|| {
-        let folder = tempfile::Builder::new().prefix("mcc-").tempdir();
-        let folder =
-            folder.map_err(|error| cannot("create a folder in", &env::temp_dir(), &error))?;
+        let folder = child::scratch_folder()?;
         let source = folder.path().join("input");
         let opened = fs::write(&source, input).and_then(|()| fs::File::open(&source));
         let (program, file) =
@@ -35,20 +46,23 @@ pub fn run<const N: usize>(
         if options.is_verbose {
             console::log(format!(" {command:?}\n"));
         }
-        match command.status() {
-            Ok(status) if status.success() => {}
-            Ok(status) => return Err(Message::error(format!("'{program}' failed ({status})"))),
+        let warnings = match command.output() {
+            Ok(ended) if ended.status.success() => ended.stderr,
+            Ok(ended) => {
+                console::log(ended.stderr);
+                return Err(Message::error(format!("'{program}' failed ({})", ended.status)));
+            }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 let text = format!("cannot find '{program}'");
                 return Err(Message::error(text).with_help("install Debian's package llvm-22"));
             }
             Err(error) => return Err(cannot("run", Path::new(&program), &error)),
-        }
+        };
         let mut files = [const { Vec::new() }; N];
         for (index, bytes) in files.iter_mut().enumerate() {
             *bytes = read_file(&file(index))?;
         }
-        Ok(files)
+        Ok((files, warnings))
     })
 }
 

@@ -3,6 +3,7 @@
 use inkwell::llvm_sys::{
     LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, core::*, prelude::*,
 };
+use itertools::Itertools;
 
 use super::{Context, Function, Type, Value, borrow_text, call, handle};
 
@@ -62,6 +63,22 @@ impl Context {
 impl<'c> Function<'c> {
     pub fn add_attribute(self, slot: Slot, attribute: Attribute<'c>) {
         call!(LLVMAddAttributeAtIndex(self, slot.raw(), attribute))
+    }
+
+    /// Removes those of its parameters and its result, and the same of each call in it.
+    pub fn remove_parameter_attributes(self) {
+        // SAFETY: it only returns a constant.
+        let kinds = 1..=unsafe { LLVMGetLastEnumAttributeKind() };
+        let places = |parameters: usize| (0..=parameters as u32).cartesian_product(kinds.clone());
+        for (slot, kind) in places(self.parameters().len()) {
+            call!(LLVMRemoveEnumAttributeAtIndex(self, slot, kind));
+        }
+        for site in self.instructions().filter(|it| it.is_call_site()) {
+            for (slot, kind) in places(site.operands().len()) {
+                // SAFETY: this is a call, and LLVM ignores an attribute that is not there.
+                unsafe { LLVMRemoveCallSiteEnumAttribute(site.0, slot, kind) }
+            }
+        }
     }
 
     pub fn set_calling_convention(self, convention: CallingConvention) {

@@ -56,10 +56,7 @@ impl Target {
         let is_later = |it: &Feature| !is_version(it) && !matches!(it, Neon | Crc | Aes | Sha2);
         let base = self.with_feature(if features.iter().any(is_later) { V8_2a } else { V8 });
         let march = base.with_features(features).march();
-        let spelling = |feature: Feature| {
-            let known = family.spellings.iter().find(|(_, meaning)| *meaning == [feature]);
-            known.map_or(feature.name(), |&(spelling, _)| spelling)
-        };
+        let spelling = |feature| self.spelling(feature);
         let extensions = features.iter().copied().filter(|it| !is_version(it)).map(spelling);
         let whole =
             [march.as_str()].into_iter().chain(extensions.clone().map(|it| it as &str)).join("+");
@@ -78,10 +75,6 @@ impl Target {
         let family = self.family();
         let given =
             family.closure(self.version().as_slice()) | family.closure(self.record().features);
-        let added = self.enabled - given;
-        let is_implied = move |feature| {
-            family.members(added).any(|it| it != feature && family.closure(&[it]).has(feature))
-        };
-        family.members(added).filter(move |&it| self.arch == Arch::Aarch64 && !is_implied(it))
+        self.roots(self.enabled - given).filter(move |_| self.arch == Arch::Aarch64)
     }
 }

@@ -130,6 +130,17 @@ const X86_64: Assembly = Assembly {
 };
 
 impl Target {
+    /// Whether `written`, as LLVM prints it, is the instruction that manuals call `mnemonic`.
+    /// x86 may add a `v` and the size of an operand, and Arm a type or a condition after a dot.
+    pub fn spells(self, written: &str, mnemonic: &str) -> bool {
+        if self.arch != Arch::X86_64 {
+            let rest = written.strip_prefix(mnemonic);
+            return rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        }
+        let [written, mnemonic] = [written, mnemonic].map(|it| it.strip_prefix('v').unwrap_or(it));
+        matches!(written.strip_prefix(mnemonic), Some("" | "b" | "w" | "l" | "q"))
+    }
+
     pub fn assembly(self) -> &'static Assembly {
         match self.arch {
             Arch::Aarch64 => &AARCH64,

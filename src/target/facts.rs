@@ -59,6 +59,11 @@ impl Target {
             }
     }
 
+    /// Whether it has masked loads and stores for lanes of `bits`.
+    pub fn masks(self, bits: u32) -> bool {
+        self.has(Sve) || self.has(Mve) || self.has(if bits < 32 { Avx512bw } else { Avx })
+    }
+
     /// Whether a multiplication can take one lane of a register as its operand.
     pub fn multiplies_by_lane(self) -> bool {
         self.arch != X86_64 && !self.has(Mve)

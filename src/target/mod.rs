@@ -15,9 +15,10 @@ mod extension;
 mod facts;
 mod family;
 mod feature;
+mod least;
 mod macros;
-mod masking;
 mod object;
+mod platform;
 mod probe;
 mod protection;
 mod record;
@@ -40,6 +41,7 @@ pub use macros::{
     CLANG_VERSION, MacroOptions, PositionIndependence, StackProtector, predefined_macros,
 };
 pub use object::ObjectFormat;
+pub use platform::Platform;
 pub use probe::{Question, Source, Test, Version};
 pub use protection::{ControlFlow, StackProbe};
 pub use record::{RECORDS, Record};
@@ -119,6 +121,11 @@ impl Target {
     pub fn llvm_tune_cpu(self) -> Option<&'static str> {
         let generic = (self.llvm_cpu() == "x86-64").then_some("generic");
         self.tune.map(Symbol::as_str).or(generic)
+    }
+
+    /// The CPU whose timings decide the order of instructions.
+    pub fn scheduled_cpu(self) -> &'static str {
+        self.tune.unwrap_or(self.cpu).as_str()
     }
 
     /// The value of the `target-features` attribute.

@@ -41,6 +41,14 @@ enum FloatAbi {
 }
 
 impl Selection {
+    /// Lets `-mcpu` also name an x86-64 CPU, which only `-march` and `-mtune` do otherwise.
+    pub fn accept_any_cpu(&mut self) {
+        let is_x86 = |cpu: &mut String| Arch::X86_64.family().features_of_cpu(cpu).is_some();
+        if let Some(cpu) = self.mcpu.take_if(is_x86) {
+            *if self.march.is_none() { &mut self.march } else { &mut self.mtune } = Some(cpu);
+        }
+    }
+
     /// The target that these flags choose. `host` is asked only for `native`.
     pub fn target(&self, triple: Triple, host: impl Fn() -> Host) -> Result<Target, String> {
         let (triple, float_abi, switches) = self.refine(triple)?;

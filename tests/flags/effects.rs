@@ -18,11 +18,20 @@ pub fn tests() -> Vec<Trial> {
 const DEFAULTS: &str = "What mcc does anyway";
 const HINTS: &str = "Hints, which change no result and no protection";
 const LINKING: &str = "Linking";
+const TESTS: &str = "Tests";
 const REFUSED: &str = "Refused";
 
 /// These need more than a scene has, and have tests of their own.
-const TESTED_APART: [&str; 4] =
-    ["-fprofile-update=<method>", "--run", "--specs <file>", "--gcc-toolchain <folder>"];
+const TESTED_APART: &[&str] = &[
+    "-fprofile-update=<method>",
+    "--run",
+    "--specs <file>",
+    "--gcc-toolchain <folder>",
+    "--cycles",
+    "--print-needed-march",
+    "--check-builtin <name>",
+    "--against <function>",
+];
 
 /// Command lines for `effects.c`. A flag must change what one of them gives.
 const SCENES: &[&str] = &[
@@ -61,6 +70,7 @@ const VALUES: &[(&str, &str)] = &[
     ("<kinds>", "standard"),
     ("<language>", "assembler-with-cpp"),
     ("<level>", "1"),
+    ("<mnemonic>", "sabd"),
     ("<mode>", "off"),
     ("<model>", "local-exec"),
     ("<name[=body]>", "EXTRA"),
@@ -175,7 +185,7 @@ fn each_flag_changes_something() -> Outcome {
     };
     let mut idle = Vec::new();
     for (title, spellings) in rows()? {
-        let is_exempt = [DEFAULTS, HINTS, LINKING, REFUSED].contains(&title.as_str())
+        let is_exempt = [DEFAULTS, HINTS, LINKING, TESTS, REFUSED].contains(&title.as_str())
             || TESTED_APART.contains(&spellings[0].as_str());
         if !is_exempt && !changes(&spellings[0])? {
             idle.push(spellings[0].clone());

@@ -4,7 +4,7 @@ use std::{env, fs, path::Path};
 
 use similar::TextDiff;
 
-use super::{Outcome, project_name};
+use super::{Outcome, ensure, project_name};
 
 /// Fails with a diff unless the texts are equal.
 pub fn check_same(expected: &str, actual: &str) -> Outcome {
@@ -15,12 +15,21 @@ pub fn check_same(expected: &str, actual: &str) -> Outcome {
     Err(diff.unified_diff().header("expected", "actual").to_string().into())
 }
 
+pub fn check_mentions(text: &str, part: &str) -> Outcome {
+    ensure!(text.contains(part), "expected `{part}` in:\n{text}");
+    Ok(())
+}
+
+pub fn is_blessing() -> bool {
+    env::var_os("BLESS").is_some_and(|value| value == "1")
+}
+
 /// Compares `actual` with a golden file, or rewrites the file under `BLESS=1`.
 ///
 /// An absent file stands for empty text.
 pub fn check_golden(golden: &Path, actual: &str) -> Outcome {
     let expected = if golden.exists() { fs::read_to_string(golden)? } else { String::new() };
-    if expected != actual && env::var_os("BLESS").is_some_and(|value| value == "1") {
+    if expected != actual && is_blessing() {
         return Ok(if actual.is_empty() {
             fs::remove_file(golden)
         } else {

@@ -1,6 +1,5 @@
-//! What all tests share: running tools, scratch folders, golden files, and tests found as files.
+//! What all tests share: running tools, scratch folders and golden files.
 
-mod directives;
 mod golden;
 mod platform;
 mod process;
@@ -10,10 +9,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use directives::file_tests;
-pub use golden::{check_golden, check_same};
+pub use golden::{check_golden, check_mentions, check_same, is_blessing};
 pub use libtest_mimic::{Failed, Trial};
-pub use platform::{LEVELS, Platform, recent_qemu};
+pub use platform::{LEVELS, Platform, recent_qemu, recent_qemu_folder};
 pub use process::{Finished, MCC, Run, clang, mcc, tool};
 
 pub type Outcome<T = ()> = Result<T, Failed>;

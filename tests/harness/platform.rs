@@ -68,7 +68,11 @@ impl Platform {
 
 /// The `aarch64` or `arm` emulator that `tools/test.sh` unpacks, which has SME2 and the Cortex-M55.
 pub fn recent_qemu(processor: &str) -> Command {
+    tool(recent_qemu_folder().join(format!("qemu-{processor}")))
+}
+
+pub fn recent_qemu_folder() -> PathBuf {
     let in_home = || env::home_dir().unwrap_or_default().join(".cache");
     let cache = env::var_os("XDG_CACHE_HOME").filter(|it| !it.is_empty());
-    tool(cache.map_or_else(in_home, PathBuf::from).join(format!("mcc/qemu/qemu-{processor}")))
+    cache.map_or_else(in_home, PathBuf::from).join("mcc/qemu")
 }

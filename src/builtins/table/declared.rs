@@ -78,7 +78,8 @@ pub(super) fn exists_in_c(held: Type, is_declared: bool, isa: Isa, place: Place)
     if !is_element || !(has_any_length || shape.lane_count().is_power_of_two()) {
         return place.error(format!("C has no type for {held}"));
     }
-    Ok(isa != Isa::A32 || !(kind == Kind::MFloat || bits > 64))
+    let is_x87 = kind == Kind::Float && bits == 80;
+    Ok((isa == Isa::X86 || !is_x87) && (isa != Isa::A32 || !(kind == Kind::MFloat || bits > 64)))
 }
 
 impl Library {

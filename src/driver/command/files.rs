@@ -17,6 +17,7 @@ use crate::{
 impl Command<'_> {
     pub(super) fn destination(&self, source: &Path) -> PathBuf {
         self.options.output.clone().unwrap_or_else(|| match self.product {
+            _ if self.options.is_brief => "-".into(),
             Product::Object if self.precompiles() => source.with_added_extension("gch"),
             Product::Object => renamed(source, "o"),
             Product::Bitcode => renamed(source, "bc"),

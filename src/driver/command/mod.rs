@@ -35,7 +35,9 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> Outcome {
     }
     let target = options.first_target().map_err(report)?;
     let command = Command { options: &options, target, product: product(&options) };
+    command.check_companions().map_err(report)?;
     if let Some(query) = &options.query {
+        command.check_query(query).map_err(report)?;
         return command.answer(query);
     }
     if options.is_verbose {
@@ -57,7 +59,7 @@ fn fail(message: &Message, colour: Option<bool>) -> Reported {
 }
 
 fn note_unused_inputs(options: &mut Options) {
-    if options.links() || options.stop == Stop::Run {
+    if options.links() || options.stop == Stop::Run || options.query.is_some() {
         return;
     }
     for input in options.inputs.clone() {

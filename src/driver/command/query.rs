@@ -1,14 +1,17 @@
-//! The requests that are answered without compiling any input.
+//! The requests for something other than the compiled inputs.
 
 use super::Command;
 use crate::{
     builtins::Catalog,
     diagnostics::Message,
     driver::{
-        Outcome, console, explain, link,
+        Outcome, builtin, console, cycles,
+        input::Source,
+        link, needed_march,
         options::{self, Query},
         output::{self, Artifact},
         session::Session,
+        test,
     },
     target::{CLANG_VERSION, RECORDS, Target},
 };
@@ -22,15 +25,26 @@ impl Command<'_> {
             Query::VersionNumber => format!("{CLANG_VERSION}\n"),
             Query::Triple => format!("{}\n", self.target.triple()),
             Query::Targets => RECORDS.iter().map(|record| format!("{}\n", record.name)).collect(),
-            Query::Explain(name) => self.describe_builtins(explain::explain, name)?,
+            Query::Explain(name) => self.describe_builtins(builtin::explain, name)?,
             Query::ListBuiltins(pattern) if pattern.is_empty() => {
-                self.describe_builtins(explain::list, "*")?
+                self.describe_builtins(builtin::list, "*")?
             }
-            Query::ListBuiltins(pattern) => self.describe_builtins(explain::list, pattern)?,
             Query::CheckRewrite(pattern) => {
-                let mut show = |message| console::show(&message, self.options.colour);
-                Session::new(self.options, self.target, &mut show).check_rewrites(pattern)?
+                self.in_session(|session| session.check_rewrites(pattern))?
             }
+            Query::ListBuiltins(pattern) => self.describe_builtins(builtin::list, pattern)?,
+            Query::CheckBuiltin(name) => {
+                let file = self.sources().next().map(|(path, _)| path);
+                return self.in_session(|session| builtin::check(session, name, file));
+            }
+            Query::NeededMarch => {
+                needed_march::find(&self.read_sources()?, self.target, self.options)?
+            }
+            Query::Cycles => {
+                let report = |source| self.in_session(|session| cycles::report(session, source));
+                self.read_sources()?.into_iter().map(report).collect::<Outcome<_>>()?
+            }
+            Query::Test => return test::run(self.options),
             Query::Toolchain(question) => {
                 return self.require(link::ask(question, self.target, self.options));
             }
@@ -44,10 +58,19 @@ impl Command<'_> {
         describe: fn(&mut Session, &Catalog, &str) -> Result<String, Message>,
         subject: &str,
     ) -> Outcome<String> {
+        self.in_session(|session| {
+            let catalog = session.load_tables()?;
+            self.require(describe(session, &catalog, subject))
+        })
+    }
+
+    fn in_session<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
         let mut show = |message| console::show(&message, self.options.colour);
-        let mut session = Session::new(self.options, self.target, &mut show);
-        let catalog = session.load_tables()?;
-        self.require(describe(&mut session, &catalog, subject))
+        work(&mut Session::new(self.options, self.target, &mut show))
+    }
+
+    fn read_sources(&self) -> Outcome<Vec<Source>> {
+        self.require(self.sources().map(|(path, language)| Source::read(path, language)).collect())
     }
 }
 

@@ -7,6 +7,7 @@ use crate::{
     diagnostics::Message,
     driver::{
         input::{Input, Language, cannot},
+        options::{Query, TestOptions},
         session::Product,
     },
     llvm,
@@ -17,6 +18,79 @@ use crate::{
 const LOADED_LIBRARIES: [&str; 5] = ["-lc", "-lm", "-lpthread", "-ldl", "-lrt"];
 
 impl Command<'_> {
+    /// Refuses a flag that would have no effect without another.
+    pub(super) fn check_companions(&self) -> Result<(), Message> {
+        let options = self.options;
+        let is_listing =
+            options.query.is_none() && matches!(self.product, Product::Ir | Product::Assembly);
+        let lists_builtins = matches!(options.query, Some(Query::ListBuiltins(_)));
+        let text = if options.is_brief && !is_listing {
+            "--brief and --source go only with -emit-llvm or -S"
+        } else if options.is_brief && self.sources().any(|(_, it)| it.is_assembly()) {
+            "--brief and --source cannot show an assembly file"
+        } else if options.shows_source && self.sources().any(|(_, it)| it == Language::Ir) {
+            "--source needs a C source"
+        } else if options.instruction.is_some() && !lists_builtins {
+            "--instruction goes only with --list-builtins"
+        } else if options.reference.is_some()
+            && !matches!(options.query, Some(Query::CheckBuiltin(_)))
+        {
+            "--against goes only with --check-builtin"
+        } else if options.tests != TestOptions::default() && !options.asks(Query::Test) {
+            "--bless, --filter and --timeout go only with --test"
+        } else if options.jobs.is_some()
+            && !options.asks(Query::Test)
+            && options.instruction.is_none()
+        {
+            "--jobs goes only with --test or --instruction"
+        } else {
+            return Ok(());
+        };
+        Err(Message::error(text))
+    }
+
+    /// Refuses the inputs and the flags that a request cannot use.
+    pub(super) fn check_query(&self, query: &Query) -> Result<(), Message> {
+        let (options, refuse) = (self.options, |text: &str| Err(Message::error(text)));
+        let c_files = self
+            .sources()
+            .filter(|(_, it)| matches!(it, Language::C | Language::Header | Language::Preprocessed))
+            .count();
+        let has_other_input = c_files < options.inputs.len();
+        match query {
+            Query::Test => match options.flag_foreign_to_tests() {
+                Some(flag) => Err(Message::error(format!("--test does not take '{flag}'"))
+                    .with_help("a test's flags stand in its directive")),
+                None if options.inputs.is_empty() => refuse("--test needs a file or a folder"),
+                None => Ok(()),
+            },
+            Query::CheckBuiltin(_) if has_other_input || c_files > 1 => {
+                refuse("--check-builtin takes one name, and at most one C file")
+            }
+            Query::CheckBuiltin(_) if options.names_machine() => refuse(
+                "--check-builtin gives each body its own features: leave out -march and -mcpu",
+            ),
+            Query::NeededMarch if has_other_input || c_files == 0 => {
+                refuse("--print-needed-march takes C files")
+            }
+            Query::NeededMarch if options.names_machine() => refuse(
+                "--print-needed-march starts from the least machine: leave out -march and -mcpu",
+            ),
+            Query::Cycles
+                if options.inputs.is_empty()
+                    || self.sources().filter(|(_, it)| !it.is_assembly()).count()
+                        < options.inputs.len() =>
+            {
+                refuse("--cycles takes files of C or of IR")
+            }
+            Query::Cycles if ["generic", "x86-64"].contains(&self.target.scheduled_cpu()) => {
+                Err(Message::error("--cycles needs a CPU")
+                    .with_help("name one, as in -mcpu=neoverse-v2 or -mcpu=znver4"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Refuses the command lines that cannot be carried out, before any work is done.
     pub(super) fn check_usage(&self) -> Result<(), Message> {
         let (options, refuse) = (self.options, |text: &str| Err(Message::error(text)));

@@ -19,7 +19,10 @@ use std::{
     os::unix::ffi::OsStrExt,
 };
 
-use super::{Options, table::SECTIONS};
+use super::{
+    Options,
+    table::{SECTIONS, TESTS},
+};
 use crate::{driver::input::Input, support::nearest};
 
 /// An error says what is wrong with the value.
@@ -152,6 +155,20 @@ fn unknown(word: &str) -> String {
     match meant {
         Some(meant) => format!("unknown option '{word}'; did you mean '{meant}'?"),
         None => format!("unknown option '{word}'; --help lists those that mcc supports"),
+    }
+}
+
+impl Options {
+    /// The first flag that is neither about tests nor about how their report looks.
+    pub fn flag_foreign_to_tests(&self) -> Option<String> {
+        let is_allowed = |word: &str| {
+            let mut spellings = TESTS.iter().map(|flag| flag.0);
+            word == "-v"
+                || word.contains("color")
+                || spellings.any(|it| fit(it, word.as_bytes()).is_some())
+        };
+        let flags = self.words.iter().filter(|word| is_flag(word));
+        flags.map(|word| word.display().to_string()).find(|word| !is_allowed(word))
     }
 }
 

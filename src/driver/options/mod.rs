@@ -9,7 +9,7 @@ mod target;
 mod values;
 pub(super) mod words;
 
-use std::{ffi::OsString, path::PathBuf};
+use std::{ffi::OsString, num::NonZero, path::PathBuf};
 
 pub use flag::help;
 use regex_lite::Regex;
@@ -22,7 +22,7 @@ use super::{
 use crate::{
     codegen,
     diagnostics::{Diagnostic, Diagnostics, Kind, Message, Policy, Warning},
-    dialect::{Contraction, Dialect, Standard},
+    dialect::{Contraction, Dialect, ScalableLength, Standard},
     matrix,
     preprocess::{MacroFlag, SearchPath, TextOptions},
     source::SourceMap,
@@ -53,8 +53,8 @@ pub enum IrStage {
     AfterPortable,
 }
 
-/// A request that is answered without compiling any input.
-#[derive(Clone, Debug)]
+/// A request for something other than the compiled inputs.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Query {
     Help,
     Version,
@@ -65,6 +65,10 @@ pub enum Query {
     Explain(String),
     ListBuiltins(String),
     CheckRewrite(String),
+    CheckBuiltin(String),
+    NeededMarch,
+    Cycles,
+    Test,
     /// A flag that the linker's driver answers.
     Toolchain(OsString),
 }
@@ -84,6 +88,15 @@ pub struct RemarkOptions {
     pub record_path: Option<PathBuf>,
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TestOptions {
+    pub blesses: bool,
+    pub only_lists: bool,
+    pub filter: Option<String>,
+    /// In seconds, for each command.
+    pub time_limit: Option<u64>,
+}
+
 /// A field that is an `Option` has a default that depends on other flags.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -95,7 +108,15 @@ pub struct Options {
     pub stop: Stop,
     pub emits_llvm: bool,
     pub dumped_stage: Option<IrStage>,
+    pub is_brief: bool,
+    pub shows_source: bool,
     pub prints_json: bool,
+    /// `--instruction`
+    pub instruction: Option<String>,
+    /// `--against`
+    pub reference: Option<String>,
+    pub tests: TestOptions,
+    pub jobs: Option<NonZero<usize>>,
     /// What follows `--` under `--run`.
     pub program_arguments: Vec<OsString>,
 
@@ -177,18 +198,38 @@ pub struct Options {
 
 impl Options {
     fn asks_about_builtins(&self) -> bool {
-        matches!(self.query, Some(Query::Explain(_) | Query::ListBuiltins(_)))
+        matches!(
+            self.query,
+            Some(Query::Explain(_) | Query::ListBuiltins(_) | Query::CheckBuiltin(_))
+        )
+    }
+
+    pub fn asks(&self, query: Query) -> bool {
+        self.query == Some(query)
     }
 
     /// Whether the output is for a person to read, and so the same on every host.
     pub fn is_inspection(&self) -> bool {
         self.asks_about_builtins()
+            || matches!(self.query, Some(Query::NeededMarch | Query::Cycles))
             || self.stop == Stop::DumpAst
             || self.emits_llvm && self.stop == Stop::Link
     }
 
+    /// Whether the target may follow what the source needs. A brief listing starts from the host,
+    /// as `-S` does, but no machine will run it.
+    pub fn adapts_to_source(&self) -> bool {
+        self.is_inspection() || self.is_brief
+    }
+
     pub fn links(&self) -> bool {
-        self.stop == Stop::Link && !self.emits_llvm
+        self.stop == Stop::Link && !self.emits_llvm && self.query.is_none()
+    }
+
+    /// Whether the product goes to a file whose name mcc chooses.
+    pub fn writes_file(&self) -> bool {
+        let has_file = self.links() || matches!(self.stop, Stop::Assembly | Stop::Object);
+        has_file && self.output.is_none() && !self.is_brief
     }
 
     pub fn shows_warnings(&self) -> bool {
@@ -206,6 +247,16 @@ impl Options {
             (options.level, options.code.goal) = (Some(2), codegen::Goal::Speed);
             options.settle();
         }
+        options
+    }
+
+    /// These options for a program that calls a builtin. Unless a flag gives the length of scalable
+    /// vectors, they have `vector_bits`.
+    pub fn for_probes(&self, vector_bits: u32) -> Self {
+        let mut options = self.clone();
+        let length = &mut options.dialect.scalable_length;
+        *length = ScalableLength::Exactly(length.exact_bits().unwrap_or(vector_bits));
+        options.code.lax_aliasing = true;
         options
     }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 
-use super::{Options, RemarkOptions, Stop, flag, words};
+use super::{Options, Query, RemarkOptions, Stop, flag, words};
 use crate::{
     codegen::{DebugLevel, FramePointer},
     diagnostics::Message,
@@ -37,6 +37,7 @@ impl Options {
             return Err(Message::error(format!("the assembler's '{name}' needs a value")));
         }
         options.words = words;
+        options.settle_action();
         options.settle();
         Ok(options)
     }
@@ -49,6 +50,27 @@ impl Options {
         options.code.ignores_errno = !system.math_sets_errno;
         options.code.stack_protector = system.stack_protector;
         options
+    }
+
+    /// Fills in what the flags that choose an action imply.
+    fn settle_action(&mut self) {
+        self.emits_llvm |= self.is_brief && self.stop == Stop::Link;
+        if self.shows_source || self.asks(Query::Cycles) {
+            // Lines are found by the names that the files really have.
+            self.code.debug.level = DebugLevel::LineTables;
+            self.code.debug.prefix_map.clear();
+        }
+        match self.query {
+            Some(Query::Cycles) => {
+                self.selection.accept_any_cpu();
+                *self = self.optimized();
+            }
+            Some(Query::NeededMarch) => self.error_limit = 0,
+            None if self.instruction.is_some() => {
+                self.query = Some(Query::ListBuiltins(String::new()))
+            }
+            _ => {}
+        }
     }
 
     /// Fills in what follows from several flags together.

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::{Options, Stop, flag};
+use super::{Options, Query, Stop, flag};
 use crate::{
     builtins::Wishes,
     diagnostics::Message,
@@ -42,7 +42,22 @@ impl Options {
 
     /// Whether each function gets the features that its builtins need.
     pub fn infers_features(&self) -> bool {
-        self.is_inspection() && self.selection.march.is_none() && self.selection.mcpu.is_none()
+        self.adapts_to_source() && !self.names_machine() && !self.asks(Query::NeededMarch)
+    }
+
+    pub fn names_target(&self) -> bool {
+        self.triple.is_some()
+    }
+
+    pub fn names_machine(&self) -> bool {
+        self.selection.march.is_some() || self.selection.mcpu.is_some()
+    }
+
+    /// The host, with all the features that it has.
+    pub fn this_machine() -> Result<Target, Message> {
+        let mut options = Self::default();
+        options.selection.march = Some("native".into());
+        options.target(Triple::host())
     }
 
     /// The target before any input is read. The flags of an inspection, or of a module of IR, may
@@ -50,7 +65,7 @@ impl Options {
     pub fn first_target(&self) -> Result<Target, Message> {
         let is_ir = |input: &Input| matches!(input, Input::Source(_, Language::Ir));
         let is_all_ir = !self.inputs.is_empty() && self.inputs.iter().all(is_ir);
-        let waits = self.may_change_target() && (is_all_ir || self.is_inspection());
+        let waits = self.may_change_target() && (is_all_ir || self.adapts_to_source());
         let other = || {
             Arch::ALL
                 .into_iter()

@@ -1,6 +1,6 @@
 //! Reads the values of flags, and applies the flags that do more than set a field.
 
-use std::{ffi::OsStr, path::PathBuf, str::FromStr};
+use std::{ffi::OsStr, num::NonZero, path::PathBuf, str::FromStr};
 
 use itertools::Itertools;
 use regex_lite::Regex;
@@ -29,6 +29,10 @@ pub fn lowercase(name: &OsStr) -> String {
 
 pub fn count(text: &str) -> Result<usize, String> {
     text.parse().map_err(|_| "it takes a whole number".to_owned())
+}
+
+pub fn positive(text: &str) -> Result<NonZero<usize>, String> {
+    text.parse().map_err(|_| "it takes a whole number above 0".to_owned())
 }
 
 pub fn pattern(text: &str) -> Result<Regex, String> {

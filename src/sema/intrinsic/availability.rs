@@ -8,6 +8,7 @@ use crate::{
     builtins::{self, Builtin, Entry, Isa, Need, Operation},
     diagnostics::{Diagnostic, Kind},
     sema::{Checked, Reported, Sema},
+    support::Symbol,
     syntax::ast::Name,
 };
 
@@ -143,6 +144,7 @@ impl<'t> Sema<'_, 't> {
         let text = format!("'{}' needs the target {noun} {names}", name.symbol);
         let mut error = Diagnostic::new(Kind::Error, name.span, text);
         error.help(target.advice(&missing));
+        error.missing_features = missing.into_iter().map(Symbol::new).collect();
         self.error_if_compiled(error);
         false
     }

@@ -15,6 +15,7 @@ use super::Sema;
 use crate::{
     diagnostics::{Diagnostic, Kind},
     source::Span,
+    support::Symbol,
     target::InstructionSet,
 };
 
@@ -38,7 +39,7 @@ impl Sema<'_, '_> {
         if !self.options.infers_features {
             let text = format!("{} needs the target feature '{feature}'", subject());
             let mut error = Diagnostic::new(Kind::Error, span, text);
-            error.help(target.advice(&[feature]));
+            error.help(target.advice(&[feature])).missing_features = vec![Symbol::new(feature)];
             self.error_if_compiled(error);
         }
     }

@@ -24,6 +24,13 @@ pub const ACTIONS: &[Flag] = &[
         Text(read::dumped_stage)),
     Flag("--dump-plan", "Print the ways to compute each matrix expression, their costs and the winner",
         Set(|o| (o.matrix.explains, o.emits_llvm, o.dumped_stage) = (true, true, Some(IrStage::AfterMatrix)))),
+    Flag("--brief", "Print only the functions, as IR or with -S as assembly", Set(|o| o.is_brief = true)),
+    Flag("--source", "The same, with each line of C above what it became",
+        Set(|o| (o.is_brief, o.shows_source) = (true, true))),
+    Flag("--cycles", "Estimate each loop on the -mcpu, and name its bottleneck",
+        Set(|o| o.query = Some(Query::Cycles))),
+    Flag("--print-needed-march", "Print the least -march, and the call that needs each extension",
+        Set(|o| o.query = Some(Query::NeededMarch))),
     Flag("-o <file>", "Name the output; - is standard output",
         Path(|o, path| o.output = Some(path.into()))),
     Flag("-x <language>", "Say what the inputs that follow are, whatever their names",
@@ -34,13 +41,33 @@ pub const ACTIONS: &[Flag] = &[
 pub const BUILTINS: &[Flag] = &[
     Flag("--builtins <file>", "Load a table that adds or overrides builtins",
         Path(|o, path| o.tables.push(path.into()))),
-    Flag("--explain <name>", "Show a builtin's signature, row, IR and instructions",
+    Flag("--explain <name>", "Show a builtin's signature, an example, its row and its code",
         Path(|o, name| o.query = Some(Query::Explain(name.display().to_string())))),
     Flag("--list-builtins [<pattern>]", "List the signatures of the builtins that match a glob",
         Path(|o, glob| o.query = Some(Query::ListBuiltins(glob.display().to_string())))),
     Flag("--check-rewrite <name>", "Compute both sides of the matrix rewrites that match a glob",
         Path(|o, glob| o.query = Some(Query::CheckRewrite(glob.display().to_string())))),
     Flag("--json", "Print an explanation or a list as JSON", Set(|o| o.prints_json = true)),
+    Flag("--instruction <mnemonic>", "List the builtins that become this instruction",
+        Path(|o, name| o.instruction = Some(read::lowercase(name)))),
+    Flag("--check-builtin <name>", "Run a row's bodies against each other, or against a C function",
+        Path(|o, name| o.query = Some(Query::CheckBuiltin(name.display().to_string())))),
+    Flag("--against <function>", "Name that function, or another builtin",
+        Path(|o, name| o.reference = Some(name.display().to_string()))),
+];
+
+#[rustfmt::skip]
+pub const TESTS: &[Flag] = &[
+    Flag("--test", "Run the tests in the files and folders that follow", Set(|o| o.query = Some(Query::Test))),
+    Flag("--bless", "Rewrite their golden files", Set(|o| o.tests.blesses = true)),
+    Flag("--list-tests", "Only print their names",
+        Set(|o| (o.query, o.tests.only_lists) = (Some(Query::Test), true))),
+    Flag("--filter <text>", "Take only those whose names hold this text",
+        Path(|o, text| o.tests.filter = Some(text.display().to_string()))),
+    Flag("--jobs <count>", "Run so many at a time (one for each core)",
+        Text(|o, count| read::positive(count).map(|count| o.jobs = Some(count)))),
+    Flag("--timeout <seconds>", "Stop a command that takes longer (60)",
+        Text(|o, count| read::positive(count).map(|count| o.tests.time_limit = Some(count.get() as u64)))),
 ];
 
 #[rustfmt::skip]

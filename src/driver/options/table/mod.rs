@@ -11,6 +11,8 @@ mod messages;
 mod optimization;
 mod target;
 
+pub use actions::TESTS;
+
 use super::flag::Section;
 
 pub const SECTIONS: &[Section] = &[
@@ -19,6 +21,7 @@ pub const SECTIONS: &[Section] = &[
         flags: actions::ACTIONS,
     },
     Section { title: "Builtins", flags: actions::BUILTINS },
+    Section { title: "Tests", flags: TESTS },
     Section { title: "Target", flags: target::TARGET },
     Section { title: "Language", flags: language::LANGUAGE },
     Section { title: "Preprocessor", flags: language::PREPROCESSOR },
