@@ -17,6 +17,8 @@ static int inspect(int count, vec4 lanes, mat2x3 grid, struct node list) {
     static long visits = 41;
     enum colour colour = GREEN;
     _Complex double z = 1 + 2.0i;
+    _Complex int whole = 3 + 4i;
+    unsigned _BitInt(100) wide = 1267650600228229401496703205375uwb;
     int shadowed = 1;
     {
         int shadowed = 2;

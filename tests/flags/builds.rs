@@ -78,7 +78,7 @@ fn a_call_across_files_is_inlined() -> Outcome {
     Ok(())
 }
 
-const LLD: &str = "-flto=thin -fuse-ld=lld -B/usr/lib/llvm-22/bin";
+const LLD: &str = "-flto=thin -fuse-ld=lld";
 
 fn link_time_optimization_keeps_what_others_need() -> Outcome {
     let scratch = Scratch::new()?;

@@ -1,4 +1,4 @@
-// RUN(x86_64): -fuse-ld=lld -B/usr/lib/llvm-22/bin
+// RUN(x86_64): -fuse-ld=lld
 // RUN:
 // Constructors and destructors run in the order of their priorities, whichever linker is used.
 #include <stdio.h>

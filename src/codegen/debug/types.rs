@@ -56,10 +56,16 @@ impl<'c, 't> DebugInfo<'_, 'c, 't> {
             TypeKind::Int(int) => self.integer(int),
             TypeKind::Float(float) => builder.basic_type(float.name(), bits, Encoding::Float),
             TypeKind::Mfp8 => builder.basic_type("__mfp8", bits, Encoding::UnsignedChar),
+            TypeKind::Complex(part) if part.is_float() => {
+                builder.basic_type(&format!("complex {part}"), bits, Encoding::Complex)
+            }
+            // DWARF has no complex integers.
             TypeKind::Complex(part) => {
-                let encoding =
-                    if part.is_float() { Encoding::Complex } else { Encoding::ComplexInteger };
-                builder.basic_type(&format!("complex {part}"), bits, encoding)
+                let parts = builder.array_type(self.describe(part), &[2], bits, false);
+                builder.typedef(
+                    self.declared(&format!("complex {part}"), Span::default()),
+                    Some(parts),
+                )
             }
             TypeKind::Pointer(pointee) => builder.pointer_type(self.describe(pointee), bits),
             TypeKind::Array(element, Length::Variable(Some(id)))

@@ -111,6 +111,10 @@ fn implied_flags(items: &[Item], target: Target, options: &Options) -> Vec<&'sta
         // GCC built the C library with short enums, but its interface has none.
         flags.push("-Wl,--no-enum-size-warning");
     }
+    if items.iter().any(|item| item.as_argument() == Some("-fuse-ld=lld".as_ref())) {
+        // Debian puts only `ld.lld-22` on the PATH, and GCC looks for `ld.lld`.
+        flags.push(concat!("-B", env!("LLVM_LIBRARY_FOLDER"), "/../bin"));
+    }
     flags.extend(options.pthread.then_some("-pthread"));
     flags.extend(options.is_verbose.then_some("-v"));
     flags

@@ -17,8 +17,6 @@ pub enum Encoding {
     SignedChar = 6,
     Unsigned = 7,
     UnsignedChar = 8,
-    /// GNU's use of the first number that DWARF leaves to compilers.
-    ComplexInteger = 0x80,
 }
 
 /// `DW_TAG_*`

@@ -32,7 +32,7 @@ impl<'t> Sema<'_, 't> {
     }
 
     /// The variable or dereference that a place is part of, and its constant offset in it.
-    pub(super) fn root_of(&self, place: &'t Place<'t>) -> Option<(&'t Place<'t>, i128)> {
+    pub(in crate::sema) fn root_of(&self, place: &'t Place<'t>) -> Option<(&'t Place<'t>, i128)> {
         root_of(place, |index| self.static_integer(index))
     }
 

@@ -1,6 +1,6 @@
 //! The contents of objects that never change.
 
-use std::ops::Range;
+use std::{ops::Range, ptr};
 
 use num_bigint::BigInt;
 
@@ -71,9 +71,24 @@ impl<'t> Sema<'_, 't> {
             part.offset == offset && part.bit_field.is_none() && part.value.ty == ty
         };
         match initializer.parts.iter().find(is_whole) {
-            Some(part) => self.static_value(part.value),
+            Some(part) => self.part_value(part),
             None => super::from_bytes(self.arena, &bytes(ty.size())?, ty),
         }
+    }
+
+    /// The initializer of a `const` local may read others, or itself, so each part is tried only once.
+    fn part_value(&self, part: &Part<'t>) -> Option<Constant<'t>> {
+        if let Some(&constant) = part.value.as_constant() {
+            return Some(constant);
+        }
+        let (tried, key) = (&self.frame.folded_parts, ptr::from_ref(part.value).addr());
+        if let Some(&known) = tried.borrow().get(&key) {
+            return known;
+        }
+        tried.borrow_mut().insert(key, None);
+        let constant = self.static_value(part.value);
+        tried.borrow_mut().insert(key, constant);
+        constant
     }
 
     /// The bytes of a constant of any type, if it holds no address.
@@ -103,7 +118,7 @@ impl<'t> Sema<'_, 't> {
             if part.offset >= range.end || part.offset + size <= range.start {
                 continue;
             }
-            let mut stored = super::to_bytes(self.static_value(part.value)?, ty)?;
+            let mut stored = super::to_bytes(self.part_value(part)?, ty)?;
             if let Some(field) = part.bit_field {
                 stored = field.storage_for(&stored);
             }

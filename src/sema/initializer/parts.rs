@@ -8,8 +8,8 @@ use super::object::Object;
 use crate::{
     sema::{Checked, Reported, Sema, constant},
     source::Span,
-    support::HashMap,
-    tree::{Builtin, Constant, ExprKind, Part, Place},
+    support::{HashMap, limits::recurse},
+    tree::{Builtin, Constant, ExprKind, Part, Place, PlaceKind},
     types::{BitField, Type, TypeKind},
 };
 
@@ -178,10 +178,18 @@ impl<'t> Sema<'_, 't> {
         let (contents, from) =
             self.fixed_contents(source).ok_or_else(|| self.not_constant(source.span))?;
         let inside = from..from + source.ty.size();
-        for part in contents.parts.iter().filter(|part| inside.contains(&part.offset)) {
-            self.put(Part { offset: part.offset - from + to, ..*part }, parts)?;
-        }
-        Ok(())
+        // A local is out of the table meanwhile, since its initializer may be the local itself.
+        let id = self.root_of(source).and_then(|(root, _)| match root.kind {
+            PlaceKind::Local(local) => Some(local.id),
+            _ => None,
+        });
+        let taken = id.and_then(|id| self.frame.constants.remove_entry(&id));
+        let mut copied = contents.parts.iter().filter(|part| inside.contains(&part.offset));
+        let outcome = copied.try_for_each(|part| {
+            recurse(|| self.put(Part { offset: part.offset - from + to, ..*part }, parts))
+        });
+        self.frame.constants.extend(taken);
+        outcome
     }
 
     fn not_constant(&mut self, span: Span) -> Reported {

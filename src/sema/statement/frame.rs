@@ -39,6 +39,8 @@ pub struct Frame<'t> {
     pub locals: Vec<&'t Local<'t>>,
     /// The initializers of `const` locals, by id.
     pub constants: HashMap<u32, &'t Initializer<'t>>,
+    /// What each part of those initializers has been found to be, by its address.
+    pub folded_parts: RefCell<HashMap<usize, Option<Constant<'t>>>>,
     /// The values of the slots in the constant that is being evaluated.
     pub bound_constants: RefCell<HashMap<Slot, Constant<'t>>>,
     /// The ids of parameters that were written as arrays.
@@ -90,6 +92,7 @@ impl<'t> Frame<'t> {
             takes_label_addresses: false,
             locals: Vec::new(),
             constants: HashMap::default(),
+            folded_parts: RefCell::default(),
             bound_constants: RefCell::default(),
             array_parameters: HashSet::default(),
             nonnull_parameters: Vec::new(),
