@@ -12,6 +12,7 @@ mod forbidden;
 mod function;
 mod globals;
 mod half_routines;
+mod module_flags;
 mod options;
 mod probe;
 mod protection;

@@ -61,7 +61,7 @@ pub struct Options {
     pub realigns_stack: bool,
     /// `-mprefer-vector-width=`
     pub preferred_vector_bits: Option<&'static str>,
-    /// For LLVM alone, each after a comma.
+    /// More features for LLVM's back end, each after a comma, which `Target` does not track.
     pub extra_features: String,
     pub tracing: Option<Tracing>,
     pub sanitizing: Sanitizing,

@@ -19,7 +19,7 @@ pub fn calling_convention(protocol: Protocol) -> CallingConvention {
 }
 
 impl<'c, 't> UnitEmitter<'_, 'c, 't> {
-    /// What a function and each call of it must say.
+    /// The attributes that go on a function and on each call of it.
     pub(super) fn protocol_attributes(
         &self,
         protocol: Protocol,
@@ -35,7 +35,7 @@ impl<'c, 't> UnitEmitter<'_, 'c, 't> {
         plain.map(str::to_owned).chain(shared).map(|name| self.context.string_attribute(&name, ""))
     }
 
-    /// What only the function's own body needs.
+    /// The attributes that go only on a definition.
     pub(super) fn describe_modes(&self, function: Function<'c>, global: &Global<'t>) {
         let add = |attribute| function.add_attribute(Slot::Function, attribute);
         if global.has(GlobalFlags::LOCALLY_STREAMING) {

@@ -8,9 +8,9 @@ use crate::{diagnostics::Diagnostic, source::Span, support::Symbol};
 pub struct Sites {
     pub assembly: AssemblySites,
     pub forbidden_calls: ForbiddenCalls,
-    /// An argument's come before those of the call that takes it.
+    /// In order of evaluation: those within an argument come before the call that takes it.
     pub intrinsics: Vec<IntrinsicSite>,
-    /// What only the IR of a row has shown.
+    /// Mistakes in calls of builtins, which show only once the row has become IR.
     pub complaints: Vec<Diagnostic>,
 }
 
@@ -18,7 +18,7 @@ pub struct Sites {
 #[derive(Debug)]
 pub struct IntrinsicSite {
     pub intrinsic: &'static str,
-    /// Of its widest argument.
+    /// The width of its widest argument.
     pub bits: u32,
     pub row: Symbol,
     pub function: Symbol,

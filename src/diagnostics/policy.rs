@@ -108,7 +108,7 @@ impl Policy {
             Kind::Warning(warning) => warning,
         };
         let is_in_system_code = diagnostic.span.is_some_and(|span| match warning {
-            // A header addresses these to its user.
+            // These are meant for the header's user, so they show even from a system header.
             Warning::UserWarnings | Warning::PragmaMessages => false,
             // These are matters of style, which a header's macro is free to differ on.
             Warning::UnusedValue | Warning::UnusedVariable | Warning::Parentheses => {

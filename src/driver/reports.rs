@@ -1,4 +1,4 @@
-//! What a compilation tells of itself: `-H`, `-MJ` and `-save-temps`.
+//! The side products that describe a compilation: `-H`, `-MJ` and `-save-temps`.
 
 use std::{env, ffi::OsString, os::unix::ffi::OsStrExt, path::Path};
 

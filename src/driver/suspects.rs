@@ -1,4 +1,4 @@
-//! Blames a call of a user's row when LLVM gives up, which is how it says that a feature is off.
+//! When LLVM gives up on an intrinsic whose feature is off, blames the call of a user's row.
 //!
 //! LLVM then ends the process, so the messages are made beforehand.
 

@@ -13,7 +13,7 @@ use crate::{
 /// The sanitizer checks only the ends of a longer access, which may lie in two objects.
 const SMALLEST_GAP: u64 = 16;
 
-/// Comes before optimization, which would make one access of two alike, with the line of neither.
+/// Runs before optimization, which would merge two like accesses into one without a line.
 pub fn keep_accesses_apart(module: &Module) {
     let apart = module.context().attribute("nomerge");
     for function in
@@ -265,7 +265,7 @@ fn is_predicate(ty: Type) -> bool {
     ty.is_vector() && ty.scalar().bits() == 1
 }
 
-/// Of a scalar or a fixed vector.
+/// The size of a scalar or a fixed vector.
 fn bytes_of(ty: Type) -> u64 {
     u64::from(ty.bits() / 8)
 }

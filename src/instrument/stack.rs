@@ -11,7 +11,7 @@ const PROLOGUE_ALIGNMENT: usize = 16;
 /// Makes `function` touch its frame of `bytes` from the top down, before it takes it.
 pub fn probe_frame(function: Function, bytes: u64, probe: StackProbe) {
     let steps = probe.step.repeat((bytes / StackProbe::STEP) as usize);
-    // Repeating the start pads the code and does no harm.
+    // The first instruction is harmless to repeat, so it serves as padding.
     let padded = PROLOGUE_ALIGNMENT - steps.len() % PROLOGUE_ALIGNMENT;
     function.set_prologue(&[probe.start.repeat(padded / probe.start.len()), steps].concat());
 }

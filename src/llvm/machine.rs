@@ -163,7 +163,8 @@ fn initialize(arch: Arch) {
         steps.into_iter().for_each(|step| unsafe { step() });
         if arch == Arch::Arm {
             // This pass, which merges loads, can take a base register that is still in use.
-            // The second option holds where the first is lifted, and must precede any run of passes.
+            // MVE code lifts the first option, and the second then still keeps this pass off. It has
+            // an effect only if it is set before any pass has run.
             let words = [c"mcc", c"-arm-load-store-opt=false", c"-opt-disable=arm-ldst-opt"];
             let words = words.map(|word| word.as_ptr());
             // SAFETY: the words end with NUL and are static, and there are as many as is said.

@@ -179,7 +179,7 @@ impl<'c> Builder<'c> {
         Value::wrap(call!(LLVMBuildMemSet(self, to, byte, bytes, to_align as u32)))
     }
 
-    /// Gives the old value.
+    /// Updates memory atomically, and gives the old value.
     pub fn atomic_update(
         &self,
         op: AtomicOp,

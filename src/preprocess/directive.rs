@@ -88,7 +88,7 @@ impl Preprocessor<'_> {
         use Directive::*;
         self.note_extension(directive, name);
         match directive {
-            // They are left by `-dD`, and have had their effect.
+            // `-dD` leaves these in its output, where the macros are already expanded.
             Define | Undef if self.options.language == Language::Preprocessed => Ok(()),
             Define => self.define(),
             Undef => self.undefine(),

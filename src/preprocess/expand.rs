@@ -28,10 +28,10 @@ pub struct Expander {
     active: Vec<(Rc<Macro>, usize)>,
     /// The spacing of a macro use, which passes to the token that comes in its place.
     spacing: TokenFlags,
-    /// Taken since the last macro use that stood in a file.
+    /// The work done since the last macro use that stood in a file.
     steps: usize,
     depth: usize,
-    /// Empty, but with their memory.
+    /// Emptied buffers, kept so that they need not be allocated again.
     spare_buffers: Vec<Vec<Token>>,
 }
 
@@ -39,9 +39,9 @@ pub struct Expander {
 #[derive(Default)]
 pub struct Arguments {
     pub tokens: Vec<Token>,
-    /// Into `tokens`.
+    /// Where each argument is in `tokens`, as it was written.
     pub written: SmallVec<[Range<usize>; 4]>,
-    /// Into `tokens`, for the arguments that have been needed so far.
+    /// Where its expansion is in `tokens`, once that has been needed.
     pub expanded: SmallVec<[Option<Range<usize>>; 4]>,
     /// Whether the comma of GNU's `, ## __VA_ARGS__` goes.
     pub omits_variadic: bool,
@@ -265,7 +265,7 @@ impl Preprocessor<'_> {
         if parameters.is_variadic && given + 1 == wanted {
             arguments.written.push(0..0);
             arguments.omits_variadic = true;
-            // With `, ##` the macro itself is the extension.
+            // A macro with `, ##` is itself an extension, so its use needs no further warning.
             if self.diagnostics.is_pedantic()
                 && self.diagnostics.lacks(Standard::C23)
                 && !definition

@@ -14,7 +14,7 @@ use crate::{
     support::limits::INCLUDE_DEPTH,
 };
 
-/// Headers that each include the next one twice would otherwise never end.
+/// How many files may be read. Headers that each include the next twice would never end.
 const INCLUSIONS: usize = 1_000_000;
 
 pub struct OpenFile {

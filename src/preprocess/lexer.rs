@@ -15,7 +15,7 @@ pub struct Lexer {
     /// Without line splices and trigraphs.
     text: Text,
     position: usize,
-    /// Of the file in the source map.
+    /// Where the file starts in the source map.
     start: u32,
     cuts: Vec<Cut>,
     cuts_passed: usize,
@@ -23,12 +23,12 @@ pub struct Lexer {
     removed: usize,
     rules: Rules,
     tokens_read: usize,
-    /// What the next token will get.
+    /// The white space seen since the last token, for the next one's flags.
     spacing: TokenFlags,
     /// While set, the end of the line is a token, which is never consumed.
     pub in_directive: bool,
     pub keeps_comments: bool,
-    /// For the owner to report.
+    /// Mistakes that were found, which the preprocessor collects and reports.
     pub problems: Vec<Diagnostic>,
 }
 

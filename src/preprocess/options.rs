@@ -34,7 +34,7 @@ pub struct SearchPath {
 /// How to tell that the C library is missing, and what to say then.
 #[derive(Clone, Debug)]
 pub struct Libc {
-    /// A header that is found only if it is installed.
+    /// A header that is found only if the library is installed.
     pub witness: &'static str,
     pub advice: String,
 }

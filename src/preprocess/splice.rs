@@ -7,7 +7,7 @@ use crate::source::Text;
 pub struct Cut {
     /// In the clean text.
     pub position: usize,
-    /// By this cut and all before it.
+    /// How many bytes this cut and all before it have removed.
     pub removed: usize,
     /// Whether blanks stood between the backslash and the end of the line.
     pub is_spaced: bool,

@@ -11,7 +11,7 @@ use crate::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
-    /// Keywords too.
+    /// This includes keywords, which only the parser tells apart.
     Identifier,
     Number,
     Character,

@@ -51,7 +51,7 @@ pub fn use_integers<'c>(builder: &Builder<'c>, function: Function<'c>) {
     selects.collect::<Vec<_>>().into_iter().for_each(|select| restore_mask(builder, select));
 }
 
-/// A choice of lanes becomes the mask of an AVX-512 instruction only if it has that one's type.
+/// LLVM folds a `select` into an AVX-512 instruction's mask only if their types agree.
 fn restore_mask<'c>(builder: &Builder<'c>, select: Value<'c>) {
     let (condition, mut chosen) = (select.operand(0), select.operand(1));
     while chosen.opcode() == Some(Opcode::Cast(CastOp::Bitcast)) {
@@ -93,7 +93,7 @@ impl<'c> Rewriter<'_, 'c> {
         substitute(stand_in, bits);
     }
 
-    /// Any other value is itself.
+    /// A bfloat16 as its 16-bit integer. A value of another type is returned as it is.
     fn bits_of(&self, value: Value<'c>) -> Value<'c> {
         match self.bits.get(&value) {
             Some(&bits) => bits,
@@ -127,7 +127,7 @@ impl<'c> Rewriter<'_, 'c> {
         }
     }
 
-    /// Any other value is itself.
+    /// A bfloat16 as a `float`. A value of another type is returned as it is.
     fn widen(&self, value: Value<'c>) -> Value<'c> {
         if is_bfloat(&value) { to_float(self.builder, self.bits_of(value)) } else { value }
     }
@@ -192,7 +192,7 @@ impl<'c> Rewriter<'_, 'c> {
                 let vector = arguments.last()?.ty();
                 self.narrow(builder.intrinsic(name, &[vector], vector.scalar(), &arguments))
             }
-            // Only a target's own intrinsics have a further dot.
+            // A further dot would mark a target's own intrinsic, which has no `float` form.
             plain if !plain.contains('.') && call.arguments().all(|it| it.ty() == call.ty()) => {
                 self.narrow(builder.uniform_intrinsic(name, &wide()))
             }

@@ -24,7 +24,7 @@ fn has_odd_lanes(ty: Type) -> bool {
 fn join<'c>(builder: &Builder<'c>, value: Value<'c>) -> Value<'c> {
     let (ty, whole) = (value.ty(), builder.context().int(value.ty().bits()));
     if !has_odd_lanes(ty) {
-        // One poisonous lane would spoil the whole integer.
+        // Without `freeze`, poison in one lane would make the whole integer poison.
         return builder.bitcast(builder.freeze(value), whole);
     }
     (0..ty.lanes()).fold(whole.zero(), |joined, lane| {

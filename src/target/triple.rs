@@ -33,7 +33,7 @@ impl Triple {
         HOST.map(Self::of)
     }
 
-    /// The default. On a host without a record, mcc is a cross compiler.
+    /// The default target. On a host that has no record, mcc is a cross compiler.
     pub fn host() -> Self {
         Self::native().unwrap_or_else(Self::for_inspection)
     }

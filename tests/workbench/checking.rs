@@ -8,6 +8,7 @@ pub fn tests() -> Vec<Trial> {
     trials![
         each_wrong_body_is_found,
         a_reference_takes_vectors_or_lanes,
+        a_reference_chooses_its_overloads,
         immediates_and_memory_are_covered,
         a_crash_shows_its_arguments,
         without_qemu_the_portable_stage_runs_a_body,
@@ -58,6 +59,14 @@ fn a_reference_takes_vectors_or_lanes() -> Outcome {
     )?;
     check_mentions(&scratch.mcc(HERE).words("r.c").fail()?, "one of 'lanes', 'vectors', 'zeros'")?;
     check_mentions(&scratch.mcc(HERE).fail()?, "fewer than two")
+}
+
+fn a_reference_chooses_its_overloads() -> Outcome {
+    let row = "f[] | any s8 u8 u16 | T a -> T | a >> 1";
+    let scratch = project(row, "int8_t half(int8_t a) { return a >> 1; }")?;
+    let report = scratch.mcc(HERE).arg("r.c").succeed()?;
+    ensure!(report.contains("int8x4_t f(") && !report.contains("uint"), "{report}");
+    Ok(())
 }
 
 fn immediates_and_memory_are_covered() -> Outcome {

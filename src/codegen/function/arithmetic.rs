@@ -115,7 +115,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     fn for_vector_unit(&self, operand: Value<'c>, ty: Type<'t>) -> Value<'c> {
         let is_neon = ty.as_vector().is_some_and(|vector| vector.is_neon());
         let hides = is_neon && ty.element().is_float() && self.target.flushes_float_vectors();
-        // A product stays in sight, for `fuse`.
+        // A product is not hidden, so that `fuse` can still find it.
         if hides && !self.products.contains(&operand) {
             repair::hide(self.builder, operand)
         } else {

@@ -191,7 +191,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         match pointer.kind {
             ExprKind::Convert(typed) if typed.ty.is_pointer() => match typed.kind {
                 ExprKind::Address(place) => self.address(place).aligned(),
-                // Programs copy bytes to reach what a cast has wrongly claimed to be aligned.
+                // Programs use `memcpy` on misaligned data, so a cast's claim of alignment is not trusted.
                 ExprKind::Convert(_) => (self.value(pointer), 1),
                 _ => self.pointee(typed).aligned(),
             },

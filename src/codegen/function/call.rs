@@ -128,7 +128,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         destination: Option<Address<'c, 't>>,
     ) -> Operand<'c, 't> {
         let (unit, ty) = (self.unit, call.signature.result);
-        // A row sees a matrix column by column, unless it cannot tell.
+        // A row expects its matrices column by column, unless it treats all lanes alike.
         let is_blind = || builtin.bodies.iter().all(|body| body.ignores_lane_order());
         let layout = if self.layout() == MatrixLayout::RowMajor && is_blind() {
             self.layout()

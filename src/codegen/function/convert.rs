@@ -78,7 +78,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     }
 }
 
-/// Pointers, pairs and vectors with a padding lane need a trip through memory instead.
+/// Whether a `bitcast` will do. Pointers, pairs and padded vectors must go through memory.
 pub fn is_bitcast(from: llvm::Type, to: llvm::Type) -> bool {
     from.bits() != 0 && from.bits() == to.bits() && from.is_scalable() == to.is_scalable()
 }

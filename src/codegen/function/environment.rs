@@ -20,7 +20,7 @@ pub struct FloatRules {
     pub contraction: Contraction,
     pub liberties: FastMath,
     pub environment: Environment,
-    /// By name, and not only through `FENV_ACCESS`.
+    /// Whether a flag or a pragma asks for exact exceptions, and not just `FENV_ACCESS`.
     pub asks_for_exceptions: bool,
 }
 
@@ -50,7 +50,7 @@ impl FloatRules {
 #[derive(Default)]
 pub struct FloatState<'c> {
     pub rules: FloatRules,
-    /// Covers every statement so far. LLVM has one environment for a whole function.
+    /// The strictest that any statement so far needs. LLVM has one for a whole function.
     pub strictest: Environment,
     /// The direction that has taken the place of the program's own rounding mode.
     imposed: Option<Direction>,
@@ -62,7 +62,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     pub(super) fn apply_pragmas(&mut self, pragmas: FloatPragmas) {
         let flags = self.unit.input.dialect.environment;
         let rules = FloatRules::new(self.unit.options, flags, pragmas);
-        // The back end takes these liberties in a whole function.
+        // The back end would apply these flags to the whole function, this block included.
         for (flag, key) in WHOLE_FUNCTION {
             if self.unit.options.fast_math.contains(flag) && !rules.liberties.contains(flag) {
                 self.function

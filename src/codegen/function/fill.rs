@@ -16,7 +16,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         ty: Option<Type<'t>>,
         bytes: Option<Value<'c>>,
     ) {
-        // As a pointer, neither byte leads to memory. All ones are also a NaN.
+        // Neither pattern is a valid address, and all ones are also a NaN.
         let is_float = ty.is_some_and(|ty| ty.array_base().element().is_float());
         let byte = match self.unit.options.filling {
             None => return,

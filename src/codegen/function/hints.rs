@@ -58,7 +58,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     }
 }
 
-/// Turns that are independent may still each use a local, or add to a variable.
+/// Whether an access may be to a local or a variable, which even independent iterations share.
 fn is_shared_access(instruction: Value) -> bool {
     let address = match instruction.opcode() {
         Some(Opcode::Load) => instruction.operand(0),

@@ -66,7 +66,7 @@ impl<'c> From<Value<'c>> for Operand<'c, '_> {
 
 /// The run of `alloca`s that opens the entry block.
 pub struct Frame<'c> {
-    /// Stands just after the last slot that was made.
+    /// Positioned just after the last slot that was made.
     pub builder: Builder<'c>,
     last: Option<Value<'c>>,
     /// Large temporaries that have ended. Only when optimizing does LLVM reuse them itself.
@@ -110,7 +110,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     pub(super) fn offset(&self, base: Address<'c, 't>, bytes: u64) -> Address<'c, 't> {
         let pointer = match bytes {
             0 => base.pointer,
-            // Programs find a member's offset from a null pointer.
+            // Programs write `offsetof` with a null pointer, which `inbounds` would make poison.
             _ if base.pointer.is_zero() => {
                 self.builder.wrapping_gep(self.context.int(8), base.pointer, &[self.size(bytes)])
             }

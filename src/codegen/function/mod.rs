@@ -100,7 +100,7 @@ struct FunctionEmitter<'a, 'c, 't> {
     debug_scope: Option<debug::Scope<'c>>,
     /// The multiplications that an addition may still be fused with.
     products: HashSet<Value<'c>>,
-    /// What fusing made redundant, users first.
+    /// The instructions that fusing has left unused, each before its operands.
     fused: Vec<Value<'c>>,
     sanitizers: Sanitizers,
     /// The innermost expression or statement that is being emitted.
@@ -155,7 +155,7 @@ impl<'c> FunctionEmitter<'_, 'c, '_> {
         if self.global.has(GlobalFlags::NAKED) {
             self.builder.unreachable();
         } else {
-            // Only using the result of any other function is undefined.
+            // `main` returns 0. Any other may fall off its end, as long as the result goes unused.
             self.builder.ret((!ty.is_void()).then(|| if is_main { ty.zero() } else { ty.undef() }));
         }
     }

@@ -237,7 +237,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         }
     }
 
-    /// Gives the value that the place then has.
+    /// Stores a value, and gives what the place then holds: a bit-field cuts it.
     pub(super) fn write(
         &mut self,
         operand: Operand<'c, 't>,

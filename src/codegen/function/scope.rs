@@ -27,7 +27,7 @@ pub struct Scopes<'c, 't> {
 pub enum Guard<'c, 't> {
     Call(&'t Expr<'t>, Option<Pad<'c>>),
     RestoreStack(Value<'c>),
-    /// Its declaration cannot be reached, but labels count it.
+    /// One whose declaration never runs. It keeps its place, since labels record the depth.
     Skipped,
 }
 
@@ -186,7 +186,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
     }
 
     fn mark_lifetime(&self, marker: &str, slot: Value<'c>) {
-        // Coverage would count it as a run of its line.
+        // With a line, coverage would count the marker as one more run of that line.
         let location = self.builder.location();
         self.builder.set_location(None);
         self.builder.intrinsic(marker, &[slot.ty()], self.context.void(), &[slot]);

@@ -54,7 +54,7 @@ impl<'t> Symbols<'_, 't> {
     }
 }
 
-/// Literals and block-scope statics have none that anything else could use.
+/// The symbol by which other code can name it. Literals and block-scope statics have none.
 fn linker_name(global: &Global) -> Option<Symbol> {
     let properties = global.properties.get();
     let is_hidden = match properties.linkage {

@@ -32,7 +32,8 @@ const VECTOR_BITS: u32 = 256;
 pub fn check(session: &mut Session, pattern: &str, path: Option<&Path>) -> Outcome {
     let catalog = &session.load_tables()?;
     let mut entries = catalog.find_anywhere(pattern).collect_vec();
-    if entries.is_empty() {
+    let is_one_name = !entries.is_empty();
+    if !is_one_name {
         entries = session.require(matching(catalog, pattern))?;
     }
     // With tables of the user's own, `*` means their rows.
@@ -42,7 +43,7 @@ pub fn check(session: &mut Session, pattern: &str, path: Option<&Path>) -> Outco
     if entries.iter().any(is_own) {
         entries.retain(is_own);
     }
-    let found = nearest_to_target(session, catalog, entries.into_iter());
+    let mut found = nearest_to_target(session, catalog, entries.into_iter());
     if found.is_empty() {
         return session.fail(unknown(catalog, pattern));
     }
@@ -50,6 +51,12 @@ pub fn check(session: &mut Session, pattern: &str, path: Option<&Path>) -> Outco
     let mut tell = |message| session.tell(message);
     let mut on_host = Session::new(options, Target::new(Platform::host().arch), &mut tell);
     let file = path.map(|path| File::read(path, &mut on_host, catalog)).transpose()?;
+    // One C function can stand for only some of the builtins that share a name.
+    let is_meant =
+        |(_, builtin): &Found| file.as_ref().is_some_and(|it| it.is_for(builtin, options));
+    if is_one_name && found.iter().any(is_meant) {
+        found.retain(is_meant);
+    }
     let mut platforms = Platform::ALL.to_vec();
     platforms.retain(|it| !options.names_target() || *it == Platform::of(session.target.arch));
     platforms.sort_by_key(|platform| !platform.is_host());

@@ -39,6 +39,8 @@ struct Function {
     name: String,
     parameters: usize,
     takes_scalars: bool,
+    /// Of the first parameter's lanes: their bits, and whether they are floats and signed.
+    lanes: Option<(u64, bool, bool)>,
 }
 
 impl File {
@@ -57,6 +59,10 @@ impl File {
             (is_own && &*global.name != "main").then(|| Function {
                 name: global.name.to_string(),
                 parameters: signature.parameters.len(),
+                lanes: signature.parameters.first().map(|ty| {
+                    let lane = ty.element();
+                    (8 * lane.size(), lane.is_float(), lane.is_signed())
+                }),
                 takes_scalars: signature
                     .parameters
                     .iter()
@@ -65,6 +71,13 @@ impl File {
             })
         });
         Ok(Self { path: path.to_owned(), functions: functions.collect() })
+    }
+
+    /// Whether its function for `builtin` has the same kind of lanes, and so is for this overload.
+    pub fn is_for(&self, builtin: &Builtin, options: &Options) -> bool {
+        let element = builtin.parameters.first().and_then(|it| it.ty.shape()).map(|it| it.element);
+        let lanes = element.map(|it| (it.bits.into(), it.is_float(), it.is_signed()));
+        self.function_for(builtin, options.reference.as_deref()).is_ok_and(|it| it.lanes == lanes)
     }
 
     /// The function that `--against` names, or else `NAME_reference`, or else the only one.
@@ -94,7 +107,8 @@ impl Reference {
         let Some(file) = file else {
             return wanted.map(|name| Self::of_builtin(name, catalog, options)).transpose();
         };
-        let Function { name, parameters, takes_scalars } = file.function_for(builtin, wanted)?;
+        let Function { name, parameters, takes_scalars, .. } =
+            file.function_for(builtin, wanted)?;
         let misfit = |text| {
             Err(Message::error(text).with_help(format!("the builtin is '{}'", builtin.prototype)))
         };

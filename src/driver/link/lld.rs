@@ -73,7 +73,7 @@ fn program(name: &str) -> String {
     if is_installed { versioned } else { name.to_owned() }
 }
 
-/// Many programs need none, so it is for the linker to say what is missing.
+/// The library of run-time routines, if there is one. Many programs link without.
 fn runtime(sysroot: &Path, patterns: &[String]) -> Option<PathBuf> {
     let root = glob::Pattern::escape(sysroot.to_str()?);
     patterns

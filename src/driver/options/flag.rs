@@ -25,7 +25,7 @@ use super::{
 };
 use crate::{driver::input::Input, support::nearest};
 
-/// An error says what is wrong with the value.
+/// The outcome of reading a flag's value. An error says what is wrong with it.
 pub type Checked = Result<(), String>;
 
 #[derive(Clone, Copy)]

@@ -81,7 +81,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
         self.enter(passed);
     }
 
-    /// The library writes to it, so as to report each place once.
+    /// A check's static data. It is writable, since the library marks a place once it is reported.
     fn description(&self, check: &Check<'_, 'c, 't>) -> Value<'c> {
         let facts = [Fact::Position(check.span)].into_iter().chain(check.facts.iter().copied());
         self.variable(&facts.map(|fact| self.fact(fact)).collect::<Vec<_>>())
@@ -113,7 +113,7 @@ impl<'c, 't> FunctionEmitter<'_, 'c, 't> {
                 self.reported_bits(ty).ilog2() << 1 | u32::from(ty.is_signed()),
                 ty.quoted(),
             ),
-            // It prints no narrower format, so `handle` widens those.
+            // The library prints nothing narrower than a `float`, so `handle` widens such values.
             Fact::Type(ty) if ty.is_float() => (FLOAT, 8 * ty.size().max(4) as u32, ty.quoted()),
             Fact::Type(ty) => (UNKNOWN, 0, ty.quoted()),
             Fact::Name(name) => (UNKNOWN, 0, name.to_owned()),
