@@ -145,7 +145,7 @@ impl Estimate {
     fn latency_limit(&self) -> String {
         // A load often starts the sequence without being part of the cycle.
         match &self.chain.iter().min_set_by_key(|it| it.starts_with("ld"))[..] {
-            [] => "latency: instructions wait for earlier results".to_owned(),
+            [] => "the latency of instructions that wait for earlier results".to_owned(),
             [only] => format!("the latency of '{only}'"),
             [first, second] => format!("the latency of '{first}' and '{second}'"),
             [first, second, ..] => {
