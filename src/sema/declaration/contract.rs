@@ -77,6 +77,10 @@ impl<'t> Contract<'t> {
         })
     }
 
+    pub fn array_at(&self, position: usize) -> Option<&'t ArrayParameter> {
+        Some(&self.arrays[self.arrays.binary_search_by_key(&position, |it| it.position).ok()?])
+    }
+
     /// Whether only a direct call can use the function.
     pub fn needs_arguments(&self) -> bool {
         !self.passed_sizes.is_empty()

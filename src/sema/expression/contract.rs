@@ -45,7 +45,7 @@ impl<'t> Sema<'_, 't> {
         }
         let is_null = |value: Value| value.ty.is_pointer() && value.as_integer() == Some(0);
         for (at, argument) in (0..).zip(arguments) {
-            let array = contract.arrays.iter().find(|it| it.position == at as usize && it.is_least);
+            let array = contract.array_at(at as usize).filter(|it| it.is_least);
             if let Some(array) = array {
                 self.lint_array_argument(array, argument);
             }

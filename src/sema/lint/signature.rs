@@ -59,10 +59,10 @@ impl<'t> Sema<'_, 't> {
             .help("return an 'int'");
         }
         let earlier = self.globals.linked(name.symbol)?;
-        let earlier = self.globals.facts(earlier).contract.arrays;
+        let earlier = self.globals.facts(earlier).contract;
         for array in contract.arrays {
             if let Some(other) =
-                earlier.iter().find(|it| it.position == array.position && it.length != array.length)
+                earlier.array_at(array.position).filter(|it| it.length != array.length)
             {
                 let message = format!(
                     "this array has {} elements, but an earlier declaration says {}",
