@@ -106,7 +106,7 @@ impl Type<'_> {
                 format!("vector of {lanes} {element}")
             }
             TypeKind::Matrix(MatrixType { element, rows, columns }) => {
-                format!("mat({element}, {rows}, {columns})")
+                format!("mat({}, {rows}, {columns})", element.unaliased())
             }
             TypeKind::Scalable(scalable) => scalable.to_string(),
             TypeKind::Opaque(opaque) => format!("opaque {}", opaque.name),

@@ -43,7 +43,9 @@ __mat_inline void __mat_ql_step(auto *d, auto *e, int first, int last, auto *q) 
   T x = d[last] - shift, bulge = e[last - 1], lower = d[last], beside = bulge;
   for (int i = last - 1; i >= first; i--) {
     const T squares = x * x + bulge * bulge, length = __mat_root(squares);
-    T cosine = x / length, sine = bulge / length;
+    // The division does not wait for the root.
+    const T inverse = 1 / squares;
+    T cosine = x * inverse * length, sine = bulge * inverse * length;
     if (__builtin_expect(squares < (T)(sizeof(T) == 4 ? 0x1p-120 : 0x1p-1000), 0)) cosine = 1, sine = 0;
     if (i + 1 < last) e[i + 1] = length;
     const T change = sine * (d[i] - lower) + cosine * (2 * beside);

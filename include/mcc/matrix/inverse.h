@@ -18,6 +18,17 @@ __mat_inline auto __mat_small_determinant(auto a) {
   if (mat_rows(a) == 2) {
     const T taken = a[0][1] * a[1][0];
     sum = a[0][0] * a[1][1] - taken, squares += taken * taken;
+  } else if (mat_rows(a) == 4) {
+    // Each minor of the first two columns goes with one of the last two. The last two lanes are spare.
+    typedef T Vector __attribute__((__ext_vector_type__(8)));
+    const Vector left = {a[0][0], a[1][0], a[2][0], a[3][0], a[0][1], a[1][1], a[2][1], a[3][1]};
+    const Vector right = {a[0][2], a[1][2], a[2][2], a[3][2], a[0][3], a[1][3], a[2][3], a[3][3]};
+    const Vector p = left.s12323333 * left.s44455656, first = left.s00011212 * left.s56767777 - p;
+    const Vector q = right.s31230101 * right.s67546464, second = right.s23102020 * right.s75674545 - q;
+    const Vector terms = first * second, sizes = (first * first + p * p) * (second * second + q * q) + squares;
+    const auto pairs = terms.s01 + terms.s23 + terms.s45;
+    sum = pairs.x + pairs.y;
+    return __builtin_expect(__builtin_reduce_and(__mat_is_accurate(sum, sizes)), 1) ? sum : __mat_rare_determinant(a);
   } else {
     typedef T Vector __attribute__((__ext_vector_type__(4)));
     const Vector p = {a[0][0], a[1][0], a[2][0], a[0][1]}, q = {a[0][1], a[1][1], a[2][1], a[0][2]};
@@ -59,7 +70,7 @@ __mat_inline auto __mat_inverse_3(auto a) {
 
 // This one computes in double, which leaves a float 26 bits to lose. It bounds the terms by the
 // product of the columns' lengths.
-__mat_inline _Bool __mat_closed_form_4(auto a, auto *inverse, auto *determinant) {
+__mat_inline auto __mat_inverse_4(auto a) {
   typedef double Vector __attribute__((__ext_vector_type__(8)));
   typedef mat(double, 4, 1) Column;
   const auto m = (mat(double, 4, 4))a;
@@ -74,13 +85,13 @@ __mat_inline _Bool __mat_closed_form_4(auto a, auto *inverse, auto *determinant)
   const auto pairs = terms.lo + terms.hi;
   const double sum = pairs.x - pairs.y;
   const Vector factors = (Vector){1, -1, 1, -1, 1, -1, 1, -1} * (1 / sum), first = x * factors, second = y * -factors;
-  *inverse = (__typeof__(a))(mat(double, 4, 4)){{(Column)first.lo, (Column)second.lo, (Column)first.hi, (Column)second.hi}};
-  *determinant = sum;
+  const mat(double, 4, 4) inverse = {{(Column)first.lo, (Column)second.lo, (Column)first.hi, (Column)second.hi}};
   // The least length keeps every product in range.
   const Vector halves = even * even + odd * odd + 0x1p-251;
   const auto squares = halves.lo + halves.hi;
   const auto products = squares.lo * squares.hi;
-  return sum * sum > products.x * products.y * (sizeof *determinant == 4 ? 0x1p-52 : 0x1p-8);
+  const _Bool is_accurate = sum * sum > products.x * products.y * (sizeof a[0][0] == 4 ? 0x1p-52 : 0x1p-8);
+  return __builtin_expect(is_accurate, 1) ? (__typeof__(a))inverse : __mat_rare_inverse(a);
 }
 
 // Without hardware for doubles, elimination is faster.
@@ -99,9 +110,7 @@ __mat_inline auto mat_inverse(auto a) {
   } else if (mat_rows(a) == 3) {
     return __mat_inverse_3(a);
   } else if (__mat_takes_closed_form_4(a)) {
-    __typeof__(a) inverse;
-    T determinant;
-    return __builtin_expect(__mat_closed_form_4(a, &inverse, &determinant), 1) ? inverse : __mat_rare_inverse(a);
+    return __mat_inverse_4(a);
   } else {
     return __mat_inverse(a);
   }
@@ -111,12 +120,8 @@ __mat_inline auto mat_determinant(auto a) {
   typedef __mat_element(a) T;
   __mat_require_square(a);
   __mat_require_real(T);
-  if (mat_rows(a) == 2 || mat_rows(a) == 3) {
+  if (mat_rows(a) >= 2 && mat_rows(a) <= 4) {
     return __mat_small_determinant(a);
-  } else if (__mat_takes_closed_form_4(a)) {
-    __typeof__(a) inverse;
-    T determinant;
-    return __builtin_expect(__mat_closed_form_4(a, &inverse, &determinant), 1) ? determinant : __mat_rare_determinant(a);
   } else {
     return __mat_determinant(a);
   }

@@ -42,9 +42,17 @@
 __mat_inline void __mat_to_lines(auto m, auto *lines) {
   __mat_declare_lines(lines);
   enum { WIDTH = VECTORS * LANES, PADDING = WIDTH - mat_columns(m) };
-  if (PADDING && N * VECTORS <= 64) {
-    const mat(T, N, WIDTH) padded = {{m, (mat(T, N, PADDING))0}};
-    mat_store(padded, (T *)lines);
+  if (N * VECTORS <= 48) {
+    mat(T, N, WIDTH) padded;
+    if (PADDING)
+      padded = (mat(T, N, WIDTH)){{m, (mat(T, N, PADDING))0}};
+    else
+      padded = m;
+    // With gaps between them the lines are stored one by one, which LLVM can follow into registers.
+    Vector apart[N][VECTORS + 1];
+    mat_store(padded, (T *)apart, WIDTH + LANES);
+#pragma unroll
+    for (int i = 0; i < N * VECTORS; i++) (*lines)[i / VECTORS][i % VECTORS] = apart[i / VECTORS][i % VECTORS];
   } else {
     for (int i = 0; i < N && PADDING; i++) (*lines)[i][VECTORS - 1] = 0;
     mat_store(m, (T *)lines, WIDTH);
@@ -74,19 +82,15 @@ __mat_inline auto __mat_scale_line(auto *line) {
   return scale;
 }
 
-typedef struct {
-  // Whether a pivot is so small that it might be a rounding error.
-  _Bool is_doubtful;
-  // Whether one is 0, or not positive where all must be.
-  _Bool has_failed;
-} __mat_verdict;
+// Whether elimination with pivoting keeps the lines in registers.
+#define __mat_are_few (N * N * VECTORS <= 300 && N * VECTORS <= 32)
 
 // Brings the largest coefficient at `place` up to line `k`. Gives `sign`, negated by each exchange.
 __mat_inline auto __mat_pivot(auto *all, int k, int sides, auto sign) {
   __mat_declare_lines(all);
   const auto lines = *all;
   const int place = sides + k;
-  if (N * N * VECTORS <= 160) {
+  if (__mat_are_few) {
     // Exchanges lanes under a mask, since a branch on the data would often be mispredicted.
     Vector largest = __builtin_elementwise_abs((Vector)__mat_at(lines[k], place)), signs = sign;
 #pragma unroll
@@ -120,9 +124,10 @@ __mat_inline auto __mat_pivot(auto *all, int k, int sides, auto sign) {
 }
 
 // Gaussian elimination with partial pivoting. `upper` gets each pivot's line, divided by that pivot.
-__mat_inline __mat_verdict __mat_eliminate(auto *all, auto *upper, int sides, auto *determinant) {
+// Gives the determinant, as a double because a product of floats may leave their range on its way.
+__mat_inline double __mat_eliminate(auto *all, auto *upper, int sides, auto *record) {
   __mat_declare_lines(all);
-  enum { SMALL = N * N * VECTORS <= 160, NARROW = SMALL || VECTORS <= 8 };
+  enum { SMALL = __mat_are_few, NARROW = SMALL || VECTORS <= 8 };
   const auto lines = *all;
   Vector sizes[VECTORS];
 #pragma unroll if(NARROW)
@@ -135,9 +140,7 @@ __mat_inline __mat_verdict __mat_eliminate(auto *all, auto *upper, int sides, au
     }
     sizes[v] = largest;
   }
-  T least = 1;
-  __mat_verdict verdict = {0, 0};
-  *determinant = 1;
+  double determinant = 1;
   // Each vector of the pivots gets a loop of its own, which then knows the vectors that are live.
 #pragma unroll if(NARROW)
   for (int home = 0; home < VECTORS; home++) {
@@ -146,9 +149,8 @@ __mat_inline __mat_verdict __mat_eliminate(auto *all, auto *upper, int sides, au
       const int k = home * LANES + lane - sides;
       if (k < 0 || k >= N) continue;
       const T sign = __mat_pivot(all, k, sides, (T)1), pivot = lines[k][home][lane];
-      *determinant *= sign * pivot;
-      verdict.is_doubtful |= __mat_is_doubtful(__builtin_elementwise_abs(pivot) / sizes[home][lane], &least, N);
-      verdict.has_failed |= pivot == 0;
+      determinant *= sign * pivot;
+      __mat_note_pivot(record, k, pivot, sizes[home][lane], 0);
       Vector unit[VECTORS];
 #pragma unroll if(NARROW)
       for (int v = 0; v < VECTORS; v++) {
@@ -164,40 +166,49 @@ __mat_inline __mat_verdict __mat_eliminate(auto *all, auto *upper, int sides, au
       }
     }
   }
-  return verdict;
+  return determinant;
 }
 
 // The same for a symmetric positive definite matrix, which needs no exchanges. Only the coefficients
-// from the diagonal on count. The pivots stay on the diagonal.
-__mat_inline __mat_verdict __mat_eliminate_symmetric(auto *all, auto *upper, int sides) {
+// from the diagonal on count. So each line can take all that it loses to those above at once.
+__mat_inline void __mat_eliminate_symmetric(auto *all, auto *upper, int sides, auto *record) {
   __mat_declare_lines(all);
-  enum { SMALL = N * N * VECTORS <= 500 };
+  enum { SMALL = N * N * VECTORS <= 500, NARROW = SMALL || VECTORS <= 12 };
   const auto lines = *all;
-  T sizes[N], least = 1;
+#pragma unroll if(NARROW)
+  for (int home = 0; home < VECTORS; home++) {
 #pragma unroll if(SMALL)
-  for (int k = 0; k < N; k++) sizes[k] = __mat_at(lines[k], sides + k);
-  __mat_verdict verdict = {0, 0};
+    for (int lane = 0; lane < LANES; lane++) {
+      const int k = home * LANES + lane - sides;
+      if (k < 0 || k >= N) continue;
+      const T size = lines[k][home][lane];
+      Vector line[VECTORS];
+#pragma unroll if(NARROW)
+      for (int v = 0; v < VECTORS; v++) line[v] = lines[k][v];
 #pragma unroll if(SMALL)
-  for (int k = 0; k < N; k++) {
-    const T pivot = __mat_at(lines[k], sides + k);
-    verdict.is_doubtful |= __mat_is_doubtful(pivot / __builtin_elementwise_abs(sizes[k]), &least, N);
-    verdict.has_failed |= !(pivot > 0);
-#pragma unroll if(SMALL)
-    for (int v = 0; v < VECTORS; v++) {
-      if (!__mat_is_live(v, sides + k)) continue;
-      const Vector unit = (*upper)[k][v] = lines[k][v] / pivot;
-#pragma unroll if(SMALL)
-      for (int i = k + 1; i < N && __mat_is_live(v, sides + i); i++) lines[i][v] -= __mat_at(lines[k], sides + i) * unit;
+      for (int i = 0; i < k; i++) {
+        const T factor = lines[i][home][lane];
+#pragma unroll if(NARROW)
+        for (int v = 0; v < VECTORS; v++) {
+          if (__mat_is_live(v, home * LANES)) line[v] -= factor * (*upper)[i][v];
+        }
+      }
+      lines[k][home] = line[home];
+      const T pivot = lines[k][home][lane];
+      __mat_note_pivot(record, k, pivot, size, 1);
+#pragma unroll if(NARROW)
+      for (int v = 0; v < VECTORS; v++) {
+        if (__mat_is_live(v, home * LANES)) lines[k][v] = line[v], (*upper)[k][v] = line[v] / pivot;
+      }
     }
   }
-  return verdict;
 }
 
 // Back substitution, which gives a matrix such as `like`.
 __mat_inline auto __mat_substitute(const auto *upper, auto like) {
   __mat_declare_lines(upper);
   enum { SIDES = mat_columns(like), TAKEN = (SIDES + LANES - 1) / LANES, SMALL = N * N * TAKEN <= 256 };
-  Vector x[N][TAKEN];
+  Vector x[N][TAKEN + SMALL];
 #pragma unroll if(SMALL)
   for (int v = 0; v < TAKEN; v++) {
 #pragma unroll if(SMALL)
@@ -208,5 +219,5 @@ __mat_inline auto __mat_substitute(const auto *upper, auto like) {
       x[i][v] = sum;
     }
   }
-  return mat_load((T *)x, N, SIDES, TAKEN * LANES);
+  return mat_load((T *)x, N, SIDES, (TAKEN + SMALL) * LANES);
 }
