@@ -76,7 +76,7 @@ pub fn analyze<'t>(
         types,
         scopes: Scopes::default(),
         globals: Globals::default(),
-        generics: Generics::default(),
+        generics: Generics::new(unit.unread),
         pragmas: Pragmas::default(),
         remembered: Remembered::default(),
         frame: Frame::new(target),

@@ -19,6 +19,7 @@ mod operators;
 mod outline;
 mod recovery;
 mod terminal;
+mod unread;
 
 use bumpalo::Bump;
 
@@ -29,6 +30,7 @@ use self::{
     input::Input,
     outline::{Outliner, TooDeep},
     recovery::Recovery,
+    unread::Unread,
 };
 use crate::{
     builtins::NewOperator,
@@ -58,10 +60,16 @@ pub fn parse<'a>(
         diagnostics.extension(Warning::EmptyTranslationUnit, end.span, text);
     }
     let mut recovery = Recovery::default();
-    let mut items = Vec::new();
+    let (mut items, mut unread) = (Vec::new(), Unread::default());
     stacker::grow(STACK_BYTES, || {
         while !outliner.is_finished() && !diagnostics.is_full() {
             let exact = outliner.next_item();
+            if let Some((item, name)) = exact.zip(outliner.function_name)
+                && unread.keeps(&outliner.input, sources, item, name, items.len())
+            {
+                items.push(None);
+                continue;
+            }
             let (item, nodes) = match exact.map(|item| (item, item.parse(&outliner.input))) {
                 Some((item, Ok(nodes))) => (item, nodes),
                 _ => match outliner.guess_again() {
@@ -78,10 +86,19 @@ pub fn parse<'a>(
                 },
             };
             let mut builder = Builder { input: &outliner.input, sources, bump, diagnostics };
-            items.extend(builder.external_item(&nodes, item.positions()));
+            items.push(builder.external_item(&nodes, item.positions()));
+            unread.note_parsed(item);
+        }
+        while let Some((place, item)) = unread.next_named(&outliner.input) {
+            let input = &mut outliner.input;
+            let nodes = item.parse(input).unwrap_or_else(|_| recovery.parse(input, &[item], diagnostics));
+            let mut builder = Builder { input, sources, bump, diagnostics };
+            items[place] = builder.external_item(&nodes, item.positions());
         }
     });
-    ast::TranslationUnit { items: bump.alloc_slice_copy(&items) }
+    let items: Vec<_> = items.into_iter().flatten().collect();
+    let unread = bump.alloc_slice_copy(&unread.names(&outliner.input));
+    ast::TranslationUnit { items: bump.alloc_slice_copy(&items), unread }
 }
 
 /// Whether `word` is a keyword in `dialect`. The builtins that take a type are keywords.

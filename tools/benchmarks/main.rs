@@ -2,6 +2,7 @@
 //!
 //! Every figure is a ratio to a peer in the same run. `docs/performance.md` explains them.
 
+mod algorithms;
 mod compile_time;
 #[path = "../../tests/projects/crates.rs"]
 mod crates;
@@ -19,7 +20,8 @@ use support::Outcome;
 
 type Benchmark = fn(arguments: &[String]) -> Outcome;
 
-const BENCHMARKS: [(&str, Benchmark); 8] = [
+const BENCHMARKS: [(&str, Benchmark); 9] = [
+    ("algorithms", algorithms::run),
     ("compile-time", compile_time::run),
     ("generated-code", generated_code::run),
     ("matrix", matrix::run),

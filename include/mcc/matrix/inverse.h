@@ -73,10 +73,12 @@ __mat_inline auto __mat_inverse_3(auto a) {
 __mat_inline auto __mat_inverse_4(auto a) {
   typedef double Vector __attribute__((__ext_vector_type__(8)));
   typedef mat(double, 4, 1) Column;
-  const auto m = (mat(double, 4, 4))a;
+  typedef __mat_element(a) Rows __attribute__((__ext_vector_type__(8)));
   // Each half of a vector serves two of the result's columns, with the minors of the other two rows.
-  const Vector even = {m[0][0], m[0][1], m[0][2], m[0][3], m[2][0], m[2][1], m[2][2], m[2][3]};
-  const Vector odd = {m[1][0], m[1][1], m[1][2], m[1][3], m[3][0], m[3][1], m[3][2], m[3][3]};
+  const Rows even_rows = {a[0][0], a[0][1], a[0][2], a[0][3], a[2][0], a[2][1], a[2][2], a[2][3]};
+  const Rows odd_rows = {a[1][0], a[1][1], a[1][2], a[1][3], a[3][0], a[3][1], a[3][2], a[3][3]};
+  const Vector even = __builtin_elementwise_fence(__builtin_convertvector(even_rows, Vector));
+  const Vector odd = __builtin_elementwise_fence(__builtin_convertvector(odd_rows, Vector));
   const Vector u1 = even.s10005444, u2 = even.s22116655, u3 = even.s33327776;
   const Vector v1 = odd.s10005444, v2 = odd.s22116655, v3 = odd.s33327776;
   const Vector m1 = (u2 * v3 - u3 * v2).s45670123, m2 = (u1 * v3 - u3 * v1).s45670123, m3 = (u1 * v2 - u2 * v1).s45670123;

@@ -35,6 +35,8 @@ pub type Key<'t> = (GenericId, &'t [Type<'t>]);
 pub struct Generics<'a, 't> {
     /// Each with the pragmas that were in force there.
     definitions: Vec<(&'a ast::FunctionDefinition<'a>, Pragmas<'t>)>,
+    /// Those that the parser has left out, which a misspelt name may have meant.
+    pub unread: &'a [Symbol],
     instances: HashMap<Key<'t>, &'t Global<'t>>,
     /// The first error of each instance that has one.
     failures: HashMap<Key<'t>, Diagnostic>,
@@ -43,6 +45,12 @@ pub struct Generics<'a, 't> {
     depth: usize,
     /// How many the outermost of them has led to.
     count: usize,
+}
+
+impl<'a> Generics<'a, '_> {
+    pub fn new(unread: &'a [Symbol]) -> Self {
+        Self { unread, ..Self::default() }
+    }
 }
 
 fn parameters<'a>(definition: &ast::FunctionDefinition<'a>) -> &'a [ast::Parameter<'a>] {

@@ -111,7 +111,8 @@ impl<'t> Sema<'_, 't> {
                 .then_some(name.as_str())
         });
         self.missing_header_help(name).or_else(|| self.predication_help(name)).or_else(|| {
-            let meant = nearest(&name, values.chain(self.table_builtin_names()))?;
+            let unread = self.generics.unread.iter().map(|it| it.as_str());
+            let meant = nearest(&name, values.chain(unread).chain(self.table_builtin_names()))?;
             Some(format!("did you mean '{meant}'?"))
         })
     }

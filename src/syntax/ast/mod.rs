@@ -22,6 +22,8 @@ pub struct Name {
 #[derive(Clone, Copy, Debug)]
 pub struct TranslationUnit<'a> {
     pub items: &'a [ExternalItem<'a>],
+    /// The generic functions of system headers that nothing names, which are not among the items.
+    pub unread: &'a [Symbol],
 }
 
 #[derive(Clone, Copy, Debug)]

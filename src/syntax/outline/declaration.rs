@@ -69,6 +69,7 @@ impl Outliner<'_> {
                 if self.peek() == Terminal::OpenBrace && place != Place::Loop
                     || is_old_style && self.starts_specifiers(Place::Block)
                 {
+                    self.function_name = declarator.name;
                     return self.function_body(&parameters, place, start);
                 }
                 // Only a definition has a list of names, so these were meant as types.

@@ -89,6 +89,8 @@ pub struct TooDeep {
 
 pub struct Outliner<'t> {
     pub input: Input<'t>,
+    /// The position of the last item's name, if that was a function's definition.
+    pub function_name: Option<usize>,
     standard: Standard,
     position: usize,
     /// The outliner sees `End` from this position on. Moving it closer ends every open construct.
@@ -109,6 +111,7 @@ impl<'t> Outliner<'t> {
         let scopes = Scopes::new(&input.tokens.spellings);
         Self {
             input,
+            function_name: None,
             standard,
             position: 0,
             horizon: 0,
@@ -151,6 +154,7 @@ impl<'t> Outliner<'t> {
     fn skim_external_item(&mut self, is_guessing: bool) {
         (self.is_guessing, self.is_faulty, self.too_deep) = (is_guessing, false, None);
         self.items.clear();
+        self.function_name = None;
         self.horizon = self.input.terminals.len() - 1;
         self.listed_item(ItemKind::External, Self::external_item);
     }

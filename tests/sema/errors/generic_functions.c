@@ -28,6 +28,7 @@ void f(mat(float, 2, 3) wide, mat(int, 2, 2) whole, mat(float, 2, 1) column) {
   mat_solve(whole, whole);
   mat_times(wide, column);
   mat_sum(1);
+  mat_cholesk(wide);
   wide + column;
   wide = column;
   &mat_row(wide, 0);

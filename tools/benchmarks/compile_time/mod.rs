@@ -1,6 +1,7 @@
 //! How much less CPU time and memory mcc takes than clang, for the same command line.
 
 use std::{
+    fs,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -20,13 +21,21 @@ struct Cost {
 
 pub fn run(_arguments: &[String]) -> Outcome {
     let (small, kernels) = (source("compile_time/small.c"), source("compile_time/kernels.c"));
-    let one_line = source("compile_time/immintrin.c");
+    let scratch = tempfile::tempdir()?;
+    let including = |header: &str| {
+        let path = scratch.path().join(header).with_extension("c");
+        fs::write(&path, format!("#include <{header}>\n")).map(|()| path)
+    };
+    let [mve, sve, sme, x86] = ["arm_mve.h", "arm_sve.h", "arm_sme.h", "immintrin.h"].map(including);
     let sqlite = SQLITE.folder()?.join("sqlite3/sqlite3.c");
     let cases = [
         (&small, "-S -emit-llvm", 41),
         (&small, "-O0 -c", 41),
         (&small, "-O2 -c", 41),
-        (&one_line, "-O2 -c --target=x86_64-linux-gnu", 41),
+        (&mve?, "-O2 -c --target=arm-none-eabi -mcpu=cortex-m55 -mfloat-abi=hard -ffreestanding", 21),
+        (&sve?, "-O2 -c -march=armv9-a", 21),
+        (&sme?, "-O2 -c -march=armv9-a+sme2", 21),
+        (&x86?, "-O2 -c --target=x86_64-linux-gnu", 21),
         (&kernels, "-O0 -c", 21),
         (&kernels, "-O2 -c", 21),
         (&sqlite, "-O0 -c", 5),
