@@ -158,7 +158,7 @@ static __inline__ int __mat_print_number(auto x, int width) {
   char text[32];
   int length;
   if (__builtin_classify_type(x) == 8 || sizeof x > sizeof(long long))
-    length = __builtin_snprintf(text, sizeof text, "%g", (double)x);
+    length = __builtin_snprintf(text, sizeof text, "%g", x == x ? (double)x : __builtin_nan(""));
   else
     length = __builtin_snprintf(text, sizeof text, x < 0 ? "%lld" : "%llu", (long long)x);
   return width ? __builtin_printf("%*s", width, text) : length;

@@ -12,7 +12,8 @@ use super::{
     recipes::Recipes,
 };
 use crate::{
-    llvm::Value,
+    llvm::{BinaryOp, Value},
+    matrix::{kernel::Operation, shape::is_large},
     support::{HashMap, HashSet},
 };
 
@@ -32,6 +33,8 @@ pub enum Obstacle {
     TooLarge,
     /// The user is not an operation that fuses.
     OtherUser,
+    /// The value is a row or a column that its user repeats.
+    Repeated,
 }
 
 #[derive(Default)]
@@ -100,7 +103,7 @@ impl<'c> BlockState<'_, 'c> {
             operations: (!matches!(node.action, Action::Insert { .. })).into(),
             repeatable: match node.action {
                 Action::Load(_) | Action::Transpose(_) | Action::Repeat(..) => true,
-                Action::Map(operation) => operation.is_extension() && recipe.is_none(),
+                Action::Map(operation) => recipe.is_none() && (operation.is_extension() || self.applies_line(user)),
                 _ => false,
             },
             writes_before: self.writes.len(),
@@ -120,6 +123,19 @@ impl<'c> BlockState<'_, 'c> {
             }
         }
         self.trees.insert(user, tree);
+    }
+
+    /// Whether this adds a repeated row or column to a matrix in memory, or scales it by one. That
+    /// costs less than a temporary's store and load.
+    fn applies_line(&self, value: Value<'c>) -> bool {
+        use BinaryOp::{Add, FAdd, FMul, FSub, Sub};
+        let node = &self.graph.nodes[&value];
+        let has = |test: fn(&Action) -> bool| {
+            node.operands.iter().any(|it| self.graph.nodes.get(it).is_some_and(|it| test(&it.action)))
+        };
+        matches!(node.action, Action::Map(Operation::Binary(Add | Sub | FAdd | FSub | FMul)))
+            && has(|it| matches!(it, Action::Repeat(..)))
+            && has(|it| matches!(it, Action::Load(_)))
     }
 
     /// All the uses in one recipe count as one.
@@ -144,6 +160,8 @@ impl<'c> BlockState<'_, 'c> {
                 Obstacle::Volatile
             }
             (action, Action::Insert { .. }) if !takes_insertions(action) => Obstacle::OtherUser,
+            // The line is computed before its repeat in any case, which can then have several users.
+            (Action::Repeat(..), _) if !tree.repeatable && !is_large(operand.ty().lanes()) => Obstacle::Repeated,
             _ if !tree.repeatable && self.has_other_uses(user, operand) => Obstacle::ManyUses,
             _ if tree.operations > LARGEST_EXPRESSION => Obstacle::TooLarge,
             _ if tree.reads.iter().any(is_overwritten) => Obstacle::Overwritten,

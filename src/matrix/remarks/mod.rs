@@ -278,6 +278,7 @@ fn missed<'c>(function: Function, analysis: &Analysis<'_, 'c>) -> Vec<Remark> {
                 Obstacle::Overwritten => {
                     "a store or a call in between may change an operand".to_owned()
                 }
+                Obstacle::Repeated => format!("{subject} is repeated"),
                 Obstacle::TooLarge => "the expression is too large".to_owned(),
                 Obstacle::OtherUser => format!("{subject} is changed one element at a time"),
             };
