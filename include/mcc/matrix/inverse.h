@@ -52,7 +52,7 @@ __mat_inline auto __mat_inverse_2(auto a) {
 __mat_inline auto __mat_inverse_3(auto a) {
   typedef __mat_element(a) T;
   typedef T Vector __attribute__((__ext_vector_type__(8)));
-  // Without the fence LLVM would load smaller pieces, and take more shuffles to join them.
+  // Without the fences here and below, LLVM would load smaller pieces, and take more shuffles to join them.
   const Vector first = __builtin_elementwise_fence((Vector){a[0][0], a[1][0], a[2][0], a[0][1], a[1][1], a[2][1], a[0][2], a[1][2]});
   const Vector last = a[2][2], taken = first.s51232040 * __builtin_shufflevector(first, last, 7, 9, 4, 11, 6, 5, 6, 7);
   const Vector cofactors = first.s42150231 * __builtin_shufflevector(first, last, 8, 7, 5, 6, 12, 3, 7, 6) - taken;
@@ -68,40 +68,33 @@ __mat_inline auto __mat_inverse_3(auto a) {
   return (__typeof__(a)){{x.s0, x.s3, x.s6}, {x.s1, x.s4, x.s7}, {x.s2, x.s5, corner}};
 }
 
-// This one computes in double, which leaves a float 26 bits to lose. It bounds the terms by the
-// product of the columns' lengths.
+// Each half of a vector serves two of the result's columns, with the minors of the other two rows.
 __mat_inline auto __mat_inverse_4(auto a) {
-  typedef double Vector __attribute__((__ext_vector_type__(8)));
-  typedef mat(double, 4, 1) Column;
-  typedef __mat_element(a) Rows __attribute__((__ext_vector_type__(8)));
-  // Each half of a vector serves two of the result's columns, with the minors of the other two rows.
-  const Rows even_rows = {a[0][0], a[0][1], a[0][2], a[0][3], a[2][0], a[2][1], a[2][2], a[2][3]};
-  const Rows odd_rows = {a[1][0], a[1][1], a[1][2], a[1][3], a[3][0], a[3][1], a[3][2], a[3][3]};
-  const Vector even = __builtin_elementwise_fence(__builtin_convertvector(even_rows, Vector));
-  const Vector odd = __builtin_elementwise_fence(__builtin_convertvector(odd_rows, Vector));
-  const Vector u1 = even.s10005444, u2 = even.s22116655, u3 = even.s33327776;
-  const Vector v1 = odd.s10005444, v2 = odd.s22116655, v3 = odd.s33327776;
-  const Vector m1 = (u2 * v3 - u3 * v2).s45670123, m2 = (u1 * v3 - u3 * v1).s45670123, m3 = (u1 * v2 - u2 * v1).s45670123;
-  const Vector x = v1 * m1 - v2 * m2 + v3 * m3, y = u1 * m1 - u2 * m2 + u3 * m3;
-  const auto terms = even.lo * x.lo;
+  typedef __mat_element(a) T;
+  typedef T Vector __attribute__((__ext_vector_type__(8)));
+  typedef mat(T, 4, 1) Column;
+  const Vector left = __builtin_elementwise_fence((Vector){a[0][0], a[1][0], a[2][0], a[3][0], a[0][1], a[1][1], a[2][1], a[3][1]});
+  const Vector right = __builtin_elementwise_fence((Vector){a[0][2], a[1][2], a[2][2], a[3][2], a[0][3], a[1][3], a[2][3], a[3][3]});
+  const Vector p = __builtin_elementwise_fence(left.s04152637), q = __builtin_elementwise_fence(right.s04152637);
+  // The rows 0 and 2, and the rows 1 and 3.
+  const Vector u = __builtin_elementwise_fence(__builtin_shufflevector(p, q, 0, 1, 8, 9, 4, 5, 12, 13));
+  const Vector v = __builtin_elementwise_fence(__builtin_shufflevector(p, q, 2, 3, 10, 11, 6, 7, 14, 15));
+  const Vector u1 = u.s10005444, u2 = u.s22116655, u3 = u.s33327776, v1 = v.s10005444, v2 = v.s22116655, v3 = v.s33327776;
+  const Vector t1 = u3 * v2, t2 = u3 * v1, t3 = u2 * v1, m1 = u2 * v3 - t1, m2 = u1 * v3 - t2, m3 = u1 * v2 - t3;
+  const Vector n1 = m1.s45670123, n2 = m2.s45670123, n3 = m3.s45670123;
+  const Vector x = v1 * n1 - v2 * n2 + v3 * n3, y = u1 * n1 - u2 * n2 + u3 * n3;
+  const auto terms = u.lo * x.lo;
   const auto pairs = terms.lo + terms.hi;
-  const double sum = pairs.x - pairs.y;
-  const Vector factors = (Vector){1, -1, 1, -1, 1, -1, 1, -1} * (1 / sum), first = x * factors, second = y * -factors;
-  const mat(double, 4, 4) inverse = {{(Column)first.lo, (Column)second.lo, (Column)first.hi, (Column)second.hi}};
-  // The least length keeps every product in range.
-  const Vector halves = even * even + odd * odd + 0x1p-251;
-  const auto squares = halves.lo + halves.hi;
-  const auto products = squares.lo * squares.hi;
-  const _Bool is_accurate = sum * sum > products.x * products.y * (sizeof a[0][0] == 4 ? 0x1p-52 : 0x1p-8);
-  return __builtin_expect(is_accurate, 1) ? (__typeof__(a))inverse : __mat_rare_inverse(a);
-}
+  const T sum = pairs.x - pairs.y, least = __mat_least_square(T);
+  const Vector factors = (Vector){1, -1, 1, -1, 1, -1, 1, -1} / sum, first = x * factors, second = y * -factors;
 
-// Without hardware for doubles, elimination is faster.
-#if defined __arm__ && !(__ARM_FP & 8)
-#define __mat_takes_closed_form_4(a) 0
-#else
-#define __mat_takes_closed_form_4(a) (mat_rows(a) == 4)
-#endif
+  // The square of the size of each of the 24 terms counts in one of these four lanes.
+  const auto s1 = m1.lo * m1.lo + (t1.lo * t1.lo + least), s2 = m2.lo * m2.lo + (t2.lo * t2.lo + least);
+  const auto s3 = m3.lo * m3.lo + (t3.lo * t3.lo + least), w = v.hi * v.hi;
+  const auto squares = u.hi * u.hi * (w.yxxx * s1 + (w.zzyy * s2 + (w.wwwz * s3 + least)));
+  if (__builtin_expect(!__builtin_reduce_and(__mat_is_accurate(sum, squares)), 0)) return __mat_rare_inverse(a);
+  return (__typeof__(a)){{(Column)first.lo, (Column)second.lo, (Column)first.hi, (Column)second.hi}};
+}
 
 __mat_inline auto mat_inverse(auto a) {
   typedef __mat_element(a) T;
@@ -111,7 +104,7 @@ __mat_inline auto mat_inverse(auto a) {
     return __mat_inverse_2(a);
   } else if (mat_rows(a) == 3) {
     return __mat_inverse_3(a);
-  } else if (__mat_takes_closed_form_4(a)) {
+  } else if (mat_rows(a) == 4) {
     return __mat_inverse_4(a);
   } else {
     return __mat_inverse(a);

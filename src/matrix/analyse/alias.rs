@@ -54,7 +54,8 @@ impl<'c> Region<'c> {
             return self.bytes.zip(other.bytes).is_none_or(|(a, b)| a.0 < b.1 && b.0 < a.1);
         }
         let excludes = |one: Value, other: Value| {
-            is_private(one) && other.is_argument() || is_object(one) && is_object(other)
+            is_object(one) && is_object(other)
+                || is_private(one) && (other.is_argument() || other.opcode() == Some(Opcode::Load) && !may_escape(one))
         };
         !excludes(self.base, other.base) && !excludes(other.base, self.base)
     }
@@ -104,6 +105,27 @@ fn is_private(base: Value) -> bool {
         || base.as_parameter().is_some_and(|(function, slot)| {
             function.has_attribute(slot, "noalias") || function.has_attribute(slot, "byval")
         })
+}
+
+/// Whether this address, or one that is derived from it, may have been stored somewhere.
+fn may_escape(address: Value) -> bool {
+    /// An address with more uses is taken to escape, which keeps the analysis linear.
+    const MOST_USES: usize = 64;
+    let (mut pending, mut uses) = (vec![address], 0);
+    while let Some(address) = pending.pop() {
+        for user in address.users() {
+            uses += 1;
+            match user.opcode() {
+                _ if uses > MOST_USES => return true,
+                Some(Opcode::Gep) => pending.push(user),
+                Some(Opcode::Load) => {}
+                Some(Opcode::Store) if user.operand(0) != address => {}
+                _ if user.intrinsic_name().is_some_and(|name| name.starts_with("llvm.matrix.") || name.starts_with("llvm.lifetime.")) => {}
+                _ => return true,
+            }
+        }
+    }
+    false
 }
 
 /// Whether this is an object of its own, apart from every other such.

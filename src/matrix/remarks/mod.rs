@@ -53,6 +53,7 @@ impl Remark {
         function: Function,
         at: Option<llvm::Location>,
     ) -> Self {
+        let at = at.map(|at| at.inlined_at_chain().find(is_users).unwrap_or(at));
         let location = at.map(|at| Location {
             file: at.file().to_owned(),
             line: at.line(),
@@ -73,6 +74,11 @@ impl Remark {
     pub fn message(&self) -> String {
         self.arguments.iter().map(|(_, text)| text).join("")
     }
+}
+
+/// Whether this is outside mcc's own headers, whose inlined code counts as its caller's.
+fn is_users(location: &llvm::Location) -> bool {
+    !location.file().starts_with("<mcc/")
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -191,7 +197,7 @@ fn scopes<'c>(graph: &Graph<'_, 'c>) -> Vec<Vec<(Value<'c>, Option<llvm::Locatio
         scopes[0].push((value, chain.pop()));
         let subprogram =
             |location: &llvm::Location<'c>| location.subprogram(graph.module.context());
-        for location in chain.into_iter().unique_by(subprogram) {
+        for location in chain.into_iter().filter(is_users).unique_by(subprogram) {
             let scope = *inlined.entry(subprogram(&location)).or_insert(scopes.len());
             scopes.resize(scopes.len().max(scope + 1), Vec::new());
             scopes[scope].push((value, Some(location)));
