@@ -91,7 +91,8 @@ pub fn parse<'a>(
         }
         while let Some((place, item)) = unread.next_named(&outliner.input) {
             let input = &mut outliner.input;
-            let nodes = item.parse(input).unwrap_or_else(|_| recovery.parse(input, &[item], diagnostics));
+            let nodes =
+                item.parse(input).unwrap_or_else(|_| recovery.parse(input, &[item], diagnostics));
             let mut builder = Builder { input, sources, bump, diagnostics };
             items[place] = builder.external_item(&nodes, item.positions());
         }

@@ -21,8 +21,16 @@ pub struct Unread {
 
 impl Unread {
     /// Keeps the function whose name is at the position `name`, if it is one of these.
-    pub fn keeps(&mut self, input: &Input, sources: &SourceMap, item: Item, name: usize, place: usize) -> bool {
-        let mut parameters = input.terminals[name..item.end].iter().take_while(|&&it| it != Terminal::CloseParen);
+    pub fn keeps(
+        &mut self,
+        input: &Input,
+        sources: &SourceMap,
+        item: Item,
+        name: usize,
+        place: usize,
+    ) -> bool {
+        let mut parameters =
+            input.terminals[name..item.end].iter().take_while(|&&it| it != Terminal::CloseParen);
         let token = input.token(name);
         let is_kept = input.terminals[item.start] == Terminal::Storage(StorageClass::Static)
             && parameters.any(|&it| it == Terminal::Storage(StorageClass::Auto))

@@ -55,7 +55,9 @@ impl<'c> Region<'c> {
         }
         let excludes = |one: Value, other: Value| {
             is_object(one) && is_object(other)
-                || is_private(one) && (other.is_argument() || other.opcode() == Some(Opcode::Load) && !may_escape(one))
+                || is_private(one)
+                    && (other.is_argument()
+                        || other.opcode() == Some(Opcode::Load) && !may_escape(one))
         };
         !excludes(self.base, other.base) && !excludes(other.base, self.base)
     }
@@ -120,7 +122,9 @@ fn may_escape(address: Value) -> bool {
                 Some(Opcode::Gep) => pending.push(user),
                 Some(Opcode::Load) => {}
                 Some(Opcode::Store) if user.operand(0) != address => {}
-                _ if user.intrinsic_name().is_some_and(|name| name.starts_with("llvm.matrix.") || name.starts_with("llvm.lifetime.")) => {}
+                _ if user.intrinsic_name().is_some_and(|name| {
+                    name.starts_with("llvm.matrix.") || name.starts_with("llvm.lifetime.")
+                }) => {}
                 _ => return true,
             }
         }

@@ -103,7 +103,9 @@ impl<'c> BlockState<'_, 'c> {
             operations: (!matches!(node.action, Action::Insert { .. })).into(),
             repeatable: match node.action {
                 Action::Load(_) | Action::Transpose(_) | Action::Repeat(..) => true,
-                Action::Map(operation) => recipe.is_none() && (operation.is_extension() || self.applies_line(user)),
+                Action::Map(operation) => {
+                    recipe.is_none() && (operation.is_extension() || self.applies_line(user))
+                }
                 _ => false,
             },
             writes_before: self.writes.len(),
@@ -131,7 +133,9 @@ impl<'c> BlockState<'_, 'c> {
         use BinaryOp::{Add, FAdd, FMul, FSub, Sub};
         let node = &self.graph.nodes[&value];
         let has = |test: fn(&Action) -> bool| {
-            node.operands.iter().any(|it| self.graph.nodes.get(it).is_some_and(|it| test(&it.action)))
+            node.operands
+                .iter()
+                .any(|it| self.graph.nodes.get(it).is_some_and(|it| test(&it.action)))
         };
         matches!(node.action, Action::Map(Operation::Binary(Add | Sub | FAdd | FSub | FMul)))
             && has(|it| matches!(it, Action::Repeat(..)))
@@ -161,7 +165,9 @@ impl<'c> BlockState<'_, 'c> {
             }
             (action, Action::Insert { .. }) if !takes_insertions(action) => Obstacle::OtherUser,
             // The line is computed before its repeat in any case, which can then have several users.
-            (Action::Repeat(..), _) if !tree.repeatable && !is_large(operand.ty().lanes()) => Obstacle::Repeated,
+            (Action::Repeat(..), _) if !tree.repeatable && !is_large(operand.ty().lanes()) => {
+                Obstacle::Repeated
+            }
             _ if !tree.repeatable && self.has_other_uses(user, operand) => Obstacle::ManyUses,
             _ if tree.operations > LARGEST_EXPRESSION => Obstacle::TooLarge,
             _ if tree.reads.iter().any(is_overwritten) => Obstacle::Overwritten,

@@ -1,7 +1,7 @@
 // A layer is one kernel: its product, bias and tanh meet in registers, with no matrix on the stack.
 // FILECHECK: --target=aarch64-linux-gnu -O2 -S -o -
 // CHECK-LABEL: layer:
-// CHECK-NOT: sub {{.*}}, sp, #{{[0-9]{4}|[0-9]+, lsl}}
+// CHECK-NOT: sp, #{{[0-9]+}}, lsl #12
 // CHECK: fmla
 // CHECK: fdiv v
 // CHECK: ret

@@ -27,7 +27,8 @@ pub fn run(arguments: &[String]) -> Outcome {
     println!("| Kernel | Element | mcc | Eigen / mcc |\n|---|---|--:|--:|");
     let mut ratios = Vec::new();
     for line in output(&mut Command::new(program))?.lines() {
-        let (name, element, ours, theirs) = line.split(' ').collect_tuple().ok_or("unreadable timings")?;
+        let (name, element, ours, theirs) =
+            line.split(' ').collect_tuple().ok_or("unreadable timings")?;
         let (ours, theirs): (f64, f64) = (ours.parse()?, theirs.parse()?);
         println!("| `{name}` | {element} | {ours:.1} ns | {:.2} |", theirs / ours);
         ratios.push(theirs / ours);

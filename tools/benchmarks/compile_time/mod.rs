@@ -26,13 +26,18 @@ pub fn run(_arguments: &[String]) -> Outcome {
         let path = scratch.path().join(header).with_extension("c");
         fs::write(&path, format!("#include <{header}>\n")).map(|()| path)
     };
-    let [mve, sve, sme, x86] = ["arm_mve.h", "arm_sve.h", "arm_sme.h", "immintrin.h"].map(including);
+    let [mve, sve, sme, x86] =
+        ["arm_mve.h", "arm_sve.h", "arm_sme.h", "immintrin.h"].map(including);
     let sqlite = SQLITE.folder()?.join("sqlite3/sqlite3.c");
     let cases = [
         (&small, "-S -emit-llvm", 41),
         (&small, "-O0 -c", 41),
         (&small, "-O2 -c", 41),
-        (&mve?, "-O2 -c --target=arm-none-eabi -mcpu=cortex-m55 -mfloat-abi=hard -ffreestanding", 21),
+        (
+            &mve?,
+            "-O2 -c --target=arm-none-eabi -mcpu=cortex-m55 -mfloat-abi=hard -ffreestanding",
+            21,
+        ),
         (&sve?, "-O2 -c -march=armv9-a", 21),
         (&sme?, "-O2 -c -march=armv9-a+sme2", 21),
         (&x86?, "-O2 -c --target=x86_64-linux-gnu", 21),
