@@ -20,12 +20,15 @@ use support::Outcome;
 
 type Benchmark = fn(arguments: &[String]) -> Outcome;
 
-const BENCHMARKS: [(&str, Benchmark); 9] = [
+const BENCHMARKS: [(&str, Benchmark); 12] = [
     ("algorithms", algorithms::run),
     ("compile-time", compile_time::run),
     ("generated-code", generated_code::run),
     ("matrix", matrix::run),
     ("matrix-arm", matrix::run_on_arm),
+    ("matrix-chains", matrix::chains),
+    ("matrix-estimates", matrix::estimate),
+    ("matrix-gemm", matrix::gemm),
     ("mve", mve::run),
     ("portable", portable::run),
     ("sve", sve::run),

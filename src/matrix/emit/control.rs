@@ -44,11 +44,8 @@ impl<'c> Emitter<'_, 'c> {
                     .for_each(|(phi, &next)| phi.add_incoming(next, current));
                 let again = builder.compare(IntPredicate::Ne, next, ty.const_int(*count));
                 let exit = rest.insert_before("matrix.next");
-                keep_as_planned(
-                    self.module,
-                    builder.branch_if(again, counter.block(), exit),
-                    false,
-                );
+                let branch = builder.branch_if(again, counter.block(), exit);
+ describe_loop(self.module, branch, Liberty::None);
                 builder.position_at_end(exit);
             }
             (Op::If, _) => {
@@ -71,16 +68,29 @@ impl<'c> Emitter<'_, 'c> {
     }
 }
 
-/// Tells LLVM not to unroll or vectorize the loop that `branch` closes. Unless it `may_hoist`, LLVM
-/// also leaves each operand in the loop, since a tile leaves no register to keep one in.
-pub fn keep_as_planned<'c>(module: &Module<'c>, branch: Value<'c>, may_hoist: bool) {
+/// What LLVM may do to a loop. It never vectorizes one.
+#[derive(Clone, Copy)]
+pub enum Liberty {
+    /// Not even hoist an operand, since a tile leaves no register to keep that in.
+    None,
+    Hoist,
+    /// Hoist, and unroll so many times.
+    Unroll(u32),
+}
+
+/// `branch` closes the loop.
+pub fn describe_loop<'c>(module: &Module<'c>, branch: Value<'c>, liberty: Liberty) {
     let context = module.context();
-    let flag = |name| context.metadata_node(&[context.metadata_string(name)]);
-    let vectorized =
-        [context.metadata_string("llvm.loop.isvectorized"), context.const_i32(1).as_metadata()];
-    let mut hints = vec![flag("llvm.loop.unroll.disable")];
-    hints.extend((!may_hoist).then(|| flag("llvm.licm.disable")));
-    hints.push(context.metadata_node(&vectorized));
-    let node = context.self_referential_node(&hints);
-    branch.set_metadata("llvm.loop", node);
+    let hint = |name: &str, number: Option<u32>| {
+        let number = number.map(|it| context.const_i32(it).as_metadata());
+        context.metadata_node(&[context.metadata_string(name)].into_iter().chain(number).collect::<Vec<_>>())
+    };
+    let no_unrolling = hint("llvm.loop.unroll.disable", None);
+    let mut hints = match liberty {
+        Liberty::None => vec![no_unrolling, hint("llvm.licm.disable", None)],
+        Liberty::Hoist => vec![no_unrolling],
+        Liberty::Unroll(times) => vec![hint("llvm.loop.unroll.count", Some(times))],
+    };
+    hints.push(hint("llvm.loop.isvectorized", Some(1)));
+    branch.set_metadata("llvm.loop", context.self_referential_node(&hints));
 }

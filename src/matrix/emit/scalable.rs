@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 
-use super::{Emitter, control::keep_as_planned};
+use super::{Emitter, control::{Liberty, describe_loop}};
 use crate::{
     llvm::{BinaryOp, Builder, Function, IntPredicate, Linkage, Module, Slot, Type, Value},
     matrix::plan::{Routine, Unit},
@@ -14,6 +14,8 @@ use crate::{
 
 /// The bits of which every scalable vector has a multiple.
 const GRANULE_BITS: u32 = 128;
+/// SME's innermost loops have so few instructions that counting would take half of them.
+const SME_UNROLLING: u32 = 4;
 /// What a routine takes from its caller: the machine, and how frames and branches are protected.
 const INHERITED: [&str; 9] = [
     "target-cpu",
@@ -224,7 +226,10 @@ impl<'c> Body<'_, 'c> {
         let next = body(index, carried.clone());
         index.add_incoming(self.add(index, step), builder.block());
         carried.iter().zip(next).for_each(|(phi, next)| phi.add_incoming(next, builder.block()));
-        keep_as_planned(self.module, builder.branch(head), true);
+        let is_innermost = builder.block() == inside;
+        let unrolls = is_innermost && self.routine.unit == Unit::Sme;
+        let liberty = if unrolls { Liberty::Unroll(SME_UNROLLING) } else { Liberty::Hoist };
+        describe_loop(self.module, builder.branch(head), liberty);
         builder.position_at_end(exit);
         carried
     }

@@ -54,9 +54,13 @@ impl Kernel {
         self.m * self.k * self.n
     }
 
+    pub fn is_integer(&self) -> bool {
+        self.element == "int"
+    }
+
     /// Whether libxsmm has it.
     pub fn is_plain_product(&self) -> bool {
-        self.form == Form::Product && self.element != "int"
+        self.form == Form::Product && !self.is_integer()
     }
 
     pub fn macros(&self) -> Vec<String> {

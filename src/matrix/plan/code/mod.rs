@@ -15,7 +15,7 @@ pub use self::{
     padding::{Cells, Cut, Run, neutral, padded, safe_padding},
     shuffle::{Lane, Lanes, SECTION_BITS, repeated_run},
 };
-use super::product::Routine;
+use super::{cost::Machine, product::Routine};
 use crate::{
     llvm::{BinaryOp, Block, FastMath, Type, Value},
     matrix::kernel::Operation,
@@ -48,7 +48,7 @@ pub enum Op<'c> {
     Scratch(u64),
     /// An address, and a number of elements of this type to add to it.
     Offset(Type<'c>),
-    /// The same address, or on x86 the same vector, in a form that the optimizer cannot see through.
+    /// The same address or vector, in a form that the optimizer cannot see through.
     Opaque,
     /// An address. The number tells apart loads that a store may come between.
     Load(Transfer, u32),
@@ -199,9 +199,14 @@ impl<'c> Code<'c> {
         register
     }
 
-    pub fn fence(&mut self, operands: &[Register]) {
-        let fence = self.push(Op::Fence, self.index_type, operands);
-        self.pin(fence);
+    pub fn fence(&mut self, machine: &Machine, values: impl Iterator<Item = Register>) {
+        /// LLVM must have all of a fence's operands in registers at once, and fails if it finds no way.
+        const MOST_OPERANDS: usize = 8;
+        let values: Vec<_> = values.filter(|&it| machine.can_fence(self.ty(it))).collect();
+        for operands in values.chunks(MOST_OPERANDS.min(machine.registers as usize / 2)) {
+            let fence = self.push(Op::Fence, self.index_type, operands);
+            self.pin(fence);
+        }
     }
 
     /// Stops the steps from `start` on from being found again. Returns those that could be.

@@ -11,6 +11,12 @@ use crate::{
     },
 };
 
+/// If no plain store has all of a load's bytes, it waits until they have reached the cache. Agner
+/// Fog measures 11 to 19 cycles.
+const FORWARDING_STALL: f64 = 15.0;
+/// A store of 512 bits hands on its bytes later than a narrower one, as measured on Zen 5.
+const WHOLE_LINE_FORWARDING: f64 = 3.0;
+
 /// The bytes that an access touches.
 pub struct Place {
     base: Register,
@@ -67,15 +73,18 @@ impl Estimator<'_, '_> {
         }
     }
 
-    /// For a load of what the kernel also stores: whether the next run gets its bytes straight from
-    /// one store. If not, it waits until they have reached the cache.
-    pub fn is_forwarded(&self, load: &Place, transfer: Transfer) -> Option<bool> {
-        let stores = self.stores.get(&load.base).filter(|_| load.step.is_none())?;
+    /// For a load of what the kernel also stores: the cycles that the next run waits for those bytes.
+    pub fn wait_for_store(&self, load: &Place, transfer: Transfer) -> Option<f64> {
+let stores = self.stores.get(&load.base).filter(|_| load.step.is_none())?;
         let Range { start, end } = load.bytes;
         let (last, store) =
             stores.iter().rfind(|(it, _)| it.bytes.start < end && start < it.bytes.end)?;
         let is_plain = |it: Transfer| !it.masked && it.lanes.is_power_of_two();
         let is_inside = last.bytes.start <= start && end <= last.bytes.end;
-        Some(is_inside && is_plain(*store) && is_plain(transfer))
+        Some(match () {
+            _ if !(is_inside && is_plain(*store) && is_plain(transfer)) => FORWARDING_STALL,
+            _ if last.bytes.end - last.bytes.start == LINE_BYTES => WHOLE_LINE_FORWARDING,
+            _ => 0.0,
+        })
     }
 }

@@ -25,7 +25,8 @@ pub struct Core {
     pub pipes: u32,
     /// The pipes that multiply and add.
     pub multipliers: u32,
-    /// Cycles from one multiply-add to the next that needs its sum.
+    /// Cycles from one multiply-add to the next that adds to its sum. Arm's newer cores take the
+    /// sum late, and so need half their whole latency.
     pub latency: u32,
     /// The pipes that move lanes within each 128 bits.
     pub shufflers: u32,
@@ -79,11 +80,11 @@ const CORES: &[Core] = cores! {
     128  2       0    1      1 4        1   1 2          64 1  1      32  4     256: "cortex-a55 cortex-a65 neoverse-e1";
     128  3       0    2      2 4        2   2 3         256 2  1      32  4     256: "cortex-a510 cortex-a520";
     128  3     128    2      1 4        2   2 3         128 1  1      32  2    1024: "cortex-a72 cortex-a57 cortex-a73 cortex-a75 cortex-a12 cortex-a15 cortex-a17";
-    128  4     128    2      2 4        2   2 2         256 2  1      64  4    1024: "neoverse-n1 cortex-a76 cortex-a76ae cortex-a77";
-    128  5     160    2      2 4        2   2 2         384 3  2      64  4     512: "neoverse-n2 neoverse-n3 cortex-a78 cortex-a78ae cortex-a78c cortex-a710 cortex-a715 cortex-a720 cortex-a725";
-    128  8     256    4      4 4        4   4 2         384 3  2      64  4    1024: "neoverse-v1 cortex-x1 cortex-x1c cortex-x2";
-    128  8     320    4      4 4        4   4 2         384 3  2      64  4    1024: "neoverse-v2 grace neoverse-v3 cortex-x3 cortex-x4";
-    128 10     768    6      6 4        6   6 2         512 4  2      64  4    2048: "cortex-x925";
+    128  4     128    2      2 2        2   2 2         256 2  1      64  4    1024: "neoverse-n1 cortex-a76 cortex-a76ae cortex-a77";
+    128  5     160    2      2 2        2   2 2         384 3  2      64  4     512: "neoverse-n2 neoverse-n3 cortex-a78 cortex-a78ae cortex-a78c cortex-a710 cortex-a715 cortex-a720 cortex-a725";
+    128  8     256    4      4 2        4   4 2         384 3  2      64  4    1024: "neoverse-v1 cortex-x1 cortex-x1c cortex-x2";
+    128  8     320    4      4 2        4   4 2         384 3  2      64  4    1024: "neoverse-v2 grace neoverse-v3 cortex-x3 cortex-x4";
+    128 10     768    6      6 2        6   6 2         512 4  2      64  4    2048: "cortex-x925";
     128  6     192    3      3 4        3   3 2         256 2  2      64  4    1024: "apple-a7 apple-a8 apple-a9 apple-a10 apple-a11 apple-a12 apple-a13";
     128  8     600    4      4 4        4   4 2         384 3  2     128  8    4096: "apple-m1 apple-m2 apple-m3 apple-m4 apple-a14 apple-a15 apple-a16 apple-a17 apple-a18";
 

@@ -34,8 +34,6 @@ use crate::{
 pub const LOOP_OVERHEAD: f64 = 3.0;
 /// Cycles from the first-level cache, or from a store, to a vector register. Guides give 5 to 9.
 const LOAD_LATENCY: f64 = 7.0;
-/// What a load waits in addition if no single store has all its bytes. Agner Fog measures 11 to 19.
-const FORWARDING_STALL: f64 = 15.0;
 /// Cycles for a shuffle within 128 bits, or a simple operation. Guides give 1 or 2.
 const SHORT_LATENCY: f64 = 2.0;
 /// The share of a core's window that can wait for operands, as measured on Zen 5.
@@ -250,13 +248,12 @@ impl<'a, 'c> Estimator<'a, 'c> {
         let is_arithmetic = |user| matches!(self.code.step(user).op, Op::Apply(..));
         let is_folded = can_fold && matches!(*self.users(delivered), [user] if is_arithmetic(user));
         let place = self.place(step.operands[0], step.ty, transfer);
-        let after_last_run = match self.is_forwarded(&place, transfer) {
-            None => UNCHAINED,
-            Some(true) => LOAD_LATENCY,
-            Some(false) => LOAD_LATENCY + FORWARDING_STALL,
-        };
-        let (pieces, work) = (pieces(transfer), &mut self.region.work);
+        let after_last_run = self.wait_for_store(&place, transfer).map_or(UNCHAINED, |wait| LOAD_LATENCY + wait);
+        let is_spread = broadcast.is_some() && !is_folded && self.machine.core.passes(self.code.ty(delivered).bits()) > 1.0;
+let (pieces, work) = (pieces(transfer), &mut self.region.work);
         work.loads += pieces + place.line_crossings();
+        // In LLVM's scheduling models, a broadcast wider than a pipe takes a shuffle.
+        work.permutations += f64::from(u8::from(is_spread));
         work.loaded_bits += f64::from(step.ty.bits());
         work.permutations += pieces - 1.0;
         // An operand in memory still takes part of a slot.

@@ -31,9 +31,7 @@ impl<'c> Planner<'_, 'c> {
         let mut loaded = HashMap::default();
         let mut locate = |planner: &mut Self, cell: Cell| {
             let (run, lane) = cut.locate(view.stored, lanes, view.orient(cell));
-            let first = *loaded
-                .entry(run.start)
-                .or_insert_with(|| planner.load(view, run, run.width(), true));
+            let first = *loaded.entry(run.start).or_insert_with(|| planner.load_piece(view, run));
             Lane { index: first.index + lane, ..first }
         };
         let mut sources = Vec::new();
@@ -92,6 +90,17 @@ impl<'c> Planner<'_, 'c> {
         let lane =
             |lane| is_wanted(lane).then_some(Lane { index: first.index + lane % period, ..first });
         Some((0..width).map(lane).collect())
+    }
+
+    /// Loads one of the runs that a view is cut into.
+    fn load_piece(&mut self, view: &View<'c>, run: Run) -> Lane {
+        let first = self.load(view, run, run.width(), true);
+        let ty = self.code.ty(first.register);
+        if !view.exact || !self.machine.can_fence(ty) {
+            return first;
+        }
+        // LLVM would merge two neighbouring loads into one that spans two stores.
+        Lane { register: self.code.add(Op::Opaque, ty, &[first.register]), ..first }
     }
 
     fn is_in_one_piece(&self, view: &View<'c>, start: Cell, length: u32) -> bool {

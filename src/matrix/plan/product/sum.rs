@@ -23,9 +23,6 @@ use crate::{
     },
 };
 
-/// LLVM must have all of a fence's operands in registers at once, and gives up if it finds no way.
-const MOST_FENCED: usize = 8;
-
 /// Some consecutive steps of a sum.
 #[derive(Clone, Copy)]
 pub struct Stretch {
@@ -171,10 +168,8 @@ impl<'c> Planner<'_, 'c> {
                 let early =
                     (machine.core.window == 0 && !tiling.transposes && layout.block.rows > 1)
                         .then_some(left[0]);
-                let held = sums.iter().flatten().copied().chain(early);
-                let held = held.filter(|&it| machine.can_fence(code.ty(it))).collect_vec();
-                held.chunks(MOST_FENCED).for_each(|some| code.fence(some));
-            }
+                code.fence(machine, sums.iter().flatten().copied().chain(early));
+}
             for &(row, column) in &order {
                 let (left, right) = (left[row as usize], right[column as usize]);
                 // The last row of blocks may be narrower, and takes only the first lanes.

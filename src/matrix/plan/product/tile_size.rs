@@ -20,7 +20,7 @@ use crate::matrix::{
 };
 
 /// The cycles charged to each step for each size of tile, since each has its own code.
-const CYCLES_PER_SIZE: f64 = 0.5;
+const CYCLES_PER_SIZE: f64 = 0.25;
 /// For products on their way to their sums, where there is no multiply-add.
 const TEMPORARY_REGISTERS: u32 = 2;
 /// The same where a multiplication takes several instructions.

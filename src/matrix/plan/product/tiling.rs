@@ -26,7 +26,7 @@ const MOST_UNROLLED_IF_SLOW: u64 = 64;
 const FEWEST_PER_ITERATION: u32 = 32;
 /// The most steps in a loop's body, unless transposing or partial sums call for more.
 const DEEPEST: u32 = 8;
-/// The most steps that take their right operand from the lanes of one load.
+/// The most steps in a loop whose right operand comes from the lanes of vectors.
 const MOST_LANES_TAKEN: u32 = 4;
 /// A partial sum of fewer steps does not repay the addition that joins it to the others.
 const SHORTEST_CHAIN: u32 = 8;
@@ -153,7 +153,9 @@ impl<'c> Planner<'_, 'c> {
         if self.options.optimize && (is_short || rows_suit_better) {
             let mixes_cheaply = |rows: u32| {
                 let fills_section = rows * element.bits() == SECTION_BITS;
-                self.machine.permutes_freely(element) || shape.rows <= 2 || fills_section
+                // To multiply by a lane takes no shuffle at all.
+ let is_thin = shape.rows <= 2 && !self.machine.multiplies_by_lane;
+ self.machine.permutes_freely(element) || is_thin || fills_section
             };
             let heights = (0..=tallest.ilog2()).rev().map(|power| 1 << power).chain([shape.rows]);
             let heights = heights.filter(|&rows| {
@@ -271,6 +273,7 @@ impl<'c> Planner<'_, 'c> {
         match () {
             _ if !self.options.optimize => 1,
             _ if transposes => self.steps_per_register(product),
+            _ if self.takes_lanes(product) && self.machine.multiplies_by_lane => MOST_LANES_TAKEN,
             _ if self.takes_lanes(product) => {
                 self.steps_per_register(product).min(MOST_LANES_TAKEN)
             }

@@ -1,5 +1,7 @@
 //! Goes over a product's tiles, a band at a time, and puts each one where it belongs.
 
+use itertools::Itertools;
+
 use super::{
     Product,
     layout::Layout,
@@ -86,6 +88,11 @@ impl<'c> Planner<'_, 'c> {
                     let place = Window { row: Index::at(top), column: Index::at(left), ..piece };
                     let part = term.window(&mut planner.code, place).with_product(&sums);
                     let part = planner.settle(&part);
+                    if planner.occupied > 0 && walk.tiling.tile() != term.shape {
+                        // LLVM would put off adding to the accumulator until all the tiles are done.
+                        let registers = piece.shape.cells().map(|cell| part.lane(cell).register);
+                        planner.code.fence(&planner.machine, registers.unique());
+                    }
                     for (row, column) in piece.shape.cells() {
                         let index = term.shape.index((top + row, left + column));
                         lanes[index as usize] = Some(part.lane((row, column)));
