@@ -15,4 +15,6 @@ int main(void) {
   UPDATE(double, 8, 1, 9)
   UPDATE(float, 16, 5, 8)
   UPDATE(float, 3, 1, 3)
+  IN_PLACE(float, 12, 13)
+  IN_PLACE(double, 7, 9)
 }

@@ -72,3 +72,15 @@ static double next(void) {
       }                                                                          \
     CHECK                                                                        \
   }
+
+// A rank-1 update of a matrix in memory.
+#define IN_PLACE(T, M, N) {                                                      \
+    OPERANDS(T, M, 1, N)                                                         \
+    c = expected;                                                                \
+    __asm__ volatile("" : : "r"(&a), "r"(&b), "r"(&c) : "memory");               \
+    c += a * b;                                                                  \
+    for (int i = 0; i < M; i++)                                                  \
+      for (int j = 0; j < N; j++)                                                \
+        expected[i][j] = MULTIPLY_ADD(a[i][0], b[0][j], (T)expected[i][j]);      \
+    CHECK                                                                        \
+  }

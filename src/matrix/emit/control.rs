@@ -45,7 +45,7 @@ impl<'c> Emitter<'_, 'c> {
                 let again = builder.compare(IntPredicate::Ne, next, ty.const_int(*count));
                 let exit = rest.insert_before("matrix.next");
                 let branch = builder.branch_if(again, counter.block(), exit);
- describe_loop(self.module, branch, Liberty::None);
+                describe_loop(self.module, branch, Liberty::None);
                 builder.position_at_end(exit);
             }
             (Op::If, _) => {
@@ -83,7 +83,9 @@ pub fn describe_loop<'c>(module: &Module<'c>, branch: Value<'c>, liberty: Libert
     let context = module.context();
     let hint = |name: &str, number: Option<u32>| {
         let number = number.map(|it| context.const_i32(it).as_metadata());
-        context.metadata_node(&[context.metadata_string(name)].into_iter().chain(number).collect::<Vec<_>>())
+        context.metadata_node(
+            &[context.metadata_string(name)].into_iter().chain(number).collect::<Vec<_>>(),
+        )
     };
     let no_unrolling = hint("llvm.loop.unroll.disable", None);
     let mut hints = match liberty {

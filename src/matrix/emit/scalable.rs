@@ -6,7 +6,10 @@ use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 
-use super::{Emitter, control::{Liberty, describe_loop}};
+use super::{
+    Emitter,
+    control::{Liberty, describe_loop},
+};
 use crate::{
     llvm::{BinaryOp, Builder, Function, IntPredicate, Linkage, Module, Slot, Type, Value},
     matrix::plan::{Routine, Unit},

@@ -1,5 +1,17 @@
 //! Planning: decides how to compute each kernel, and writes that down as steps on vectors of the
 //! target's size. The function itself does not change yet.
+//!
+//! | Where | Its job |
+//! |---|---|
+//! | [`bind`], [`term`] | Turn a kernel's expression into something that can be evaluated at any cells |
+//! | [`product`] | The ways to compute a product |
+//! | [`loops`], [`reduce`], [`lines`], [`join`] | The other operations |
+//! | [`accumulators`] | Which large variables stay in registers |
+//! | [`memory`] | Loads, stores and overlap |
+//! | [`code`] | The steps, and their order |
+//! | [`choice`], [`cost`] | Try each candidate, and estimate its cycles |
+//!
+//! `docs/matrix-stage.md` has a glossary.
 
 mod accumulators;
 mod bind;

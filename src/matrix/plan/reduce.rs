@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{
     Planner,
-    code::{Cells, Op, Register, neutral, register_type},
+    code::{Cells, Code, Op, Register, SECTION_BITS, neutral, register_type},
     loops::Parts,
     memory::{Index, Window},
     product::{Product, addition},
@@ -146,7 +146,16 @@ impl<'c> Planner<'_, 'c> {
         partial: Vec<Register>,
     ) -> Register {
         let total = partial.into_iter().tree_reduce(|a, b| self.combine(reduction.operation, a, b));
-        self.reduce_register(reduction, start, total.expect("a vector has an element"))
+        let mut total = total.expect("a vector has an element");
+        // LLVM would combine the halves at the full width, which is slower on many cores.
+        while self.code.ty(total).is_vector() && self.code.ty(total).bits() > SECTION_BITS {
+            let (element, half) = (self.code.ty(total).scalar(), self.code.lanes(total) / 2);
+            let lanes = Code::first_lanes(total, 2 * half);
+            let halves = lanes.chunks(half as usize).map(<[_]>::to_vec).collect_vec();
+            let halves = self.code.gather(element, &halves);
+            total = self.combine(reduction.operation, halves[0], halves[1]);
+        }
+        self.reduce_register(reduction, start, total)
     }
 
     fn reduce_register(

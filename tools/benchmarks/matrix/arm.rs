@@ -5,7 +5,10 @@ use std::{collections::HashMap, fs, path::Path, process::Command};
 
 use itertools::Itertools;
 
-use super::{estimates::Model, kernels::{Form, Kernel, kernel}};
+use super::{
+    estimates::Model,
+    kernels::{Form, Kernel, kernel},
+};
 use crate::support::{CLANG, Outcome, mcc, output, source, trace_instructions, trace_on_aarch64};
 
 const FLAGS: &str = "--target=aarch64-linux-gnu -march=armv8.6-a -O2 -ffp-contract=fast \
@@ -25,8 +28,11 @@ const KERNELS: [Kernel; 8] = [
 
 const SCALABLE: [Kernel; 2] =
     [kernel("float", Form::Product, [64; 3]), kernel("double", Form::Product, [64; 3])];
-const UNITS: [&str; 3] =
-    ["-march=armv8.6-a", "-march=armv8.6-a+sve -msve-vector-bits=512", "-march=armv9-a+sme+sme-f64f64"];
+const UNITS: [&str; 3] = [
+    "-march=armv8.6-a",
+    "-march=armv8.6-a+sve -msve-vector-bits=512",
+    "-march=armv9-a+sme+sme-f64f64",
+];
 
 pub fn run(_arguments: &[String]) -> Outcome {
     let scratch = tempfile::tempdir()?;
@@ -45,7 +51,8 @@ pub fn run(_arguments: &[String]) -> Outcome {
     }
     println!("\n| Instructions, at 512 bits | NEON | SVE | SME |\n|---|--:|--:|--:|");
     for kernel in &SCALABLE {
-        let counts: Vec<_> = UNITS.iter().map(|flags| count(flags, kernel, scratch.path())).try_collect()?;
+        let counts: Vec<_> =
+            UNITS.iter().map(|flags| count(flags, kernel, scratch.path())).try_collect()?;
         println!("| {kernel} | {} |", counts.iter().join(" | "));
     }
     Ok(())
@@ -55,14 +62,18 @@ pub fn run(_arguments: &[String]) -> Outcome {
 fn count(flags: &str, kernel: &Kernel, folder: &Path) -> Outcome<usize> {
     let (mut compiler, program) = (Command::new(mcc()), folder.join("program"));
     compiler.args(FLAGS.split_whitespace()).args(flags.split(' ')).args(kernel.macros());
-    output(compiler.args(["matrix/kernel.c", "matrix/once.c"].map(source)).arg("-o").arg(&program))?;
+    output(
+        compiler.args(["matrix/kernel.c", "matrix/once.c"].map(source)).arg("-o").arg(&program),
+    )?;
     let (mut qemu, log) = (Command::new("qemu-aarch64"), folder.join("trace"));
     trace_instructions(&mut qemu, &log);
     let cpu = "max,sve-default-vector-length=64,sme-default-vector-length=64";
     output(qemu.args(["-cpu", cpu]).arg(program))?;
     let log = fs::read_to_string(log)?;
     let from_call = log.lines().skip_while(|line| !line.ends_with(" kernel"));
-    Ok(from_call.take_while(|line| !line.ends_with(" main") && !line.contains("libc_start")).count())
+    Ok(from_call
+        .take_while(|line| !line.ends_with(" main") && !line.contains("libc_start"))
+        .count())
 }
 
 /// The instructions of one call, in the order in which they run.
@@ -88,7 +99,8 @@ fn trace(mut compiler: Command, kernel: &Kernel, folder: &Path) -> Outcome<Vec<S
 
 fn cycles(trace: &[String], folder: &Path) -> Outcome<u32> {
     // Branches and page addresses name symbols, which mean nothing in a straight line.
-    let straight = trace.iter().map(String::as_str).filter(|line| !line.contains('<') && *line != "ret");
+    let straight =
+        trace.iter().map(String::as_str).filter(|line| !line.contains('<') && *line != "ret");
     let model = Model { cpu: CORE, architecture: "aarch64", folder };
     Ok(model.estimate(&straight.collect_vec())?.total.ceil() as u32)
 }

@@ -61,16 +61,19 @@ pub struct Estimate {
 
 pub fn run(_arguments: &[String]) -> Outcome {
     let scratch = tempfile::tempdir()?;
-    let models = CORES.map(|(cpu, architecture)| Model { cpu, architecture, folder: scratch.path() });
-    let table = |title: &str, kernels: &[Kernel], cell: fn(Model, &Kernel) -> Outcome<String>| -> Outcome {
-        println!("| {title} | {} |", CORES.map(|(cpu, _)| cpu).join(" | "));
-        println!("|---|{}", "--:|".repeat(CORES.len()));
-        for kernel in kernels {
-            let cells: Vec<_> = models.iter().map(|&model| cell(model, kernel)).try_collect()?;
-            println!("| {kernel} | {} |", cells.join(" | "));
-        }
-        Ok(())
-    };
+    let models =
+        CORES.map(|(cpu, architecture)| Model { cpu, architecture, folder: scratch.path() });
+    let table =
+        |title: &str, kernels: &[Kernel], cell: fn(Model, &Kernel) -> Outcome<String>| -> Outcome {
+            println!("| {title} | {} |", CORES.map(|(cpu, _)| cpu).join(" | "));
+            println!("|---|{}", "--:|".repeat(CORES.len()));
+            for kernel in kernels {
+                let cells: Vec<_> =
+                    models.iter().map(|&model| cell(model, kernel)).try_collect()?;
+                println!("| {kernel} | {} |", cells.join(" | "));
+            }
+            Ok(())
+        };
     table("Estimated use of the FMA pipes", &LARGE, least_use)?;
     println!();
     table("Estimated cycles: mcc / clang", &SMALL, |model, kernel| {
@@ -90,10 +93,13 @@ fn least_use(model: Model, kernel: &Kernel) -> Outcome<String> {
     let mut least = f64::INFINITY;
     for body in if loops.is_empty() { vec![assembly.as_str()] } else { loops } {
         let all = instructions(body);
-        let multiplies = |line: &&str| ["fmla", "fmul", "fmadd", "vfmadd", "vmul"].iter().any(|it| line.starts_with(it));
+        let multiplies = |line: &&str| {
+            ["fmla", "fmul", "fmadd", "vfmadd", "vmul"].iter().any(|it| line.starts_with(it))
+        };
         let multiplications = all.iter().copied().filter(multiplies).collect_vec();
         if !multiplications.is_empty() {
-            least = least.min(model.estimate(&multiplications)?.throughput / model.estimate(&all)?.total);
+            least = least
+                .min(model.estimate(&multiplications)?.throughput / model.estimate(&all)?.total);
         }
     }
     Ok(format!("{:.0}%", 100.0 * least))
@@ -103,13 +109,19 @@ fn least_use(model: Model, kernel: &Kernel) -> Outcome<String> {
 fn instructions(assembly: &str) -> Vec<&str> {
     let lines = assembly.lines().filter_map(|line| line.strip_prefix('\t'));
     let is_instruction = |line: &&str| line.starts_with(|first: char| first.is_ascii_lowercase());
-    lines.filter(is_instruction).filter(|line| !line.starts_with("ret") && *line != "vzeroupper").collect()
+    lines
+        .filter(is_instruction)
+        .filter(|line| !line.starts_with("ret") && *line != "vzeroupper")
+        .collect()
 }
 
 impl Model<'_> {
     fn compile(self, mut compiler: Command, kernel: &Kernel) -> Outcome<String> {
         let choose = if self.architecture == "x86_64" { "-march" } else { "-mcpu" };
-        compiler.args([format!("--target={}-linux-gnu", self.architecture), format!("{choose}={}", self.cpu)]);
+        compiler.args([
+            format!("--target={}-linux-gnu", self.architecture),
+            format!("{choose}={}", self.cpu),
+        ]);
         compiler.args("-O2 -ffp-contract=fast -fenable-matrix -DKERNEL=kernel -S -o -".split(' '));
         output(compiler.args(kernel.macros()).arg(source("matrix/kernel.c")))
     }
@@ -119,7 +131,11 @@ impl Model<'_> {
         fs::write(&path, instructions.join("\n"))?;
         let mut mca = Command::new("llvm-mca-22");
         mca.args([format!("-mtriple={}", self.architecture), format!("-mcpu={}", self.cpu)]);
-        let report = output(mca.arg(format!("-iterations={ITERATIONS}")).args(["-all-views=0", "-summary-view"]).arg(path))?;
+        let report = output(
+            mca.arg(format!("-iterations={ITERATIONS}"))
+                .args(["-all-views=0", "-summary-view"])
+                .arg(path),
+        )?;
         let figure = |label: &str| -> Outcome<f64> {
             let text = report.lines().find_map(|line| line.strip_prefix(label));
             Ok(text.ok_or(format!("llvm-mca gave no '{label}'"))?.trim().parse()?)

@@ -13,7 +13,11 @@ use itertools::Itertools;
 use self::kernels::{KERNELS, Kernel};
 use crate::support::{CLANG, Outcome, geometric_mean, mcc, output, source};
 
-pub use self::{arm::run as run_on_arm, estimates::run as estimate, programs::{chains, gemm}};
+pub use self::{
+    arm::run as run_on_arm,
+    estimates::run as estimate,
+    programs::{chains, gemm},
+};
 
 const FLAGS: [&str; 3] = ["-march=native", "-ffp-contract=fast", "-c"];
 
@@ -28,7 +32,8 @@ pub fn run(arguments: &[String]) -> Outcome {
     println!("|---|--:|--:|--:|--:|--:|");
     let mut rows = Vec::new();
     for kernel in KERNELS {
-        let [Some(ours), clang, eager, lazy, xsmm] = measure(kernel, &flags, scratch.path())?[..] else {
+        let [Some(ours), clang, eager, lazy, xsmm] = measure(kernel, &flags, scratch.path())?[..]
+        else {
             return Err("unreadable timings".into());
         };
         let fastest = |times: &[Option<f64>]| times.iter().flatten().copied().reduce(f64::min);
@@ -43,12 +48,17 @@ pub fn run(arguments: &[String]) -> Outcome {
         let mean = |column: usize| {
             let of_kind = rows.iter().filter(|(kernel, _)| kernel.is_integer() == is_integer);
             let ratios = of_kind.filter_map(|(_, ratios)| ratios[column]).collect_vec();
-            if ratios.is_empty() { String::new() } else { format!("{:.2}", geometric_mean(&ratios)) }
+            if ratios.is_empty() {
+                String::new()
+            } else {
+                format!("{:.2}", geometric_mean(&ratios))
+            }
         };
         println!("| Geometric mean, {kind} | | {} |", (0..4).map(mean).join(" | "));
     }
     if let Some(path) = charts.first() {
-        let bars = rows.iter().filter_map(|(kernel, [.., best])| Some((kernel.to_string(), (*best)?)));
+        let bars =
+            rows.iter().filter_map(|(kernel, [.., best])| Some((kernel.to_string(), (*best)?)));
         fs::write(path, chart::bars(&bars.collect_vec()))?;
     }
     Ok(())
@@ -78,6 +88,8 @@ fn measure(kernel: &Kernel, more_flags: &[&String], folder: &Path) -> Outcome<Ve
     output(Command::new(CLANG).args(objects).args(libraries.split(' ')).arg(&program))?;
     let mut timer = Command::new(program);
     // libxsmm picks its instructions at run time, by Haswell's name for AVX2.
-    timer.envs(more_flags.iter().any(|it| *it == "-mno-avx512f").then_some(("LIBXSMM_TARGET", "hsw")));
+    timer.envs(
+        more_flags.iter().any(|it| *it == "-mno-avx512f").then_some(("LIBXSMM_TARGET", "hsw")),
+    );
     Ok(output(&mut timer)?.lines().map(|line| line.parse().ok()).collect())
 }

@@ -75,7 +75,7 @@ impl Estimator<'_, '_> {
 
     /// For a load of what the kernel also stores: the cycles that the next run waits for those bytes.
     pub fn wait_for_store(&self, load: &Place, transfer: Transfer) -> Option<f64> {
-let stores = self.stores.get(&load.base).filter(|_| load.step.is_none())?;
+        let stores = self.stores.get(&load.base).filter(|_| load.step.is_none())?;
         let Range { start, end } = load.bytes;
         let (last, store) =
             stores.iter().rfind(|(it, _)| it.bytes.start < end && start < it.bytes.end)?;

@@ -128,6 +128,12 @@ impl Machine {
         self.multiplies_by_lane && self.has_vectors && !self.target.is_home_of(InstructionSet::Sve)
     }
 
+    /// Whether a broadcast into a register of `bits` takes a shuffle besides its load. In LLVM's
+    /// scheduling models it does if it is wider than a pipe.
+    pub fn spreads_broadcast_of(&self, bits: u32) -> bool {
+        self.broadcasts_loads && bits > self.core.bits
+    }
+
     /// Whether a scalar operand takes a shuffle, and a register for its copies.
     pub fn splats_in_registers(&self) -> bool {
         self.computes_from_memory && !self.broadcasts_loads

@@ -248,11 +248,13 @@ impl<'a, 'c> Estimator<'a, 'c> {
         let is_arithmetic = |user| matches!(self.code.step(user).op, Op::Apply(..));
         let is_folded = can_fold && matches!(*self.users(delivered), [user] if is_arithmetic(user));
         let place = self.place(step.operands[0], step.ty, transfer);
-        let after_last_run = self.wait_for_store(&place, transfer).map_or(UNCHAINED, |wait| LOAD_LATENCY + wait);
-        let is_spread = broadcast.is_some() && !is_folded && self.machine.core.passes(self.code.ty(delivered).bits()) > 1.0;
-let (pieces, work) = (pieces(transfer), &mut self.region.work);
+        let after_last_run =
+            self.wait_for_store(&place, transfer).map_or(UNCHAINED, |wait| LOAD_LATENCY + wait);
+        let is_spread = broadcast.is_some()
+            && !is_folded
+            && self.machine.spreads_broadcast_of(self.code.ty(delivered).bits());
+        let (pieces, work) = (pieces(transfer), &mut self.region.work);
         work.loads += pieces + place.line_crossings();
-        // In LLVM's scheduling models, a broadcast wider than a pipe takes a shuffle.
         work.permutations += f64::from(u8::from(is_spread));
         work.loaded_bits += f64::from(step.ty.bits());
         work.permutations += pieces - 1.0;

@@ -53,22 +53,21 @@ impl Estimator<'_, '_> {
         let moves_sections =
             moves_sections && mask.chunks(mask.len().div_ceil(2)).all(half_has_one_source);
         let is_wide = step.ty.bits() > SECTION_BITS;
+        let is_join = lanes().all(|(from, to)| from == to);
         let is_half_result = |&operand: &Register| {
             matches!(self.code.step(operand).op, Op::Apply(..))
                 && 2 * self.code.lanes(operand) as usize == mask.len()
         };
         match () {
             // LLVM joins the operands of two such results instead, all the way back to the loads.
-            _ if is_wide && moves_sections && step.operands.iter().all(is_half_result) => {
-                Shuffle::Across(4.0)
-            }
+            _ if is_join && step.operands.iter().all(is_half_result) => Shuffle::Across(4.0),
             _ if repeats_within(section)
                 && (is_wide || is_single && !machine.multiplies_by_lane) =>
             {
                 Shuffle::WithinSections(1.0)
             }
             // Two vectors side by side take one insertion.
-            _ if is_wide && lanes().all(|(from, to)| from == to) => Shuffle::Across(1.0),
+            _ if is_wide && is_join => Shuffle::Across(1.0),
             // One immediate also serves four 64-bit lanes.
             _ if is_wide && (moves_sections || is_single && section == 2 && repeats_within(4)) => {
                 Shuffle::Across(1.0)

@@ -11,6 +11,7 @@ mod cache;
 mod layout;
 mod multiplier;
 mod operands;
+mod outer;
 mod scalable;
 mod signs;
 mod sum;
@@ -93,6 +94,8 @@ enum Strategy {
     Tiled(Approach),
     /// After so many rows.
     Split(u32),
+    /// A column times a row, as an element-wise kernel.
+    Elementwise,
     Scalable(Unit),
 }
 
@@ -111,6 +114,7 @@ impl<'c> Planner<'_, 'c> {
         if !stays_in_registers {
             strategies.extend(self.split(product).map(Strategy::Split));
         }
+        strategies.extend(self.suits_elementwise(product, to).then_some(Strategy::Elementwise));
         strategies.extend(self.scalable_units(product).map(Strategy::Scalable));
         let question = (product.result.source, product.title());
         self.decide(question, &strategies, |planner, strategy| match strategy {
@@ -129,7 +133,14 @@ impl<'c> Planner<'_, 'c> {
             }
             Strategy::Split(rows) => {
                 planner.store_split(term, product, to, rows);
-                (format!("the last {} rows as another product", term.shape.rows - rows), ())
+                match term.shape.rows - rows {
+                    1 => ("the last row as another product".to_owned(), ()),
+                    rest => (format!("the last {rest} rows as another product"), ()),
+                }
+            }
+            Strategy::Elementwise => {
+                planner.store_elementwise(term, product, to);
+                ("element by element, across the columns".to_owned(), ())
             }
             Strategy::Scalable(unit) => {
                 planner.store_by_routine(term, product, to, unit);

@@ -169,7 +169,7 @@ impl<'c> Planner<'_, 'c> {
                     (machine.core.window == 0 && !tiling.transposes && layout.block.rows > 1)
                         .then_some(left[0]);
                 code.fence(machine, sums.iter().flatten().copied().chain(early));
-}
+            }
             for &(row, column) in &order {
                 let (left, right) = (left[row as usize], right[column as usize]);
                 // The last row of blocks may be narrower, and takes only the first lanes.

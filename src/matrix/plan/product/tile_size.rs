@@ -25,6 +25,8 @@ const CYCLES_PER_SIZE: f64 = 0.25;
 const TEMPORARY_REGISTERS: u32 = 2;
 /// The same where a multiplication takes several instructions.
 const EMULATION_REGISTERS: u32 = 5;
+/// Arm loads two neighbouring vectors with one instruction, which issues like one and a half.
+const SAVED_BY_PAIR: f64 = 0.5;
 /// The tiles of a product that is not optimized, in blocks.
 const SIMPLE_TILE: Shape = Shape { rows: 2, columns: 2 };
 
@@ -199,12 +201,15 @@ impl Search<'_, '_> {
         let right_loads = if machine.broadcasts_loads { columns } else { columns / lanes };
         let splats = if machine.splats_in_registers() { columns } else { 0.0 };
         let additions = f64::from(u8::from(product.multiplier.needs_temporary(machine)));
+        let is_spread = height > block.rows && machine.spreads_broadcast_of(bits(block.rows));
+        let pairs = if machine.multiplies_by_lane { (rows / 2.0).floor() } else { 0.0 };
         // A band of one block cannot start early, so its edge takes masks or shuffles.
         let is_ragged = height < block.rows && !height.is_power_of_two();
         let work = Work {
             multiplications: sums,
             other_arithmetic: sums * additions,
             shuffles: splats,
+            permutations: if is_spread { columns } else { 0.0 },
             loads: rows + right_loads,
             loaded_bits: down(&f64::from) + columns * f64::from(element.bits()),
             distant_bytes: planner.distant_bytes(
@@ -212,7 +217,7 @@ impl Search<'_, '_> {
                 Shape::new(height, width * block.columns),
                 self.length,
             ),
-            instructions: rows
+            instructions: rows - pairs * SAVED_BY_PAIR
                 + right_loads
                 + splats
                 + rows * columns * (1.0 + additions)

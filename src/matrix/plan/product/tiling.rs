@@ -154,8 +154,8 @@ impl<'c> Planner<'_, 'c> {
             let mixes_cheaply = |rows: u32| {
                 let fills_section = rows * element.bits() == SECTION_BITS;
                 // To multiply by a lane takes no shuffle at all.
- let is_thin = shape.rows <= 2 && !self.machine.multiplies_by_lane;
- self.machine.permutes_freely(element) || is_thin || fills_section
+                let is_thin = shape.rows <= 2 && !self.machine.multiplies_by_lane;
+                self.machine.permutes_freely(element) || is_thin || fills_section
             };
             let heights = (0..=tallest.ilog2()).rev().map(|power| 1 << power).chain([shape.rows]);
             let heights = heights.filter(|&rows| {
@@ -273,7 +273,6 @@ impl<'c> Planner<'_, 'c> {
         match () {
             _ if !self.options.optimize => 1,
             _ if transposes => self.steps_per_register(product),
-            _ if self.takes_lanes(product) && self.machine.multiplies_by_lane => MOST_LANES_TAKEN,
             _ if self.takes_lanes(product) => {
                 self.steps_per_register(product).min(MOST_LANES_TAKEN)
             }
