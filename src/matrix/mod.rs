@@ -3,7 +3,7 @@
 //!
 //! Each function goes through three steps:
 //! 1. [`analyse`] finds shapes, fuses operations into kernels, and has [`simplify`] rewrite them;
-//! 2. [`plan`] chooses tiles, loops and instructions for each kernel, with a cost model;
+//! 2. [`plan`] chooses tiles, loops and instructions for each kernel, by estimating their cycles;
 //! 3. [`emit`] writes the plan as IR.
 //!
 //! [`remarks`] are read off the plan.
@@ -41,7 +41,7 @@ pub struct Options {
     pub row_major: bool,
     /// Whether the program's matrices are row-major, so that the stage works on their transposes.
     pub is_mirrored: bool,
-    /// The rows and columns of every product's tile, in place of the cost model's choice.
+    /// The rows and columns of every product's tile, in place of the estimator's choice.
     pub tile: Option<(u32, u32)>,
     pub fuse: bool,
     pub loops: Loops,

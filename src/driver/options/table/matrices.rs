@@ -19,7 +19,7 @@ pub const MATRICES: &[Flag] = &[
         Toggle(|o, on| o.keeps_matrices = !on)),
     Flag("-f[no-]matrix-fusion", "Fuse a product with its loads, sums and store (on)",
         Toggle(|o, on| o.matrix.fuse = on)),
-    Flag("-fmatrix-tile=<rows>x<columns>", "Override the cost model's tile", Text(read::tile)),
+    Flag("-fmatrix-tile=<rows>x<columns>", "Override the estimator's tile", Text(read::tile)),
     Flag("-fmatrix-loops=<when>", "Loop over tiles, or unroll: auto, always or never",
         Text(|o, when| choose(when, &[
             ("auto", Loops::Auto), ("always", Loops::Always), ("never", Loops::Never),

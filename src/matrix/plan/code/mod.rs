@@ -1,7 +1,7 @@
 //! The form of a plan: a list of steps on vectors that fit the target's registers.
 //!
 //! Steps are cheap to make and to take back, so the planner writes out each alternative and lets
-//! the cost model compare them. Equal steps within a kernel are made once.
+//! the estimator compare them. Equal steps within a kernel are made once.
 
 mod order;
 mod padding;
