@@ -60,7 +60,13 @@ impl Estimator<'_, '_> {
         };
         match () {
             // LLVM joins the operands of two such results instead, all the way back to the loads.
-            _ if is_join && step.operands.iter().all(is_half_result) => Shuffle::Across(4.0),
+            _ if is_join && step.operands.iter().all(is_half_result) => {
+                if is_wide {
+                    Shuffle::Across(4.0)
+                } else {
+                    Shuffle::WithinSections(2.0)
+                }
+            }
             _ if repeats_within(section)
                 && (is_wide || is_single && !machine.multiplies_by_lane) =>
             {
