@@ -7,8 +7,12 @@ static void *place[5];
 __attribute__((noinline)) static int descend(int depth) {
     volatile char room[depth + 1];
     room[depth] = 1;
-    if (depth == 0)
-        __builtin_longjmp(place, 1);
+    if (depth == 0) {
+        // The buffer may lie in a frame that the jump leaves.
+        void *copy[5];
+        __builtin_memcpy(copy, place, sizeof copy);
+        __builtin_longjmp(copy, 1);
+    }
     return descend(depth - 1) * room[depth];
 }
 

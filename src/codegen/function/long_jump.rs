@@ -20,6 +20,10 @@ impl<'c> FunctionEmitter<'_, 'c, '_> {
     }
 
     pub(super) fn long_jump(&mut self, buffer: Value<'c>) {
+        // x86's back end would find a local buffer by the frame pointer, which it restores first.
+        let ty = buffer.ty().function(&[buffer.ty()], false);
+        let buffer =
+            self.builder.call_indirect(ty, ty.inline_assembly(b"", "=r,0", false), &[buffer]);
         self.builder.intrinsic("llvm.eh.sjlj.longjmp", &[], self.context.void(), &[buffer]);
         self.diverge();
     }
