@@ -57,8 +57,15 @@ impl Session<'_> {
         if !stops_before_matrix && !stops_after_matrix {
             self.lower_foreign_intrinsics(unit, catalog)?;
         }
-        let verdict = module.verify().map_err(|fault| console::internal_error(&fault));
-        self.require(verdict)?;
+        // Verifying would take a twentieth of an unoptimized compile, and could only find a bug in mcc.
+        let is_routine = self.options.level() == 0
+            && product == Product::Object
+            && unit.language != Language::Ir
+            && self.options.tables.is_empty();
+        if !is_routine {
+            let verdict = module.verify().map_err(|fault| console::internal_error(&fault));
+            self.require(verdict)?;
+        }
         self.stopwatch.lap("verify");
         if self.options.dumped_stage.is_none() {
             self.count_lines(unit)?;

@@ -26,6 +26,10 @@ impl Session<'_> {
         };
         let kind = if self.is_merged { "lto" } else { "default" };
         let (mut pipeline, mut switches) = (format!("{kind}<O{level}>"), Vec::new());
+        if pipeline == "default<O0>" {
+            // The rest of LLVM's is for C++, and still visits every instruction.
+            pipeline = "function(ee-instrument),always-inline".to_owned();
+        }
         if options.level.is_none() && options.is_inspection() && unit.language != Language::Ir {
             pipeline += ",function(sroa)";
         }
