@@ -29,6 +29,12 @@
 #else
 #define __mat_inline static __inline__
 #endif
+// Whether to unroll loops that are small by this test.
+#ifdef __OPTIMIZE_SIZE__
+#define __mat_unrolls(is_small) 0
+#else
+#define __mat_unrolls(is_small) (is_small)
+#endif
 #define __mat_element(m) __typeof_unqual__((m)[0][0])
 #define __mat_is(type, other) __builtin_types_compatible_p(type, other)
 

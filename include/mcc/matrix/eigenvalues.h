@@ -2,7 +2,7 @@
 
 // The symmetric matrix that has the lower half of `a`.
 __mat_inline auto __mat_mirrored(auto a) {
-  enum { N = mat_rows(a), SMALL = N <= 8 };
+  enum { N = mat_rows(a), SMALL = __mat_unrolls(N <= 8) };
   mat(__mat_element(a), N, 1) places;
 #pragma unroll if(SMALL)
   for (int i = 0; i < N; i++) places[i][0] = i;
@@ -13,7 +13,7 @@ __mat_inline auto __mat_mirrored(auto a) {
 // it is multiplied by them.
 __mat_inline void __mat_tridiagonalize(auto a, auto *diagonal, auto *beside, auto *q) {
   typedef __mat_element(a) T;
-  enum { N = mat_rows(a), SMALL = N <= 5 };
+  enum { N = mat_rows(a), SMALL = __mat_unrolls(N <= 5) };
   typedef mat(T, N, 1) Column;
   Column places;
 #pragma unroll if(SMALL)

@@ -53,7 +53,8 @@ __mat_inline auto __mat_inverse_3(auto a) {
   typedef __mat_element(a) T;
   typedef T Vector __attribute__((__ext_vector_type__(8)));
   // Without the fences here and below, LLVM would load smaller pieces, and take more shuffles to join them.
-  const Vector first = __builtin_elementwise_fence((Vector){a[0][0], a[1][0], a[2][0], a[0][1], a[1][1], a[2][1], a[0][2], a[1][2]});
+  const Vector first =
+      __builtin_elementwise_fence((Vector){a[0][0], a[1][0], a[2][0], a[0][1], a[1][1], a[2][1], a[0][2], a[1][2]});
   const Vector last = a[2][2], taken = first.s51232040 * __builtin_shufflevector(first, last, 7, 9, 4, 11, 6, 5, 6, 7);
   const Vector cofactors = first.s42150231 * __builtin_shufflevector(first, last, 8, 7, 5, 6, 12, 3, 7, 6) - taken;
   const Vector transposed = first.s03614725;
@@ -73,8 +74,10 @@ __mat_inline auto __mat_inverse_4(auto a) {
   typedef __mat_element(a) T;
   typedef T Vector __attribute__((__ext_vector_type__(8)));
   typedef mat(T, 4, 1) Column;
-  const Vector left = __builtin_elementwise_fence((Vector){a[0][0], a[1][0], a[2][0], a[3][0], a[0][1], a[1][1], a[2][1], a[3][1]});
-  const Vector right = __builtin_elementwise_fence((Vector){a[0][2], a[1][2], a[2][2], a[3][2], a[0][3], a[1][3], a[2][3], a[3][3]});
+  const Vector left =
+      __builtin_elementwise_fence((Vector){a[0][0], a[1][0], a[2][0], a[3][0], a[0][1], a[1][1], a[2][1], a[3][1]});
+  const Vector right =
+      __builtin_elementwise_fence((Vector){a[0][2], a[1][2], a[2][2], a[3][2], a[0][3], a[1][3], a[2][3], a[3][3]});
   const Vector p = __builtin_elementwise_fence(left.s04152637), q = __builtin_elementwise_fence(right.s04152637);
   // The rows 0 and 2, and the rows 1 and 3.
   const Vector u = __builtin_elementwise_fence(__builtin_shufflevector(p, q, 0, 1, 8, 9, 4, 5, 12, 13));

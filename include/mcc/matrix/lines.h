@@ -38,11 +38,14 @@
 // Whether a vector holds a right side, or a coefficient from `place` on.
 #define __mat_is_live(vector, place) ((vector) * LANES < sides || ((vector) + 1) * LANES > (place))
 
+// Whether the lines are put together in registers.
+#define __mat_are_joined __mat_unrolls(N * VECTORS <= 48)
+
 // Makes each row of `m` a line.
 __mat_inline void __mat_to_lines(auto m, auto *lines) {
   __mat_declare_lines(lines);
   enum { WIDTH = VECTORS * LANES, PADDING = WIDTH - mat_columns(m) };
-  if (N * VECTORS <= 48) {
+  if (__mat_are_joined) {
     mat(T, N, WIDTH) padded;
     if (PADDING)
       padded = (mat(T, N, WIDTH)){{m, (mat(T, N, PADDING))0}};
@@ -60,7 +63,8 @@ __mat_inline void __mat_to_lines(auto m, auto *lines) {
 }
 
 __mat_inline auto __mat_dot_lines(const auto *a, const auto *b) {
-  enum { VECTORS = sizeof *a / sizeof **a, LANES = sizeof **a / sizeof(*a)[0][0], SMALL = VECTORS <= 8 };
+  enum { VECTORS = sizeof *a / sizeof **a, LANES = sizeof **a / sizeof(*a)[0][0] };
+  enum { SMALL = __mat_unrolls(VECTORS <= 8) };
   auto sum = (*a)[0] * (*b)[0];
 #pragma unroll if(SMALL)
   for (int v = 1; v < VECTORS; v++) sum += (*a)[v] * (*b)[v];
@@ -69,7 +73,8 @@ __mat_inline auto __mat_dot_lines(const auto *a, const auto *b) {
 
 // Multiplies a line by the power of two that brings its largest element near 1, and gives that.
 __mat_inline auto __mat_scale_line(auto *line) {
-  enum { VECTORS = sizeof *line / sizeof **line, LANES = sizeof **line / sizeof(*line)[0][0], SMALL = VECTORS <= 8 };
+  enum { VECTORS = sizeof *line / sizeof **line, LANES = sizeof **line / sizeof(*line)[0][0] };
+  enum { SMALL = __mat_unrolls(VECTORS <= 8) };
   auto largest = __builtin_elementwise_abs((*line)[0]);
 #pragma unroll if(SMALL)
   for (int v = 1; v < VECTORS; v++) {
@@ -83,7 +88,7 @@ __mat_inline auto __mat_scale_line(auto *line) {
 }
 
 // Whether elimination with pivoting keeps the lines in registers.
-#define __mat_are_few (N * N * VECTORS <= 300 && N * VECTORS <= 32)
+#define __mat_are_few __mat_unrolls(N * N * VECTORS <= 300 && N * VECTORS <= 32)
 
 // Brings the largest coefficient at `place` up to line `k`. Gives `sign`, negated by each exchange.
 __mat_inline auto __mat_pivot(auto *all, int k, int sides, auto sign) {
@@ -127,7 +132,7 @@ __mat_inline auto __mat_pivot(auto *all, int k, int sides, auto sign) {
 // Gives the determinant, as a double because a product of floats may leave their range on its way.
 __mat_inline double __mat_eliminate(auto *all, auto *upper, int sides, auto *record) {
   __mat_declare_lines(all);
-  enum { SMALL = __mat_are_few, NARROW = SMALL || VECTORS <= 8 };
+  enum { SMALL = __mat_are_few, NARROW = SMALL || __mat_unrolls(VECTORS <= 8) };
   const auto lines = *all;
   Vector sizes[VECTORS];
 #pragma unroll if(NARROW)
@@ -173,7 +178,7 @@ __mat_inline double __mat_eliminate(auto *all, auto *upper, int sides, auto *rec
 // from the diagonal on count. So each line can take all that it loses to those above at once.
 __mat_inline void __mat_eliminate_symmetric(auto *all, auto *upper, int sides, auto *record) {
   __mat_declare_lines(all);
-  enum { SMALL = N * N * VECTORS <= 500, NARROW = SMALL || VECTORS <= 12 };
+  enum { SMALL = __mat_unrolls(N * N * VECTORS <= 500), NARROW = SMALL || __mat_unrolls(VECTORS <= 12) };
   const auto lines = *all;
 #pragma unroll if(NARROW)
   for (int home = 0; home < VECTORS; home++) {
@@ -207,7 +212,7 @@ __mat_inline void __mat_eliminate_symmetric(auto *all, auto *upper, int sides, a
 // Back substitution, which gives a matrix such as `like`.
 __mat_inline auto __mat_substitute(const auto *upper, auto like) {
   __mat_declare_lines(upper);
-  enum { SIDES = mat_columns(like), TAKEN = (SIDES + LANES - 1) / LANES, SMALL = N * N * TAKEN <= 256 };
+  enum { SIDES = mat_columns(like), TAKEN = (SIDES + LANES - 1) / LANES, SMALL = __mat_unrolls(N * N * TAKEN <= 256) };
   Vector x[N][TAKEN + SMALL];
 #pragma unroll if(SMALL)
   for (int v = 0; v < TAKEN; v++) {

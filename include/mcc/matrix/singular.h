@@ -36,7 +36,8 @@ static __inline__ _Bool __mat_has_full_rank(unsigned *m, int rows, int columns, 
 }
 
 // `elements` lists rows, and `residues` has room for as many. Infinities and NaNs count as singular.
-static __inline__ _Bool __mat_lacks_rank(const auto *elements, unsigned *residues, int rows, int columns, _Bool is_symmetric) {
+static __inline__ _Bool __mat_lacks_rank(const auto *elements, unsigned *residues, int rows, int columns,
+                                         _Bool is_symmetric) {
   static const unsigned primes[] = {1945678829, 1618033999, 1414213573};
   for (int attempt = 0; attempt < 3; attempt++) {
     const unsigned prime = primes[attempt];
@@ -57,7 +58,8 @@ static __inline__ _Bool __mat_lacks_rank(const auto *elements, unsigned *residue
 // Whether a pivot is 0, is negative where it must not be, or is a rounding error. Such an error is
 // larger after an earlier pivot that kept a small share of its size.
 static __attribute__((__cold__, __noinline__, __minsize__)) _Bool __mat_has_bad_pivot(
-    const auto *pivots, const auto *sizes, const auto *elements, unsigned *residues, int rows, int columns, _Bool is_symmetric) {
+    const auto *pivots, const auto *sizes, const auto *elements, unsigned *residues, int rows, int columns,
+    _Bool is_symmetric) {
   typedef __typeof_unqual__(*pivots) T;
   T least = 1;
   for (int k = 0; k < columns; k++) {
@@ -80,7 +82,8 @@ static __attribute__((__cold__, __noinline__, __minsize__)) _Bool __mat_has_bad_
 __mat_inline void __mat_note_pivot(auto *record, int k, auto pivot, auto size, _Bool is_symmetric) {
   record->pivots[k] = pivot, record->sizes[k] = size;
   // The size of a symmetric matrix's pivot is on its diagonal. Where that is negative, the pivot is lower still.
-  record->has_small_pivot |= !((is_symmetric ? pivot : __builtin_elementwise_abs(pivot)) > size * __mat_ample_share(__typeof__(size)));
+  const auto kept = is_symmetric ? pivot : __builtin_elementwise_abs(pivot);
+  record->has_small_pivot |= !(kept > size * __mat_ample_share(__typeof__(size)));
 }
 
 // Whether the factorization of `a` has failed.

@@ -1,4 +1,4 @@
-// Part of <mcc/matrix.h>: solvers, inverses and determinants.
+// Part of <mcc/matrix.h>: the solvers.
 
 #define __mat_require_system(a, b)                                                               \
   __mat_require_real(T);                                                                         \
@@ -9,7 +9,7 @@
 __mat_inline void __mat_to_equations(auto a, auto b, auto *lines) {
   __mat_declare_lines(lines);
   enum { SIDES = mat_columns(b), WIDTH = VECTORS * LANES };
-  if (N * VECTORS <= 48) {
+  if (__mat_are_joined) {
     __mat_to_lines((mat(T, N, SIDES + mat_columns(a))){{b, a}}, lines);
   } else {
     for (int i = 0; i < N; i++) (*lines)[i][VECTORS - 1] = 0;
@@ -73,7 +73,7 @@ __mat_inline auto mat_cholesky(auto a) {
   __mat_require_real(T);
   enum { N = mat_rows(a) };
   __mat_declare_line(N);
-  enum { SMALL = N * N * VECTORS <= 500 };
+  enum { SMALL = __mat_unrolls(N * N * VECTORS <= 500), NARROW = SMALL || __mat_unrolls(VECTORS <= 12) };
   Line lines[N], upper[N];
   Vector factor[N][VECTORS + SMALL];
   __mat_to_lines(mat_transpose(a), &lines);
@@ -86,7 +86,7 @@ __mat_inline auto mat_cholesky(auto a) {
 #pragma unroll if(SMALL)
   for (int k = 0; k < N; k++) {
     const T root = __mat_root(record.pivots[k]);
-#pragma unroll
+#pragma unroll if(NARROW)
     for (int v = 0; v < VECTORS; v++) {
       const Vector diagonal = k - v * LANES;
       factor[k][v] = (v + 1) * LANES <= k ? 0 : __mat_if_less(places, diagonal, (Vector)0, upper[k][v] * root);
@@ -102,7 +102,7 @@ __mat_inline auto mat_least_squares(auto a, auto b) {
   _Static_assert(mat_rows(a) >= mat_columns(a), "the matrix must have at least as many rows as columns");
   enum { N = mat_columns(a), SIDES = mat_columns(b), ALL = N + SIDES };
   __mat_declare_line(mat_rows(a));
-  enum { SMALL = N * (ALL + SIDES) * (VECTORS + 4) <= 500 };
+  enum { SMALL = __mat_unrolls(N * (ALL + SIDES) * (VECTORS + 4) <= 500) };
   Line columns[ALL];
   __mat_to_lines(mat_transpose((mat(T, mat_rows(a), ALL)){{a, b}}), &columns);
   // No square may overflow or underflow.
