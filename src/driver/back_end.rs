@@ -3,7 +3,9 @@
 use std::{iter, process};
 
 use super::{
-    Outcome, console, lto,
+    Outcome, console,
+    input::Language,
+    lto,
     options::IrStage,
     session::{Product, Session},
     unit::Unit,
