@@ -160,7 +160,8 @@ impl Search<'_, '_> {
         } else if planner.takes_lanes(product) && self.block.columns == 1 {
             tile.columns + tile.rows.min(2)
         } else {
-            tile.rows.min(tile.columns) + 1
+            // In a tall tile it is whole vectors that pass by, and LLVM loads the next one early.
+            tile.rows.min(tile.columns) + 1 + u32::from(tile.rows > tile.columns)
         };
         // Each row or column that is transposed comes in a register of its own, and LLVM starts on
         // nearly as many shuffles before it frees one.

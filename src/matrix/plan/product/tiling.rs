@@ -175,7 +175,7 @@ impl<'c> Planner<'_, 'c> {
             && !product.left.reads_across()
             && product.multiplier.group() == 1;
         let blocks = blocks_in(product.shape(), block);
-        let loops = !self.unrolls_product(product, blocks);
+        let loops = !self.unrolls_product(product, block);
         let is_read_again = loops || blocks.elements() >= self.machine.registers / 2;
         (self.options.optimize && is_read_again && !is_plain).then_some(true)
     }
@@ -199,7 +199,7 @@ impl<'c> Planner<'_, 'c> {
     /// Works out an approach, with tiles that leave `spared` more registers than their sums seem to need.
     pub(super) fn tiling(&self, product: &Product<'c>, approach: Approach, spared: u32) -> Tiling {
         let Approach { block, packs_left, bundled, may_overlap } = approach;
-        let unrolled = self.unrolls_product(product, blocks_in(product.shape(), block));
+        let unrolled = self.unrolls_product(product, block);
         let transposes = transposed_operands(product, block, packs_left).map(|it| it && !unrolled);
         let stage = self.stage_length(product).filter(|_| !unrolled && product.shape().is_large());
         let stage = stage.filter(|_| self.occupied == 0);
@@ -243,9 +243,13 @@ impl<'c> Planner<'_, 'c> {
         }
     }
 
-    fn unrolls_product(&self, product: &Product<'c>, blocks: Shape) -> bool {
+    fn unrolls_product(&self, product: &Product<'c>, block: Shape) -> bool {
+        let blocks = blocks_in(product.shape(), block);
         let operations = u64::from(product.shape().elements()) * u64::from(product.length());
         let per_step = 1 + u64::from(product.multiplier.needs_temporary(&self.machine));
+        // A single row uses each transposed vector once, so the shuffles are most of its code.
+        let transposes = product.shape().rows == 1 && transposed_operands(product, block, false)[1];
+        let per_step = per_step + if transposes { u64::from(block.columns.ilog2()) } else { 0 };
         let instructions = u64::from(blocks.elements()) * u64::from(product.steps()) * per_step;
         let is_fast = self.options.optimize && self.machine.lanes(product.result.element) > 1;
         let budget = if is_fast { MOST_UNROLLED } else { MOST_UNROLLED_IF_SLOW };
