@@ -7,8 +7,8 @@ int main(void) {
   assert(!signbit(__builtin_elementwise_maximum(-zero, zero)) && signbit(__builtin_elementwise_minimum(zero, -zero)));
   assert(__builtin_elementwise_maximum(zero, one) == 1 && __builtin_elementwise_minimum(one, zero) == 0);
   assert(isnan(__builtin_elementwise_maximum(one, undefined)) && isnan(__builtin_elementwise_minimum(undefined, one)));
-#ifdef __aarch64__
-  typedef long double Pair __attribute__((vector_size(32)));
+#ifndef __x86_64__
+  typedef long double Pair __attribute__((vector_size(2 * sizeof(long double))));
   assert(__builtin_reduce_maximum((Pair){zero, one}) == 1 && isnan(__builtin_reduce_minimum((Pair){one, undefined})));
 #endif
 }

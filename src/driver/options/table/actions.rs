@@ -22,7 +22,7 @@ pub const ACTIONS: &[Flag] = &[
     Flag("--dump-ast", "Print the typed tree", Set(|o| o.stop_at(Stop::DumpAst))),
     Flag("--dump-ir <stage>", "Print the IR: {before,after}-matrix, {before,after}-portable",
         Text(read::dumped_stage)),
-    Flag("--dump-plan", "Print the ways to compute each matrix expression, their costs and the winner",
+    Flag("--dump-plan", "Print the candidate plans of each matrix expression, with costs",
         Set(|o| (o.matrix.explains, o.emits_llvm, o.dumped_stage) = (true, true, Some(IrStage::AfterMatrix)))),
     Flag("--brief", "Print only the functions, as IR or with -S as assembly", Set(|o| o.is_brief = true)),
     Flag("--source", "The same, with each line of C above what it became",

@@ -36,7 +36,7 @@ pub const CHECKING: &[Flag] = &[
         Set(|o| (o.counts_arcs, o.writes_coverage_notes) = (true, true))),
     Flag("-f[no-]profile-arcs", "Make the program write its counts to .gcda files",
         Toggle(|o, on| o.counts_arcs = on)),
-    Flag("-fprofile-update=<method>", "Count atomically: atomic, prefer-atomic or single (atomic with -pthread)",
+    Flag("-fprofile-update=<method>", "Counters: atomic, prefer-atomic or single (atomic with -pthread)",
         Text(|o, method| choose(method, &[("atomic", true), ("prefer-atomic", true), ("single", false)])
             .map(|is_atomic| o.counts_atomically = Some(is_atomic)))),
     Flag("-f[no-]test-coverage", "Write the .gcno file that ties them to lines",
