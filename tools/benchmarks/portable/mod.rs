@@ -16,7 +16,7 @@ pub fn run(arguments: &[String]) -> Outcome {
     let emulated = measure(Command::new("qemu-aarch64").args(["-cpu", "max"]).arg(&program))?;
     let levels = if arguments.is_empty() { &LEVELS.map(String::from)[..] } else { arguments };
     for level in levels {
-        build(Command::new(mcc()), &format!("-march={level}"), &program)?;
+        build(Command::new(mcc()), &format!("-march={level} -mneon-portable"), &program)?;
         let ours = measure(&mut Command::new(&program))?;
         build(Command::new(CLANG), &format!("-march={level} -DWITH_SIMDE"), &program)?;
         report(level, &ours, &measure(&mut Command::new(&program))?, &emulated)?;
